@@ -30,7 +30,7 @@ from reader._version import __version__
 if TYPE_CHECKING:
     from reader._api import aread, aread_many, read, read_many, research, search, summarize
     from reader._options import ReadOptions
-    from reader._pipeline import Reader
+    from reader._reader import Reader
     from reader._result import Result
     from reader._search import Research, SearchResult, Summary
 
@@ -71,7 +71,7 @@ __all__ = [
     "summarize",
 ]
 
-_HOMES = {"ReadOptions": "_options", "Reader": "_pipeline", "Result": "_result"}
+_HOMES = {"ReadOptions": "_options", "Reader": "_reader", "Result": "_result"}
 _HOMES |= dict.fromkeys(("Research", "SearchResult", "Summary"), "_search")
 
 if not TYPE_CHECKING:

@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from reader._errors import ReaderError
-from reader._pipeline import Reader
+from reader._reader import Reader
 from reader._result import Result
 
 if TYPE_CHECKING:

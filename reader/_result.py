@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any, Literal, NamedTuple
 
-from extractors._text import strip_invisible
+from extractors.text import strip_invisible
 
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _LINE_BREAKS = "\r\x0b\x0c\x85\u2028\u2029"

@@ -32,12 +32,12 @@ def test_extractors_know_no_network_no_settings_and_nothing_of_reader():
 
 
 def test_only_the_transport_speaks_http():
-    assert users_of(set(NETWORK) - {"socket"}, "reader/**/*.py") == {"reader/_transport.py"}
-    assert users_of(["reader._transport"], "reader/**/*.py") == {"reader/_client.py"}
+    assert users_of(set(NETWORK) - {"socket"}, "reader/**/*.py") == {"reader/_net/transport.py"}
+    assert users_of(["reader._net.transport"], "reader/**/*.py") == {"reader/_net/client.py"}
 
 
 def test_views_know_no_network():
-    assert not users_of(("reader._client", "reader._pipeline", "reader._acquire"), "reader/_views/*.py")
+    assert not users_of(("reader._net.client", "reader._reader", "reader._pipeline.acquisition"), "reader/_views/*.py")
 
 
 def test_nothing_below_the_interfaces_imports_them():
@@ -52,5 +52,5 @@ def test_nothing_is_unpickled():
 @pytest.mark.parametrize("package", [reader, extractors])
 def test_the_public_names_are_exactly_those_exported(package):
     assert all(getattr(package, name) for name in package.__all__)
-    modules = [path.name for path in (ROOT / package.__name__).iterdir() if path.name != "py.typed"]
-    assert all(name.startswith("_") for name in modules)
+    modules = [path.stem for path in (ROOT / package.__name__).iterdir() if path.name != "py.typed"]
+    assert {name for name in modules if not name.startswith("_")} <= {"sites", "text"}

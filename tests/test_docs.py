@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from reader._settings import load_settings, user_file
-from tests.reader.search.mocks import completion, duck_page
+from tests.reader.providers.mocks import completion, duck_page
 from tests.support import FIXTURES, ROOT, Reply, article, require
 from tools.loopback import free_port
 from tools.write_reference import REFERENCE, reference

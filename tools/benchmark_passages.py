@@ -16,11 +16,11 @@ from pathlib import Path
 from statistics import mean, median
 
 import extractors
+from reader._markdown.conversion import convert
 from reader._options import ReadOptions
 from reader._page import Page
+from reader._ranking.semantic import Embedder
 from reader._views import Viewer
-from reader._views.formats import convert
-from reader._views.semantic import Embedder
 from tools.corpora import letters
 
 

@@ -8,10 +8,10 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from extractors._html.selection._features import PAGE_KINDS, first_features, read, second_features
-from extractors._html.selection._forest import LEAVES, Forest, Trees
-from extractors._html.selection._layout import Array
-from extractors._html.selection._words import STEM, Lexicon, Vocabulary, Words
+from extractors._html.selection.features import PAGE_KINDS, first_features, read, second_features
+from extractors._html.selection.forest import LEAVES, Forest, Trees
+from extractors._html.selection.layout import Array
+from extractors._html.selection.words import STEM, Lexicon, Vocabulary, Words
 from tools.labels import Example, site_number
 
 SEED = 1

@@ -11,8 +11,8 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from extractors import NoContent
 from extractors._html.prepare import prepare
-from extractors._html.selection._blocks import Blocks
-from extractors._html.selection._layout import Array, Layout, Role, TooLarge
+from extractors._html.selection.blocks import Blocks
+from extractors._html.selection.layout import Array, Layout, Role, TooLarge
 from tools.corpora import Page, letters, words
 
 SHINGLE = 4

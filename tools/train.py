@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import mean
 from unittest.mock import patch
 
-from extractors._html.selection._model import MODEL_FILE, Model
+from extractors._html.selection.model import MODEL_FILE, Model
 from tools.corpora import Page, count_snippets, plain, read, read_corpus, read_manuals, snippet_f1, word_f1
 from tools.fitting import fit
 from tools.labels import Example, label_all, site_number

@@ -13,7 +13,7 @@ from extractors._formats.links import Edit, Resolver, link_edits, listed_links
 from extractors._formats.scanning import Block, mask_code, scan
 from extractors._formats.verbatim import INVISIBLE_NOTE, decode_file, file_name
 from extractors._formats.writing import Draft, day, plain, whole_characters
-from extractors._text import count_words, has_invisible, smuggles_text, strip_invisible
+from extractors.text import count_words, has_invisible, smuggles_text, strip_invisible
 
 HIDDEN_NOTE = "Comments or hidden text in the Markdown were removed."
 

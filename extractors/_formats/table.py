@@ -10,7 +10,7 @@ from itertools import islice
 from extractors._document import Document, ExtractOptions
 from extractors._formats.verbatim import INVISIBLE_NOTE, as_verbatim, decode_file, file_name
 from extractors._formats.writing import Draft, escape, pipe_table
-from extractors._text import strip_invisible
+from extractors.text import strip_invisible
 
 _DELIMITERS = "\t;|,"
 _EXCEL_HINT = re.compile(r"sep=([^\w\s\"]|\t)\r?\n")

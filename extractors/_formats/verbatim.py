@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from extractors._document import Document, ExtractOptions
 from extractors._errors import NoContent
-from extractors._text import count_words, decode, one_line, strip_invisible
+from extractors.text import count_words, decode, one_line, strip_invisible
 
 INVISIBLE_NOTE = "Invisible characters or terminal escapes were removed."
 

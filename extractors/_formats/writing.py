@@ -8,7 +8,7 @@ from typing import Any
 from extractors._document import Document, ExtractOptions
 from extractors._errors import NoContent
 from extractors._formats.links import listed_links
-from extractors._text import count_words, one_line, strip_invisible
+from extractors.text import count_words, one_line, strip_invisible
 
 _INLINE_MARKUP = re.compile(r"[\[\]`*]|\\(?=\W|$)|<(?=[a-zA-Z/!?])|(?<![^\W_])_(?=\w)")
 _BLOCK_MARKUP = re.compile(r"^(?=#{1,6}(?: |$)|```|~~~|>|<[a-zA-Z/!?]|[-=]++ *+$)", re.M)

@@ -10,12 +10,12 @@ from itertools import accumulate, pairwise
 from extractors._document import Document, ExtractOptions
 from extractors._errors import NoContent, TooComplex
 from extractors._html.classic import classic_markdown
-from extractors._html.metadata import list_links
+from extractors._html.judging.prose import read_prose
+from extractors._html.metadata.fields import list_links
 from extractors._html.prepare import Prepared, prepare_fragment, prepare_html
-from extractors._html.prose import read_prose
 from extractors._html.selection import select
 from extractors._html.writer import Written, write
-from extractors._text import count_words, has_invisible, html_as_utf8, strip_invisible
+from extractors.text import count_words, has_invisible, html_as_utf8, strip_invisible
 
 CLASSIC_NOTE = "The default engine found no main content, so the classic engine chose this."
 WHOLE_PAGE_NOTE = "No main content stood out, so this is the whole page."
@@ -70,7 +70,7 @@ def fragment_to_markdown(html: str, base_url: str, options: ExtractOptions) -> s
 
 def _judge(page: Prepared, html: bytes, url: str) -> Prepared:
     # Imported on use: its many patterns are slow to compile, and a page with plenty of content needs none.
-    from extractors._html.judge import judge
+    from extractors._html.judging.judge import judge
 
     return judge(page, html, url)
 

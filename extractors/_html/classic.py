@@ -6,9 +6,9 @@ import warnings
 from selectolax.lexbor import LexborNode
 
 from extractors._document import ExtractOptions
-from extractors._html.declared import absolute
 from extractors._html.limits import MAX_CLASSIC_ELEMENTS, refuse
-from extractors._html.tree import attribute, detach
+from extractors._html.metadata.declared import absolute
+from extractors._html.parsing.tree import attribute, detach
 
 # trafilatura writes both `pre` and `code` as `pre`, so a listing comes out as two of them and inline code as one.
 _CODE_TAG = re.compile(r"(<pre>\s*+<pre>)|(</pre>\s*+</pre>)|(<pre>)|(</pre>)")

@@ -7,15 +7,21 @@ from selectolax.lexbor import LexborNode
 
 from extractors._errors import NoContent
 from extractors._html import limits
-from extractors._html.declared import Declared, absolute
-from extractors._html.folds import Folds
-from extractors._html.hiding import Hider, remove_invisible_characters
-from extractors._html.metadata import Metadata, read_metadata
-from extractors._html.reveal import link_gist, restore_addresses, reveal, unwrap_accordion_heads, unwrap_page_form
-from extractors._html.stylesheet import Sheet
-from extractors._html.tabs import label_panels, pair_tabs
-from extractors._html.tree import Index, Tags, attribute, detach, parse
-from extractors._text import html_as_utf8
+from extractors._html.metadata.declared import Declared, absolute
+from extractors._html.metadata.fields import Metadata, read_metadata
+from extractors._html.parsing.tree import Index, Tags, attribute, detach, parse
+from extractors._html.visibility.folds import Folds
+from extractors._html.visibility.hiding import Hider, remove_invisible_characters
+from extractors._html.visibility.reveal import (
+    link_gist,
+    restore_addresses,
+    reveal,
+    unwrap_accordion_heads,
+    unwrap_page_form,
+)
+from extractors._html.visibility.stylesheet import Sheet
+from extractors._html.visibility.tabs import label_panels, pair_tabs
+from extractors.text import html_as_utf8
 
 HIDDEN_NOTE = "Some text that the page hides from people was removed."
 TABS_NOTE = "Some tabs are empty until scripts fill them, so their content is missing."

@@ -4,9 +4,9 @@ from importlib.util import find_spec
 
 from reader._browser.chromium import Chromium, find_chromium
 from reader._browser.visit import Rendered, Visit
-from reader._client import Client
 from reader._errors import UsageError, missing_extra
-from reader._http import Request, Trail
+from reader._net.client import Client
+from reader._net.messages import Request, Trail
 from reader._settings import Settings
 from reader._urls import parse_url
 

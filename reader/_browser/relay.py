@@ -13,9 +13,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from extractors._formats import sniff
-from reader._client import Client, redirect
 from reader._errors import BlockedAddress, ReaderError, TooLarge
-from reader._http import Request, Response, Trail
+from reader._net.client import Client, redirect
+from reader._net.messages import Request, Response, Trail
 from reader._urls import URL, parse_url
 
 if TYPE_CHECKING:

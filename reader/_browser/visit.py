@@ -8,9 +8,9 @@ from importlib.resources import files
 from typing import TYPE_CHECKING, Any
 
 from reader._browser.relay import Relay
-from reader._client import Client
 from reader._errors import NoContent, TooLarge
-from reader._http import Request, Response, Trail
+from reader._net.client import Client
+from reader._net.messages import Request, Response, Trail
 
 if TYPE_CHECKING:
     from playwright.async_api import BrowserContext, CDPSession

@@ -14,7 +14,7 @@ __all__ = ["PageCache", "Snapshot", "Store", "open_store", "page_key"]
 
 def open_store(settings: Settings) -> Store:
     if settings.redis_url:
-        from reader._cache.redis import RedisStore
+        from reader._redis.store import RedisStore
 
         return RedisStore(settings.redis_url)
     from reader._cache.disk import DiskStore

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from extractors import Document
-from reader._client import parse_http_date
-from reader._http import Response
+from reader._net.client import parse_http_date
+from reader._net.messages import Response
 
 _MAX_AGE = re.compile(r'(?:^|[,\s])max-age\s*=\s*"?([0-9]{1,12})')
 _VALIDATORS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}

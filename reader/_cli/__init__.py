@@ -9,8 +9,8 @@ from typing import Any
 import click
 
 from reader._errors import ReaderError, UsageError
-from reader._process import collect_seldom
 from reader._version import __version__
+from reader._workers.tuning import collect_seldom
 
 _COMMANDS = ("fetch", "extract", "search", "research", "summarize", "mcp", "serve", "cache", "config", "doctor")
 

@@ -15,7 +15,7 @@ from reader._result import Result, json_line, printable
 from reader._settings import Settings
 
 if TYPE_CHECKING:
-    from reader._pipeline import Reader
+    from reader._reader import Reader
 
 T = TypeVar("T")
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -60,7 +60,7 @@ def run(settings: Mapping[str, object], job: Callable[["Reader"], Awaitable[T]])
     """Do `job` with a reader that has the operator's flags."""
     import asyncio
 
-    from reader._pipeline import Reader
+    from reader._reader import Reader
 
     async def main() -> T:
         async with Reader(settings, isolated=True) as reader:

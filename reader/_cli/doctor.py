@@ -73,7 +73,7 @@ def _install() -> Iterator[Finding]:
     import extractors
 
     # Loads the HTTP client's native library, which is the likeliest part not to suit a machine.
-    import_module("reader._acquire")
+    import_module("reader._pipeline.acquisition")
     document = extractors.extract(_SAMPLE, url="https://example.com/", content_type="text/html")
     absent = [name for name in ("mcp", "pypdfium2", "trafilatura") if not _installed(name)]
     if absent or "read by" not in document.markdown:

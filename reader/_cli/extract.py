@@ -77,8 +77,9 @@ def _extract(body: bytes, href: str, content_type: str, options: ReadOptions) ->
     import asyncio
     from contextlib import aclosing
 
-    from reader._http import Deadline, Response
-    from reader._workers import Workers
+    from reader._deadline import Deadline
+    from reader._net.messages import Response
+    from reader._workers.pool import Workers
 
     async def in_worker() -> extractors.Document:
         deadline = Deadline(options.timeout + _PDF_SECONDS_PER_MEGABYTE * len(body) // 1_000_000)
@@ -93,7 +94,7 @@ def _viewer(settings: Settings, options: ReadOptions) -> Viewer:
     if not (settings.semantic and options.query):
         return Viewer()
     from reader._cache import open_store
-    from reader._views.semantic import Embedder
+    from reader._ranking.semantic import Embedder
 
     return Viewer(Embedder(settings.semantic_model, open_store(settings)))
 

@@ -9,14 +9,14 @@ from typing import Any, BinaryIO
 
 import click
 
-from reader._batch import in_order
 from reader._cli.common import emit, flags, note, report, run, settings_flags, take_settings, written
 from reader._cli.folder import Folder
 from reader._cli.url_list import read_urls
 from reader._declared import describe
 from reader._errors import ReaderError, translating
 from reader._options import ReadOptions
-from reader._pipeline import Reader
+from reader._pipeline.batch import in_order
+from reader._reader import Reader
 from reader._result import json_line, printable
 from reader._urls import without_credentials
 

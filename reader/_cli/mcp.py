@@ -22,7 +22,7 @@ async def _serve(settings: Mapping[str, object]) -> None:
     from mcp.server.stdio import stdio_server
 
     from reader._mcp import build_server
-    from reader._pipeline import Reader
+    from reader._reader import Reader
 
     async with Reader(settings, isolated=True) as reader, stdio_server() as (incoming, outgoing):
         warn(reader.settings)

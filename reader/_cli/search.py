@@ -11,7 +11,7 @@ import click
 from reader._cli.common import emit, flags, report, run, settings_flags, take_settings
 from reader._declared import describe
 from reader._errors import ReaderError, UsageError
-from reader._pipeline import Reader
+from reader._reader import Reader
 from reader._result import json_line, one_line
 from reader._search import Research, SearchOptions, SearchResult, Summary, search
 

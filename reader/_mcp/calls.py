@@ -11,7 +11,7 @@ from reader._mcp.replies import Reply
 from reader._mcp.tools import FETCH, SEARCH, Tool
 from reader._options import ReadOptions
 from reader._page import Page
-from reader._pipeline import Reader
+from reader._reader import Reader
 from reader._result import one_line, printable
 from reader._search import research, search
 from reader._views.viewer import check_view

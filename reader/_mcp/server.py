@@ -12,7 +12,7 @@ from mcp.server.lowlevel import Server
 from reader._declared import nearest
 from reader._mcp.calls import Report, call
 from reader._mcp.tools import TOOLS
-from reader._pipeline import Reader
+from reader._reader import Reader
 from reader._settings import APP
 from reader._version import __version__
 

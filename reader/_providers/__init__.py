@@ -14,7 +14,7 @@ from reader._providers import (
     vertex,
     wigolo,
 )
-from reader._providers._contract import Provider
+from reader._providers.contract import Provider
 
 # The default order: the free ones, those with a free allowance, and those that are always paid for.
 PROVIDERS: tuple[Provider, ...] = (

@@ -3,10 +3,10 @@
 import asyncio
 import re
 
-from reader._http import Response
-from reader._providers._call import Call, Refusal
-from reader._providers._contract import Findings, Hit, Pages, Provider, Query
-from reader._providers._replies import dig, hits, text, without_markup
+from reader._net.messages import Response
+from reader._providers.call import Call, Refusal
+from reader._providers.contract import Findings, Hit, Pages, Provider, Query
+from reader._providers.replies import dig, hits, text, without_markup
 
 _PAGE_SIZE, _PAGES = 20, 10
 

@@ -5,8 +5,8 @@ from typing import Any
 from reader._declared import nearest
 from reader._errors import ProviderError, UsageError
 from reader._providers import PROVIDERS
-from reader._providers._call import key_of
-from reader._providers._contract import Provider, Role
+from reader._providers.call import key_of
+from reader._providers.contract import Provider, Role
 from reader._settings import Settings, variable_of
 
 _LISTS: dict[Role, str] = {"search": "search_providers", "read": "remote_readers", "answer": "answer_providers"}

@@ -5,12 +5,13 @@ import re
 from contextlib import suppress
 from typing import Any
 
+from reader._deadline import Deadline
 from reader._errors import ReaderError
-from reader._http import Deadline, Response
-from reader._identity import choose_identity
-from reader._providers._call import Call
-from reader._providers._contract import Findings, Hit, Pages, Provider, Query
-from reader._providers._replies import items, text
+from reader._net.identity import choose_identity
+from reader._net.messages import Response
+from reader._providers.call import Call
+from reader._providers.contract import Findings, Hit, Pages, Provider, Query
+from reader._providers.replies import items, text
 
 _INSTANT_URL = "https://api.duckduckgo.com"
 _INSTANT_SECONDS = 0.3

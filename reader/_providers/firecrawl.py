@@ -1,9 +1,9 @@
 """Firecrawl's scrape API. Without a key it serves a small allowance for each address."""
 
 from extractors import Document
-from reader._providers._call import Call
-from reader._providers._contract import Provider
-from reader._providers._replies import number, text
+from reader._providers.call import Call
+from reader._providers.contract import Provider
+from reader._providers.replies import number, text
 
 
 async def read(call: Call, href: str) -> Document:

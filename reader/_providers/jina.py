@@ -4,9 +4,9 @@ import re
 from itertools import count
 
 from extractors import Document
-from reader._providers._call import Call
-from reader._providers._contract import Findings, Pages, Provider, Query
-from reader._providers._replies import hits, number, text
+from reader._providers.call import Call
+from reader._providers.contract import Findings, Pages, Provider, Query
+from reader._providers.replies import hits, number, text
 
 _SEARCH_URL = "https://s.jina.ai"
 _PAGE_SIZE = 20

@@ -1,9 +1,9 @@
 """Ollama's hosted search and fetch. For a local Ollama model, see `openai`."""
 
 from extractors import Document
-from reader._providers._call import Call
-from reader._providers._contract import Findings, Pages, Provider, Query
-from reader._providers._replies import hits, text
+from reader._providers.call import Call
+from reader._providers.contract import Findings, Pages, Provider, Query
+from reader._providers.replies import hits, text
 
 _MOST = 10
 

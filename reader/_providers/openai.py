@@ -2,9 +2,9 @@
 
 from urllib.parse import urlsplit
 
-from reader._providers._call import Call
-from reader._providers._contract import Findings, Provider, Task, Usage
-from reader._providers._replies import number, text
+from reader._providers.call import Call
+from reader._providers.contract import Findings, Provider, Task, Usage
+from reader._providers.replies import number, text
 from reader._settings.providers import Writer
 
 

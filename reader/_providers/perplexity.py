@@ -5,9 +5,9 @@ from typing import Any
 
 from extractors import Document
 from reader._errors import NoContent
-from reader._providers._call import Call
-from reader._providers._contract import Findings, Pages, Provider, Query, Task, Usage, retelling
-from reader._providers._replies import dig, hits, items, number, text
+from reader._providers.call import Call
+from reader._providers.contract import Findings, Pages, Provider, Query, Task, Usage, retelling
+from reader._providers.replies import dig, hits, items, number, text
 from reader._settings.providers import Writer
 
 _MOST = 20

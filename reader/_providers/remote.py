@@ -3,15 +3,15 @@
 from typing import TYPE_CHECKING
 
 from extractors import Document
+from reader._deadline import Deadline
 from reader._errors import ProviderError
-from reader._http import Deadline
 from reader._options import ReadOptions
-from reader._providers._call import Call
+from reader._providers.call import Call
 from reader._providers.choice import choose
-from reader._providers.turns import Turns
+from reader._providers.failover import Turns
 
 if TYPE_CHECKING:
-    from reader._pipeline import Reader
+    from reader._reader import Reader
 
 
 async def read_remotely(

@@ -4,9 +4,9 @@ import re
 from itertools import count
 
 from reader._errors import ProviderFault
-from reader._providers._call import Call
-from reader._providers._contract import Findings, Pages, Provider, Query
-from reader._providers._replies import hits, items, text
+from reader._providers.call import Call
+from reader._providers.contract import Findings, Pages, Provider, Query
+from reader._providers.replies import hits, items, text
 
 _SHORTEST_FULL_PAGE = 5
 """The reply does not say whether more follow, and instances ration requests."""

@@ -3,9 +3,9 @@
 import re
 from itertools import count
 
-from reader._providers._call import Call
-from reader._providers._contract import Findings, Pages, Provider, Query
-from reader._providers._replies import hits, items, text
+from reader._providers.call import Call
+from reader._providers.contract import Findings, Pages, Provider, Query
+from reader._providers.replies import hits, items, text
 
 _PAGE_SIZE = 10
 # A 429 means the hourly limit or an exhausted plan, and only its words tell which.

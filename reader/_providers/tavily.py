@@ -1,8 +1,8 @@
 """The Tavily search API."""
 
-from reader._providers._call import Call
-from reader._providers._contract import Findings, Pages, Provider, Query
-from reader._providers._replies import hits
+from reader._providers.call import Call
+from reader._providers.contract import Findings, Pages, Provider, Query
+from reader._providers.replies import hits
 
 _MOST = 20
 

@@ -1,9 +1,9 @@
 """A wigolo server. It is AGPL-licensed, so it is reached over HTTP and never imported."""
 
 from extractors import Document
-from reader._providers._call import Call
-from reader._providers._contract import Findings, Pages, Provider, Query
-from reader._providers._replies import hits, number, text
+from reader._providers.call import Call
+from reader._providers.contract import Findings, Pages, Provider, Query
+from reader._providers.replies import hits, number, text
 
 _MOST = 20
 

@@ -2,7 +2,7 @@
 
 import re
 
-from reader._providers._contract import Findings, Hit, Query
+from reader._providers.contract import Findings, Hit, Query
 from reader._result import printable
 from reader._search.hits import Sieve, destination, identity, tidy
 

@@ -6,7 +6,7 @@ from itertools import islice
 from urllib.parse import parse_qs, quote, urlsplit
 
 from reader._errors import InvalidURL, UsageError
-from reader._providers._contract import Hit, Query
+from reader._providers.contract import Hit, Query
 from reader._result import one_line
 from reader._urls import URL, parse_url
 

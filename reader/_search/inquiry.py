@@ -4,12 +4,12 @@ import asyncio
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from reader._deadline import Deadline
 from reader._errors import NoContent, ProviderError, ReaderError, UsageError, translating
-from reader._http import Deadline
-from reader._providers._call import Call
-from reader._providers._contract import Findings, Progress, Provider, Task
+from reader._providers.call import Call
 from reader._providers.choice import choose, named
-from reader._providers.turns import Turns
+from reader._providers.contract import Findings, Progress, Provider, Task
+from reader._providers.failover import Turns
 from reader._result import frame, one_line, printable
 from reader._search.addresses import ADDRESS, addresses_in
 from reader._search.citations import cited
@@ -21,7 +21,7 @@ from reader._search.web import find, is_empty, query_of
 from reader._urls import without_credentials
 
 if TYPE_CHECKING:
-    from reader._pipeline import Reader
+    from reader._reader import Reader
 
 _PAGES, _SITE_PAGES = 5, 25
 _SPARE_RESULTS = 3
@@ -88,7 +88,7 @@ class _Inquiry:
         return await self._reading.evidence(self._words, self._options.max_chars, about)
 
     async def _crawl(self) -> None:
-        from reader._search.site import crawl
+        from reader._site import crawl
 
         if self._query.recency or self._query.include or self._query.exclude:
             raise UsageError("Research on a site takes no recency or domain filters. Leave them out, or site.")

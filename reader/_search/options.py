@@ -6,7 +6,7 @@ from typing import Literal
 
 from reader._declared import declare
 from reader._errors import UsageError
-from reader._providers._contract import Recency
+from reader._providers.contract import Recency
 from reader._result import printable
 
 MOST_QUERY_CHARS = 2_000

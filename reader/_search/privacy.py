@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from reader._errors import BlockedAddress
-from reader._guard import is_private_name, why_private
+from reader._net.guard import is_private_name, why_private
 from reader._page import Page
-from reader._providers._call import Call
+from reader._providers.call import Call
 from reader._urls import parse_url
 
 

@@ -5,19 +5,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from reader._deadline import Deadline
 from reader._errors import ReaderError
-from reader._http import Deadline
 from reader._options import ReadOptions
 from reader._page import Page
-from reader._providers._contract import Progress
-from reader._providers.turns import Failure
+from reader._providers.contract import Progress
+from reader._providers.failover import Failure
 from reader._result import one_line, printable
 from reader._search.results import Research, Source, fit
 from reader._urls import parse_url, without_credentials
 from reader._views import Evidence
 
 if TYPE_CHECKING:
-    from reader._pipeline import Reader
+    from reader._reader import Reader
 
 USUAL_CHARS = 10_000
 _UNBOUNDED_CHARS = 1_000_000

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
 from reader._options import TOOL_RESULT_BYTES
-from reader._providers._contract import Hit, Usage
-from reader._providers.turns import Failure
+from reader._providers.contract import Hit, Usage
+from reader._providers.failover import Failure
 from reader._result import frame, json_line, one_line, printable
 
 

@@ -3,14 +3,14 @@
 import asyncio
 from typing import TYPE_CHECKING
 
+from reader._deadline import Deadline
 from reader._errors import ProviderError, translating
-from reader._http import Deadline
 from reader._options import ReadOptions
 from reader._page import Page
-from reader._providers._call import Call
-from reader._providers._contract import Findings, Progress, Task
+from reader._providers.call import Call
 from reader._providers.choice import choose
-from reader._providers.turns import Turns
+from reader._providers.contract import Findings, Progress, Task
+from reader._providers.failover import Turns
 from reader._result import frame, one_line, printable
 from reader._search.options import SummaryOptions
 from reader._search.privacy import check_may_see, input_limit
@@ -18,7 +18,7 @@ from reader._search.results import Summary, clipped, fit
 from reader._urls import without_credentials
 
 if TYPE_CHECKING:
-    from reader._pipeline import Reader
+    from reader._reader import Reader
 
 _INSTRUCTIONS = (
     "You are given the text of a web page. Use nothing else, and say so when it does not hold what is asked. "

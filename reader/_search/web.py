@@ -7,12 +7,12 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from reader._codec import digest_of
+from reader._deadline import Deadline
 from reader._errors import ReaderError, translating
-from reader._http import Deadline
-from reader._providers._call import Call
-from reader._providers._contract import Findings, Hit, Progress, Query
+from reader._providers.call import Call
 from reader._providers.choice import choose
-from reader._providers.turns import Turns
+from reader._providers.contract import Findings, Hit, Progress, Query
+from reader._providers.failover import Turns
 from reader._result import one_line, printable
 from reader._search.citations import cited
 from reader._search.hits import Sieve, domains
@@ -20,7 +20,7 @@ from reader._search.options import ResearchOptions, SearchOptions, checked_query
 from reader._search.results import SearchResult, clipped, fit
 
 if TYPE_CHECKING:
-    from reader._pipeline import Reader
+    from reader._reader import Reader
 
 _CACHE_SECONDS = 600
 _MOST_PAGES = 5

@@ -8,10 +8,10 @@ from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
-from reader._batch import in_order
 from reader._errors import ReaderError, UsageError
 from reader._options import ReadOptions
-from reader._redis import link_to
+from reader._pipeline.batch import in_order
+from reader._redis.connection import link_to
 from reader._result import Result, json_line
 from reader._search import ResearchOptions, SearchOptions
 from reader._search import research as run_research

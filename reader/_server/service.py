@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from reader._errors import ReaderError, UsageError
 from reader._options import ReadOptions
 from reader._page import Page
-from reader._pipeline import Reader
+from reader._reader import Reader
 from reader._server.refusals import Refusal
 from reader._server.replies import Replies
 from reader._settings.server import ServerSettings

@@ -14,7 +14,7 @@ from starlette.responses import Response
 from starlette.types import Scope
 
 from reader._errors import InternalError, InvalidURL, ReaderError
-from reader._redis import link_to
+from reader._redis.connection import link_to
 from reader._server.service import Service
 from reader._urls import parse_url
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from reader._declared import Declared, describe, nearest
 from reader._errors import SettingsError, UsageError
-from reader._guard import Guard
-from reader._identity import choose_identity
+from reader._net.guard import Guard
+from reader._net.identity import choose_identity
 from reader._options import ReadOptions
 from reader._settings.model import Settings
 from reader._settings.providers import PROVIDER_TABLES

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from reader._markdown.blocks import Structure
 from reader._result import Change, one_line
-from reader._views.structure import Structure
 
 _MOST_NAMED = 8
 _MOST_COMPARISONS = 2_000_000_000

@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
 from typing import NamedTuple
 
-from reader._views.markup import Reading, Span, kept, link_markup, text_markup
-from reader._views.structure import Structure
+from reader._markdown.blocks import Structure
+from reader._markdown.inline import Reading, Span, kept, link_markup, text_markup
 
 MOST_MATCHES = 50_000
 _MOST_MARKUP = 1_000_000

@@ -3,14 +3,14 @@
 import re
 from dataclasses import replace
 
+from reader._markdown.blocks import Structure
+from reader._markdown.inline import Span
 from reader._options import ReadOptions
 from reader._result import Excerpt, Result, one_line
 from reader._views.budget import Draw
 from reader._views.find import Found, fold, spellings
-from reader._views.markup import Span
+from reader._views.page_index import Study
 from reader._views.sections import ELSEWHERE, label
-from reader._views.structure import Structure
-from reader._views.study import Study
 
 _SPACE = re.compile(r"\s")
 _WORD_REACH = 24

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from itertools import accumulate, takewhile
 from typing import NamedTuple
 
+from reader._markdown.blocks import Part, Structure
 from reader._result import Heading, one_line
-from reader._views.structure import Part, Structure
 
 _SHORTEST_LINE = 24
 

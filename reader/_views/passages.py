@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
 from typing import NamedTuple
 
-from reader._views.index import Index
-from reader._views.markup import without_links
-from reader._views.ranking import Haystack, Hit
+from reader._markdown.blocks import Part
+from reader._markdown.inline import without_links
+from reader._ranking.bm25 import Haystack, Hit
+from reader._ranking.index import Index
 from reader._views.sections import label
 from reader._views.slices import text_break
-from reader._views.structure import Part
 
 _LEAST_SHARE = 0.25
 """A unit that scores less than this share of the best is no match."""

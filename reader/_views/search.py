@@ -5,17 +5,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from reader._ranking import terms
+from reader._ranking.bm25 import Haystack, Hit, Ranking, demote_repeats
+from reader._ranking.languages import language_of
+from reader._ranking.related import related_words
 from reader._result import Excerpt, Result, one_line
-from reader._views import terms
-from reader._views.languages import language_of
+from reader._views.page_index import Study
 from reader._views.passages import Choice, choose, join, relevant
-from reader._views.ranking import Haystack, Hit, Ranking, demote_repeats
-from reader._views.related import related_words
 from reader._views.sections import ELSEWHERE, label
-from reader._views.study import Study
 
 if TYPE_CHECKING:
-    from reader._views.semantic import Embedder
+    from reader._ranking.semantic import Embedder
 
 _MOST_NAMED = 8
 
@@ -32,7 +32,7 @@ class Search:
         self._sharing_words = {hit.page for hit in hits}
         # An English model only adds noise to other languages.
         if embedder and (self._query.is_english or embedder.is_multilingual):
-            from reader._views.fusion import fuse
+            from reader._ranking.fusion import fuse
 
             hits = fuse(self._ranking, self._studies, self._haystacks, embedder)
         self._hits = relevant(demote_repeats(hits, self._haystacks))

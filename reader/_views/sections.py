@@ -8,11 +8,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from reader._errors import SectionNotFound, UsageError
+from reader._markdown.blocks import Part, Structure
+from reader._markdown.inline import plain, without_tags
 from reader._options import ReadOptions
 from reader._page import Page
 from reader._result import one_line
-from reader._views.markup import plain, without_tags
-from reader._views.structure import Part, Structure
 
 _NUMBERING = re.compile(r"^(?:(?:chapter|section|appendix|step) )?(?:\d++|[a-z](?=\.\d))(?:\.\d++){0,12}[.):]? ", re.I)
 _LINES = re.compile(r"L(\d{1,9})(?:C\d+)?(?:-L?(\d{1,9})(?:C\d+)?)?")

@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from reader._views.structure import Structure
+from reader._markdown.blocks import Structure
 
 _BREAKS = (("\n\n",), ("\n",), (". ", "? ", "! ", "。", "！", "？", "। "), (" ", "\t", "，", "、"))
 

@@ -6,18 +6,18 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from reader._errors import ReaderError, UsageError
+from reader._markdown.blocks import Structure
+from reader._markdown.inline import without_tags
 from reader._options import ReadOptions
 from reader._page import Page
 from reader._result import Result
 from reader._views.budget import UNBOUNDED, Budget, Draw
-from reader._views.markup import without_tags
+from reader._views.page_index import Studies, Study
 from reader._views.sections import choose_scope
 from reader._views.slices import slice_end, text_break
-from reader._views.structure import Structure
-from reader._views.study import Studies, Study
 
 if TYPE_CHECKING:
-    from reader._views.semantic import Embedder
+    from reader._ranking.semantic import Embedder
 
 _MOST_CHANGES = 40
 
@@ -255,6 +255,7 @@ def _difference(subject: _Subject, options: ReadOptions) -> Draw:
 def _formatted(result: Result, options: ReadOptions, verbatim: bool, head: str = "") -> Result:
     if options.format not in ("text", "html") or not result.content:
         return result
-    from reader._views import formats
 
-    return replace(result, content=formats.convert(head, result.content, options.format, verbatim))
+    from reader._markdown import conversion
+
+    return replace(result, content=conversion.convert(head, result.content, options.format, verbatim))

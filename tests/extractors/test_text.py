@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from extractors._text import count_words, decode, has_invisible, strip_invisible
+from extractors.text import count_words, decode, has_invisible, strip_invisible
 
 SCOTLAND = "\U0001f3f4\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f"
 

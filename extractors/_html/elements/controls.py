@@ -8,7 +8,7 @@ from extractors._html.elements.links import link
 from extractors._html.elements.nodes import neighbour, short_text
 from extractors._html.elements.phrases import spaced
 from extractors._html.elements.plain import Plain, Visit, as_usual, children
-from extractors._html.tree import ancestors
+from extractors._html.parsing.tree import ancestors
 
 TAGS = "script style template head title select datalist canvas svg map rp progress meter noframes noembed"
 CLASSES = (

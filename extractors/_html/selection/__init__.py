@@ -3,11 +3,11 @@
 from selectolax.lexbor import LexborNode
 
 from extractors._document import ExtractOptions
-from extractors._html.selection._explain import explain
-from extractors._html.selection._layout import Layout, TooLarge
-from extractors._html.selection._model import shipped_model
-from extractors._html.selection._prune import prune_landmarks
-from extractors._html.selection._verdict import judge
+from extractors._html.selection.explanation import explain
+from extractors._html.selection.layout import Layout, TooLarge
+from extractors._html.selection.model import shipped_model
+from extractors._html.selection.pruning import prune_landmarks
+from extractors._html.selection.verdict import judge
 
 __all__ = ["explain", "select"]
 

@@ -2,9 +2,9 @@
 
 from extractors import Document
 from reader._errors import AccessWall, NoContent
-from reader._providers._call import Call
-from reader._providers._contract import Findings, Pages, Provider, Query, Task, retelling
-from reader._providers._replies import items, text
+from reader._providers.call import Call
+from reader._providers.contract import Findings, Pages, Provider, Query, Task, retelling
+from reader._providers.replies import items, text
 from reader._providers.vertex.credentials import lacks
 from reader._providers.vertex.generation import GLOBAL_URL, generate
 from reader._providers.vertex.grounding import grounded

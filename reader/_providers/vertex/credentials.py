@@ -12,8 +12,8 @@ from types import SimpleNamespace
 from typing import Any
 
 from reader._errors import ReaderError
-from reader._http import Request
-from reader._providers._call import Call
+from reader._net.messages import Request
+from reader._providers.call import Call
 from reader._settings import Settings
 from reader._settings.providers import Vertex
 

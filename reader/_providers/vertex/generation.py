@@ -8,10 +8,10 @@ from urllib.parse import quote
 
 from reader._codec import digest_of
 from reader._errors import ProviderFault, SettingsError
-from reader._http import Response
-from reader._providers._call import Call
-from reader._providers._contract import Task, Usage
-from reader._providers._replies import dig, items, number, text
+from reader._net.messages import Response
+from reader._providers.call import Call
+from reader._providers.contract import Task, Usage
+from reader._providers.replies import dig, items, number, text
 from reader._providers.vertex.credentials import authorization, project_of
 from reader._settings.providers import Vertex
 

@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from reader._deadline import Deadline
 from reader._errors import ReaderError
-from reader._http import Deadline
-from reader._providers._call import Call
-from reader._providers._contract import Findings, Hit
-from reader._providers._replies import items, number, text
+from reader._providers.call import Call
+from reader._providers.contract import Findings, Hit
+from reader._providers.replies import items, number, text
 from reader._providers.vertex.generation import Reply
 
 _REDIRECTOR = "https://vertexaisearch.cloud.google.com"

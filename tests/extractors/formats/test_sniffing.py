@@ -65,7 +65,7 @@ PNG = b"\x89PNG\r\n\x1a\n" + bytes(50)
         ("%PDF-1.7", "text/html", "", "pdf"),
         ("Files start with %PDF-1.7", "text/plain", "", "text"),
         (PNG, "text/html", "/a.html", "binary"),
-        (gzip.compress(b"text"), "text/plain", "", "binary"),
+        (gzip.compress(b"text", mtime=0), "text/plain", "", "binary"),
         (random.Random(1).randbytes(1000), "", "", "binary"),
     ],
     ids=lambda value: ascii(value)[:24],
@@ -88,7 +88,7 @@ def test_a_binary_is_refused_with_its_type_and_size():
 
 def test_choosing_a_format_or_a_site_rule_imports_no_parser():
     script = """
-import sys, extractors, extractors._formats as formats, extractors._sites as sites
+import sys, extractors, extractors._formats as formats, extractors.sites as sites
 formats.refuse_binary(b"<html>", "text/html", "", 6)
 for url in "https://example.org/t/a/1", "https://github.com/o/r/actions", "https://www.reddit.com/r/a/":
     assert sites.start(url, extractors.ExtractOptions()) is None

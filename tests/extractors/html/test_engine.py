@@ -5,7 +5,7 @@ import pytest
 
 from extractors import ExtractOptions, NoContent, TooComplex, _html
 from extractors._html import CLASSIC_NOTE, WHOLE_PAGE_NOTE, extract_html, limits
-from extractors._html.prescan import check_markup
+from extractors._html.parsing.prescan import check_markup
 from tests.extractors.html.pages import ARTICLE, MENU, PROSE, read
 
 

@@ -6,7 +6,17 @@ import threading
 import pytest
 
 from reader._options import TOOL_RESULT_BYTES
-from tests.reader.search.mocks import KEY, as_json, asked, completion, duck_page, failure, research, set_up, summarize
+from tests.reader.providers.mocks import (
+    KEY,
+    as_json,
+    asked,
+    completion,
+    duck_page,
+    failure,
+    research,
+    set_up,
+    summarize,
+)
 from tests.support import Reply, article, cli
 
 NEAP = "A neap tide comes when the sun and the moon stand at right angles, so that its range is smallest."

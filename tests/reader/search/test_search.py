@@ -11,7 +11,7 @@ from reader._search import SearchOptions, provider_status
 from reader._search import search as search_with
 from reader._search.hits import destination
 from reader._settings import load_settings
-from tests.reader.search.mocks import KEY, as_json, duck_page, failure, rows, search, set_up, urls, with_reader
+from tests.reader.providers.mocks import KEY, as_json, duck_page, failure, rows, search, set_up, urls, with_reader
 from tests.support import Reply, cli
 
 BRAVE = "/res/v1/web/search"
@@ -45,7 +45,7 @@ def test_the_result_names_who_answered_and_who_did_not(api, searxng, reply, kind
 
 
 def test_a_stalled_provider_leaves_time_for_the_next(monkeypatch, api, searxng):
-    monkeypatch.setattr("reader._providers.turns._PATIENCE", 0.1)
+    monkeypatch.setattr("reader._providers.failover._PATIENCE", 0.1)
     api.add("/html/", api.stall)
     assert search().failed[0].kind == "timeout"
 

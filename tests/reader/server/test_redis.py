@@ -7,10 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import reader
-from reader import _redis_gate
-from reader._cache.redis import RedisStore
 from reader._errors import CacheError, SettingsError
-from reader._redis_gate import RedisGate
+from reader._redis import gate as redis_gate
+from reader._redis.gate import RedisGate
+from reader._redis.store import RedisStore
 from tests.reader.server.harness import PASSWORD, Server, eventually, long_article
 from tests.support import article, cli
 
@@ -125,7 +125,7 @@ def test_the_password_is_never_shown(redis, monkeypatch):
 
 
 def test_the_gate_is_fair_outlasts_its_lease_and_leaves_nothing_behind(redis, monkeypatch):
-    monkeypatch.setattr(_redis_gate, "LEASE_SECONDS", 1.0)
+    monkeypatch.setattr(redis_gate, "LEASE_SECONDS", 1.0)
     order = []
 
     async def pass_through(gate, name, seconds=0.0):

@@ -6,7 +6,7 @@ import pytest
 
 from reader._errors import SectionNotFound, UsageError
 from reader._options import TOOL_RESULT_BYTES, ReadOptions
-from reader._views import Viewer, study
+from reader._views import Viewer, page_index
 
 
 def sections(*texts):
@@ -192,7 +192,7 @@ def test_best_passages_drop_what_another_page_has_said(make_page):
 
 
 def test_threads_share_a_viewer_whose_memory_is_bounded(make_page, monkeypatch):
-    monkeypatch.setattr(study, "_MOST_CHARS", 3 * study._LEAST_CHARS)
+    monkeypatch.setattr(page_index, "_MOST_CHARS", 3 * page_index._LEAST_CHARS)
     viewer, pages = Viewer(), [make_page(f"Otter number {n} is swimming.") for n in range(8)] * 20
     with ThreadPoolExecutor(4) as pool:
         results = list(pool.map(lambda page: viewer.show(page, ReadOptions(query="swims")), pages))
@@ -224,7 +224,7 @@ def test_long_paths_and_many_errors_keep_within_a_tool_result(show, make_page):
 
 
 def test_words_past_the_limit_of_the_index_are_still_found(show, monkeypatch):
-    monkeypatch.setattr("reader._views.index._MOST_SPELLINGS", 5)
+    monkeypatch.setattr("reader._ranking.index._MOST_SPELLINGS", 5)
     assert best(show, [f"Request r{n}x took {n} ms." for n in range(20)], "R17X") == 17
 
 

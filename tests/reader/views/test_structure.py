@@ -1,8 +1,8 @@
 import pytest
 
-from reader._views import structure
-from reader._views.markup import plain, without_links
-from reader._views.structure import Structure
+from reader._markdown import blocks as structure
+from reader._markdown.blocks import Structure
+from reader._markdown.inline import plain, without_links
 
 
 def paths(markdown):

@@ -1,0 +1,1 @@
+"""Tells a page from what stands in its place: a wall, a stub or an empty shell."""

@@ -1,0 +1,54 @@
+"""Decides what a page with little text is: a wall, a stub, a shell around data, or just a short page."""
+
+from dataclasses import replace
+from html import escape
+
+from extractors._errors import EmptyShell
+from extractors._html.judging.embedded import find_embedded
+from extractors._html.judging.prose import Prose, read_prose
+from extractors._html.judging.shells import is_shell
+from extractors._html.judging.walls import raise_for_access_wall, raise_for_challenge, raise_for_refresh
+from extractors._html.limits import time_limit
+from extractors._html.prepare import Prepared, prepare_html
+
+EMBEDDED_NOTE = "Scripts build this page. The text was read from the data that came with it, and may be incomplete."
+
+_TEASER_WORDS = 100
+
+
+def judge(page: Prepared, html: bytes, url: str) -> Prepared:
+    """Return the page to read, which is `page` or the one in its data, or raise why there is none."""
+    prose = read_prose(page.body)
+    raise_for_challenge(page, prose, html)
+    raise_for_refresh(page, prose, url)
+    shell = is_shell(page, prose)
+    raise_for_access_wall(page, prose, is_shell=shell)
+    if prose.words < _TEASER_WORDS and not page.declared.is_paywalled:
+        embedded = _embedded_page(page)
+        if embedded is not None and _is_fuller(read_prose(embedded.body), prose, shell=shell):
+            return embedded
+    if shell:
+        raise EmptyShell(
+            "The page is an empty shell that scripts would fill. Render it in a browser, or try another source."
+        )
+    return page
+
+
+def _embedded_page(page: Prepared) -> Prepared | None:
+    with time_limit():
+        content = find_embedded(page)
+    if not content:
+        return None
+    heading = f"<h1>{escape(page.title)}</h1>" if page.title and "<h1" not in content else ""
+    # The page's own styles come along, since they may hide parts of this content too.
+    inner = prepare_html(f"<style>{page.css}</style><body>{heading}{content}", page.base_url)
+    notes = (EMBEDDED_NOTE, *inner.notes)
+    return replace(page, body=inner.body, text=inner.text, notes=notes, is_all_content=True)
+
+
+def _is_fuller(embedded: Prose, shown: Prose, *, shell: bool) -> bool:
+    """Data replaces visible text only by continuing it, or it would be a way to plant text in any short page."""
+    if shell:
+        return embedded.words >= 20 + shown.words // 2
+    teaser = max(shown.lines, key=len, default="")
+    return embedded.words >= 2 * shown.words + 30 and len(teaser) >= 20 and teaser[:40].rstrip(". …") in embedded.text

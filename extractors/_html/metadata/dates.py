@@ -1,0 +1,133 @@
+"""Finds the day on which a page was published."""
+
+import datetime
+import re
+from collections.abc import Iterator
+
+from selectolax.lexbor import LexborNode
+
+from extractors._html.metadata.declared import Declared, is_a, text_of
+from extractors._html.parsing.tree import Index, ancestors, attribute
+
+_META_NAMES = (
+    *("article:published_time", "og:published_time", "og:article:published_time", "datepublished", "article:published"),
+    *("citation_publication_date", "citation_date", "citation_online_date", "parsely-pub-date", "sailthru.date"),
+    *("publishdate", "publish-date", "publish_date", "published_time", "pubdate", "published_at", "publication_date"),
+    *("dc.date.issued", "dcterms.issued", "dcterms.created", "dc.date.created", "dc.date", "dcterms.date", "date"),
+    *("datecreated", "ms.date"),
+)
+# In English, German, French, Spanish, Italian, Portuguese, Dutch and Russian.
+_MONTH_NAMES = (
+    "january januar jänner janvier enero gennaio janeiro januari января",
+    "february februar février febrero febbraio fevereiro februari февраля",
+    "march märz mrz mars marzo março maart марта",
+    "april avril abril aprile апреля",
+    "may mai mayo maggio maio mei мая",
+    "june juni juin junio giugno junho июня",
+    "july juli juillet julio luglio julho июля",
+    "august août agosto augustus августа",
+    "september septembre septiembre settembre setembro сентября",
+    "october oktober octobre octubre ottobre outubro октября",
+    "november novembre noviembre novembro ноября",
+    "december dezember décembre diciembre dicembre dezembro декабря",
+)
+_MONTHS = {
+    name[:length]: number
+    for number, names in enumerate(_MONTH_NAMES, 1)
+    for name in names.split()
+    for length in (3, 4, None)
+}
+_DATE = re.compile(
+    r"(?<!\d)(?:(?P<y1>\d{4})\s?[-/.年년]\s?(?P<m1>\d\d?)\s?[-/.月월]\s?(?P<d1>\d\d?)"
+    r"|(?P<d2>\d\d?)(?:st|nd|rd|th|er|\.)?[ -]?(?:de |of )?(?P<m2>[^\W\d]{3,10})\.?,?[ -](?:de )?(?P<y2>\d{4})"
+    r"|\b(?P<m3>[^\W\d]{3,10})\.? (?P<d3>\d\d?)(?:st|nd|rd|th)?,? (?P<y3>\d{4})"
+    r"|(?P<d4>\d\d?)\. ?(?P<m4>\d\d?)\. ?(?P<y4>\d{4})"
+    r"|(?P<m5>\d\d?)[/-](?P<d5>\d\d?)[/-](?P<y5>\d{4}))(?!\d)"
+)
+_DATE_CLASSES = ("date", "Date", "ublished", "posted", "yline", "timestamp", "datum", "-meta", "_meta")
+_PUBLISHED_WORDS = (
+    "Published",
+    "Posted",
+    "published on",
+    "posted on",
+    "Date:",
+    "Veröffentlicht",
+    "Publié",
+    "Publicado",
+)
+_MAX_SEARCHED = 200_000
+_ELSEWHERE = re.compile(r"related|sidebar|widget|footer|recent|card|teaser|review|comment")
+
+
+def parse_date(text: str, *, month_first: bool = True) -> str | None:
+    """The first date in `text`, as YYYY-MM-DD."""
+    for found in _DATE.finditer(" ".join(text[:600].split())):
+        parts = {name[0]: value.lower() for name, value in found.groupdict().items() if value}
+        name, day = parts["m"], int(parts["d"])
+        month = int(name) if name.isdecimal() else _MONTHS.get(name, 0)
+        if found["m5"] and (month > 12 or (day <= 12 and not month_first)):
+            month, day = day, month
+        try:
+            date = datetime.date(int(parts["y"]), month, day)
+        except ValueError:
+            continue
+        if 1971 <= date.year < 2100:
+            return date.isoformat()
+    return None
+
+
+def find_published(declared: Declared, index: Index, headline: LexborNode | None, url: str, text: str) -> str | None:
+    month_first = declared.language.lower() in ("", "en", "en-us")
+    dates = (
+        parse_date(each, month_first=month_first) for each in _candidates(declared, index, headline, url, text) if each
+    )
+    return next(filter(None, dates), None)
+
+
+def _candidates(declared: Declared, index: Index, headline: LexborNode | None, url: str, text: str) -> Iterator[str]:
+    """Texts that may hold the date, the most trusted first."""
+    articles = [
+        item for item in declared.items if is_a(item, "Article", "Posting", "Question", "Recipe", "Review", "Report")
+    ]
+    yield from (text_of(item, "datePublished") or text_of(item, "dateCreated") for item in articles)
+    yield from (declared.meta.get(name, "") for name in _META_NAMES)
+    yield from (text_of(item, "datePublished") for item in declared.items)
+    for node in declared.times[:8]:
+        if not _is_elsewhere(node):
+            yield attribute(node, "datetime") or attribute(node, "title") or node.text()
+    yield url
+    if headline is not None:
+        yield text_after(headline)
+    for node in index.with_class_like(*_DATE_CLASSES)[:12]:
+        if not _is_elsewhere(node):
+            yield f"{attribute(node, 'title')} {node.text(separator=' ', strip=True)[:200]}"
+    for word in _PUBLISHED_WORDS:
+        if (at := text.find(word, 0, _MAX_SEARCHED)) >= 0:
+            yield " ".join(text[at : at + 200].split())[: len(word) + 30]
+
+
+def _is_elsewhere(node: LexborNode) -> bool:
+    """Whether `node` seems to date something other than the page, such as a teaser."""
+    return any(
+        up.tag in ("aside", "nav") or (up.tag != "body" and _ELSEWHERE.search(attribute(up, "class")[:60]))
+        for up in ancestors(node, 4)
+    )
+
+
+def text_after(headline: LexborNode) -> str:
+    """The short lines that follow the headline, where a byline usually stands. Prose ends them."""
+    lines: list[str] = []
+    node: LexborNode | None = headline
+    for _ in range(60):
+        while node is not None and node.next is None:
+            node = node.parent
+        if node is None or (node := node.next) is None:
+            break
+        while node.first_child is not None:
+            node = node.first_child
+        text = (node.text_content or "").strip()
+        if len(text) > 250 or len(lines) > 12:
+            break
+        if text and len(text) < 90:
+            lines.append(text)
+    return "\n".join(lines)

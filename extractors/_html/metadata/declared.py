@@ -1,0 +1,115 @@
+"""What a page says about itself outside its text: meta elements, links, JSON-LD and data for scripts."""
+
+import json
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+from urllib.parse import urljoin
+
+from selectolax.lexbor import LexborNode
+
+from extractors._html.limits import paced
+from extractors._html.parsing.tree import Tags, ancestors, attribute
+from extractors.text import strip_invisible
+
+_MAX_JSON = 8_000_000
+_MAX_LINKED_DATA = 500_000
+_MAX_URL = 4096
+
+_FALLBACK_REFRESH = re.compile(r"""refresh["']?\s++content=["'](\d;\s*+url=([^"']++))""", re.IGNORECASE)
+
+Item = dict[str, Any]
+
+
+def load_json(text: str) -> Any:
+    """The value that `text` starts with, or None: a page's broken data is no reason to fail."""
+    try:
+        return json.JSONDecoder(strict=False).raw_decode(text.strip())[0] if len(text) < _MAX_JSON else None
+    except (ValueError, RecursionError):
+        return None
+
+
+def absolute(base_url: str, reference: str) -> str | None:
+    """The web address that `reference` names. It stays relative when the page's own address is unknown."""
+    if len(reference) > _MAX_URL:
+        return None
+    try:
+        url = urljoin(base_url, strip_invisible(reference).strip())
+    except ValueError:
+        return None
+    return url if url and re.match(r"https?://|(?![a-z][a-z0-9+.-]*:)", url, re.IGNORECASE) else None
+
+
+class Declared:
+    """Gathered before cleaning, which removes these elements."""
+
+    def __init__(self, root: LexborNode, tags: Tags, url: str) -> None:
+        self.meta: dict[str, str] = {}
+        self._refresh, self._noscripts = "", tags["noscript"]
+        for node in paced(tags["meta"]):
+            self._add_meta(node.attributes)
+        self.scripts, self.times, self.headlines = tags["script"], tags["time"], tags["h1"]
+        self.language = attribute(root, "lang") or attribute(root, "xml:lang")
+        titles = (node for node in tags["title"][:8] if all(up.tag != "svg" for up in ancestors(node, 4)))
+        self.title = next((node.text() for node in titles), "")
+        base = next(filter(None, (attribute(node, "href") for node in tags["base"])), "")
+        self.base_url = (base and absolute(url, base)) or url
+        editions = (node for node in tags["link"] if "markdown" in attribute(node, "type"))
+        alternate = next((attribute(node, "href") for node in editions if "alternate" in attribute(node, "rel")), "")
+        self.alternate = absolute(self.base_url, alternate) if alternate else None
+
+    def _add_meta(self, attributes: dict[str, str | None]) -> None:
+        if not (content := attributes.get("content")):
+            return
+        if (attributes.get("http-equiv") or "").lower() == "refresh":
+            self._refresh = self._refresh or content
+        for key in ("name", "property", "itemprop", "http-equiv"):
+            if name := attributes.get(key):
+                name = name.lower()
+                if name == "citation_author" and 0 < len(self.meta.get(name, "")) < 200:
+                    self.meta[name] += "; " + content
+                self.meta.setdefault(name, content)
+
+    def first(self, *names: str) -> str:
+        return next(filter(None, map(self.meta.get, names)), "")
+
+    @property
+    def refresh(self) -> str:
+        """The `meta` refresh. One inside `noscript` counts only if a script leads to the same address."""
+        found = _FALLBACK_REFRESH.search(" ".join(node.text()[:2000] for node in self._noscripts[:8]))
+        if found and not self._refresh and any(found[2] in script.text() for script in self.scripts[:8]):
+            return found[1]
+        return self._refresh
+
+    @property
+    def is_paywalled(self) -> bool:
+        return any(item.get("isAccessibleForFree") in (False, "False", "false") for item in self.items)
+
+    @cached_property
+    def items(self) -> list[Item]:
+        """The JSON-LD items that describe the page, not those nested in them, such as reviews or related posts."""
+        texts = [script.text() for script in self.scripts if "ld+json" in attribute(script, "type")]
+        return [item for text in texts[:32] if len(text) < _MAX_LINKED_DATA for item in _top_items(load_json(text))]
+
+
+def _top_items(data: Any) -> Iterator[Item]:
+    pending = [data]
+    for value in pending:
+        if isinstance(value, list):
+            pending += value[: max(0, 200 - len(pending))]
+        elif isinstance(value, dict):
+            yield value
+            if len(pending) < 200:
+                pending += (value[key] for key in ("@graph", "mainEntity") if key in value)
+
+
+def is_a(item: Item, *kinds: str) -> bool:
+    declared = item.get("@type")
+    names = declared if isinstance(declared, list) else [declared]
+    return any(isinstance(name, str) and name.endswith(kinds) for name in names)
+
+
+def text_of(item: Item, key: str) -> str:
+    value = item.get(key)
+    return value if isinstance(value, str) else ""

@@ -1,0 +1,1 @@
+"""From text to a tree, within the limits."""

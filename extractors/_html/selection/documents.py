@@ -1,0 +1,61 @@
+"""Keeps documentation whole. To a coding agent a lost line costs more than a stray one."""
+
+import numpy as np
+
+from extractors._html.selection.blocks import Blocks
+from extractors._html.selection.features import PAGE_KINDS, Reading
+from extractors._html.selection.layout import Array, Role
+
+# Classes that documentation generators write. Each is on too few sites for the model to have learned it.
+_CONTAINERS = frozenset(
+    {"bodywrapper", "docblock", "ltx_document", "markdown-body", "md-content__inner", "mw-parser-output", "refentry"}
+    | {"rst-content", "sect1", "sl-markdown-content", "textblock", "theme-doc-markdown", "titlepage", "vp-doc"}
+)
+_FURNITURE = frozenset(
+    {"catlinks", "docnav", "md-feedback", "md-source-file", "nav-panel", "navbox", "navfooter", "navheader", "navpath"}
+    | {"prev-next-area", "printfooter", "sphinxsidebar", "t-navbar", "theme-doc-footer"}
+)
+_CODE_SHARE = 0.1
+_LANDMARKS = Role.NAV | Role.FOOTER | Role.DIALOG | Role.FORM
+
+
+def is_documentation(blocks: Blocks, reading: Reading, chance: Array) -> bool:
+    """Whether the page is a manual, a README, a paper, a wiki page or any other text that is rich in code."""
+    has_code = (blocks.within & Role.PRE > 0) | (blocks.code > 0)
+    return bool(
+        reading.kinds[PAGE_KINDS.index("documentation")] > 0.5
+        or (has_code * chance).sum() > _CODE_SHARE * chance.sum()
+        or not _CONTAINERS.isdisjoint(blocks.layout.classes)
+    )
+
+
+def whole_document(blocks: Blocks, reading: Reading, chance: Array, likely: Array) -> Array:
+    """The `likely` blocks and all others in their container, except in parts that are plainly chrome."""
+    layout = blocks.layout
+    # The chance is squared, so that a long menu of unlikely blocks adds up to nothing.
+    amounts = np.array([chance**2, np.ones(blocks.count), blocks.linked, blocks.fragment, blocks.within & Role.PRE > 0])
+    mass, size, linked, jumps, code = layout.total(amounts * blocks.size)
+    holds_most = (mass >= 0.9 * mass[0]) & (blocks.span > 1)
+    holds_most[0] = True
+    declared = holds_most & (layout.roles & (Role.MAIN | Role.ARTICLE) > 0)
+    root = np.flatnonzero(declared if declared.any() else holds_most)[-1]
+    inside = (blocks.index >= layout.first_block[root]) & (blocks.index < layout.end_block[root])
+
+    likelihood = np.sqrt(mass.clip(0) / (size + 1e-9))
+    interrupts = (layout.first_block > blocks.next(likely)[0]) & (layout.end_block <= blocks.last(likely)[-1])
+    sounds_so = (reading.alone < -0.7) | (layout.roles & Role.ASIDE > 0)
+    is_chrome = (
+        (layout.roles & _LANDMARKS > 0) & (likelihood < 0.5)
+        | sounds_so & (likelihood < 0.2) & (~interrupts | (linked > 0.3 * size))
+        | (layout.roles & Role.LIST > 0) & (jumps > 0.8 * size) & (blocks.span > 2) & (likelihood < 0.5)
+    )
+    is_chrome &= (layout.roles & Role.BLOCK > 0) & ~holds_most & (code < 1)
+    is_chrome &= ~layout.is_named("footnote", "=note")
+    is_furniture = layout.has_class(_FURNITURE) & ~holds_most
+    chrome, furniture = layout.inherit(np.logical_or, np.array([is_chrome, is_furniture]))[:, layout.owner]
+    # An example may stand in a field that the reader can edit, or on a button that copies it.
+    is_example = (blocks.code > 0) | layout.is_named("<textarea")[layout.owner]
+    keep: Array = (likely | inside & ~chrome & ((blocks.control < 1) | is_example)) & ~furniture
+    keep[blocks.title] |= bool(blocks.within[blocks.title] & Role.H1 and blocks.title_match[blocks.title] > 0.3)
+    keep |= inside & blocks.is_heading & (blocks.title_match > 0.5) & ~furniture
+    return keep

@@ -1,0 +1,126 @@
+"""From each block's chance of being content to a choice, with the guarantees that a model cannot give."""
+
+import numpy as np
+
+from extractors._html.selection.blocks import Blocks
+from extractors._html.selection.documents import is_documentation, whole_document
+from extractors._html.selection.features import Reading
+from extractors._html.selection.layout import Array, Role
+
+_CAUTION = 1.1
+_LONG_REPEAT = 50
+"""Bytes from which a text that stands twice is a second layout of one thing, not a common phrase."""
+_PLAIN_ITEM = 3
+"""Blocks in one item or cell. With more, the list or table lays out cards or columns."""
+_ENOUGH_OF_A_UNIT = 0.4
+_SHORT_PAGE = 300
+_LANDMARKS = Role.NAV | Role.FOOTER | Role.DIALOG
+
+
+def choose(blocks: Blocks, reading: Reading, chance: Array) -> Array:
+    """Which blocks to keep."""
+    # A dialog or a footer is content only on a page that has nothing better.
+    is_apart = (blocks.within & (Role.FOOTER | Role.DIALOG) > 0) & (blocks.within & (Role.QUOTE | Role.FIGURE) == 0)
+    chance = np.where(is_apart, chance * 0.4, chance)
+    keep = chance >= _best_threshold(blocks, chance)
+    if is_documentation(blocks, reading, chance):
+        keep = whole_document(blocks, reading, chance, keep)
+    else:
+        keep &= ~_repeats(blocks, keep) & ~_dangling_heading(blocks, keep) & ~_outlying_links(blocks, keep, chance)
+        keep |= _code_among_kept(blocks, keep)
+    if blocks.size.sum() < _SHORT_PAGE:
+        keep |= _short_page(blocks, chance)
+    keep = _whole_units(blocks, keep)
+    return keep | _figures(blocks, keep) | _headings(blocks, keep) | _table_heads(blocks, keep)
+
+
+def _best_threshold(blocks: Blocks, chance: Array) -> float:
+    """The threshold at which the expected F1 is highest. It is low on a page where nothing is certain."""
+    order = np.argsort(-chance)
+    found = (chance * blocks.size)[order].cumsum()
+    best = (found / (blocks.size[order].cumsum() + found[-1])).max()
+    # A block raises the expected F1 when its chance is over half of that F1. Labels favour a little more caution.
+    return float(min(best * _CAUTION, chance.max() * 0.7))
+
+
+def _repeats(blocks: Blocks, keep: Array) -> Array:
+    """Second copies, as for another screen size. A refrain stands beside its first copy, and stays."""
+    first, container = blocks.first_copy, blocks.ancestors[0]
+    is_text = blocks.within & (Role.PRE | Role.TABLE) == 0
+    return np.asarray(is_text & (blocks.size > _LONG_REPEAT) & keep[first] & (container[first] != container))
+
+
+def _dangling_heading(blocks: Blocks, keep: Array) -> Array:
+    """A heading that would end the text, though the page goes on below it."""
+    last = blocks.last(keep)[-1]
+    follows_text = (keep & ~blocks.is_heading)[:last].any() and last < blocks.count - 1
+    return np.asarray((blocks.index == last) & blocks.is_heading & (blocks.linked == 0) & follows_text)
+
+
+def _outlying_links(blocks: Blocks, keep: Array, chance: Array) -> Array:
+    """Doubtful bare links before the start or after the end of a running text."""
+    solid = keep & ((blocks.linked < 1) | blocks.is_heading | (chance > 0.7))
+    is_running_text = (keep * blocks.size * blocks.linked).sum() < 0.2 * (keep * blocks.size).sum()
+    return np.asarray(
+        is_running_text & ((blocks.index < blocks.next(solid)[0]) | (blocks.index > blocks.last(solid)[-1]))
+    )
+
+
+def _code_among_kept(blocks: Blocks, keep: Array) -> Array:
+    """Listings inside the container of the kept text."""
+    layout, is_code = blocks.layout, blocks.within & Role.PRE > 0
+    if not is_code.any():
+        return is_code
+    kept = layout.total(keep * blocks.size)
+    return np.asarray(is_code & (blocks.within & _LANDMARKS == 0) & (kept[blocks.ancestors[:2]].max(axis=0) > 0))
+
+
+def _short_page(blocks: Blocks, chance: Array) -> Array:
+    """All plain text of a page that has hardly any: a notice, an error, a one-line answer."""
+    plain: Array = (blocks.within & _LANDMARKS == 0) & (blocks.linked < 1) & (blocks.control < 1)
+    return plain & (chance > 0.1)
+
+
+def _whole_units(blocks: Blocks, keep: Array) -> Array:
+    """Keep or drop each list and each data table as one."""
+    layout = blocks.layout
+    item = layout.nearest(layout.roles & (Role.ITEM | Role.CELL) > 0)[layout.owner]
+    crowded = (np.bincount(item)[item] > _PLAIN_ITEM) & (item > 0)
+    is_table = layout.roles & Role.TABLE > 0
+    table_depth = layout.inherit(np.add, is_table.astype(np.intp))
+    irregular, kept, size, depths = layout.total(
+        np.array([crowded | blocks.is_heading, keep * blocks.size, blocks.size, table_depth[layout.owner]])
+    )
+    is_list = layout.roles & (Role.LIST | Role.DEFINITIONS) > 0
+    is_unit = (is_list | (is_table & (depths == table_depth * blocks.span))) & (irregular == 0)
+    unit = layout.nearest(is_unit & ~layout.inherit(np.logical_or, is_unit)[layout.parent])[layout.owner]
+    return np.where(unit > 0, kept[unit] >= _ENOUGH_OF_A_UNIT * size[unit], keep)
+
+
+def _figures(blocks: Blocks, keep: Array) -> Array:
+    """Figures of which a part is kept, or that stand among kept text."""
+    layout = blocks.layout
+    if not (blocks.within & Role.FIGURE).any():
+        return keep
+    figure = layout.nearest(layout.roles & Role.FIGURE > 0)[layout.owner]
+    outside = figure == 0
+    among_kept = keep[blocks.last(outside)] & keep[blocks.next(outside)]
+    return np.asarray(~outside & (among_kept | (np.bincount(figure, keep)[figure] > 0)))
+
+
+def _table_heads(blocks: Blocks, keep: Array) -> Array:
+    """The header cells of a table too irregular to be one unit, if its other cells are mostly kept."""
+    is_head = blocks.within & Role.HEADER_CELL > 0
+    if keep[is_head].all():
+        return is_head
+    table = blocks.layout.nearest(blocks.layout.roles & Role.TABLE > 0)[blocks.layout.owner]
+    mostly_kept = np.bincount(table, keep * blocks.size) >= _ENOUGH_OF_A_UNIT * np.bincount(table, blocks.size)
+    return is_head & mostly_kept[table]
+
+
+def _headings(blocks: Blocks, keep: Array) -> Array:
+    """Headings, defined terms and names of tabs that stand right above kept text."""
+    layout = blocks.layout
+    is_label = blocks.is_heading | layout.is_named("<p tab-name", "<dt")[layout.owner]
+    following = blocks.next(~is_label)
+    return is_label & keep[following] & (following - blocks.index <= 2)

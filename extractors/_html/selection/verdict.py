@@ -1,0 +1,82 @@
+"""Judges a page: which blocks stay, and which posts are written in their place."""
+
+from dataclasses import dataclass
+from itertools import compress
+
+import numpy as np
+from selectolax.lexbor import LexborNode
+
+from extractors._document import ExtractOptions
+from extractors._html.selection.blocks import Blocks
+from extractors._html.selection.layout import Array, Layout, Role
+from extractors._html.selection.model import Model
+from extractors._html.selection.pruning import prune
+from extractors._html.selection.rules import choose
+from extractors._html.selection.threads import Thread, find_thread
+
+_ARTICLE = 1500
+"""Bytes of running text before a forum's first post from which the posts are comments on that text."""
+_COMMENTS = ("comment", "Comment", "kommentar", "replies")
+
+
+@dataclass
+class Verdict:
+    layout: Layout
+    chance: Array
+    keep: Array
+    thread: Thread | None = None
+
+    @property
+    def shown(self) -> Array:
+        return self.keep | self.thread.body_blocks if self.thread else self.keep
+
+    def apply(self, body: LexborNode) -> str:
+        """Cut the page down to its content, and return the text that went."""
+        prune(self.layout, self.keep)
+        if self.thread:
+            self.thread.write(body)
+        texts = self.layout.texts
+        stayed = self.keep | self.thread.whole_body_blocks if self.thread else self.keep
+        return "\n".join(compress(texts, (~stayed).tolist()))
+
+
+def judge(layout: Layout, url: str, title: str, options: ExtractOptions, model: Model) -> Verdict:
+    blocks = Blocks(layout, url, title)
+    reading = model.read(blocks)
+    chance = model.chances(blocks, reading)
+    keep = choose(blocks, reading, chance)
+    if thread := find_thread(blocks):
+        if _are_comments(blocks, thread, chance) and (article := keep & ~thread.post_blocks).any():
+            return Verdict(layout, chance, article, thread if options.include_replies else None)
+        before = blocks.index < thread.first_block
+        # Markup that only resembles a forum's must not cost the page its text.
+        if blocks.size[thread.body_blocks].sum() >= (blocks.size * chance)[~before & ~thread.post_blocks].sum() / 2:
+            return Verdict(layout, chance, _lead_in(blocks, thread, keep & before & (chance > 0.5)), thread)
+    if options.include_replies or blocks.is_discussion:
+        keep |= _replies(blocks)
+    return Verdict(layout, chance, keep)
+
+
+def _are_comments(blocks: Blocks, thread: Thread, chance: Array) -> bool:
+    if blocks.is_discussion:
+        return False
+    return thread.forum.under_articles or (blocks.prose * chance)[: thread.first_block].sum() > _ARTICLE
+
+
+def _lead_in(blocks: Blocks, thread: Thread, keep: Array) -> Array:
+    """A thread's title, and what is kept after it."""
+    title = blocks.title
+    is_sure = blocks.is_heading[title] or blocks.title_match[title] > 0.5
+    if is_sure and not thread.body_blocks[: title + 1].any():
+        return np.asarray((keep & (blocks.index > title)) | (blocks.index == title))
+    return keep & (blocks.linked < 0.5)
+
+
+def _replies(blocks: Blocks) -> Array:
+    """The text of comments in markup that `FORUMS` does not know."""
+    layout = blocks.layout
+    is_after_title = layout.first_block > blocks.title
+    in_comments = layout.inherit(np.logical_or, layout.is_named(*_COMMENTS) & is_after_title)[layout.owner]
+    is_chrome = blocks.within & (Role.FORM | Role.NAV) > 0
+    is_text = (blocks.among_peers(blocks.prose) > 0) & (blocks.linked < 1) | (blocks.within & Role.PRE > 0)
+    return np.asarray(in_comments & is_text & ~is_chrome)

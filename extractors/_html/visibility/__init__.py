@@ -1,0 +1,1 @@
+"""Which text a person could see, at once or after a click."""

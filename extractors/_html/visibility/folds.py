@@ -1,0 +1,115 @@
+"""Tells folded content, which a click would open, from hidden content. Both use the same styles."""
+
+import re
+from functools import cached_property
+
+from selectolax.lexbor import LexborNode
+
+from extractors._html.parsing.tree import ancestors, attribute, next_element, previous_element
+from extractors._html.visibility.tabs import Pair, pair_listings
+
+_FOLDED = re.compile(
+    r"(?<![a-z])(?:tabs?|tabbed|tabpanel?|tabcontent|pane|accordi[ao]ns?|collapse|collapsed|collapsible|faqs?|answer"
+    r"|(?:read|show|see)?more|spoiler|toggle|expand(?:able|ed|er)?|disclosure|slide[rs]?|gallery|carousel|truncated?|full"
+    r"|transcript)(?![a-z])"
+)
+OVERLAY = re.compile(r"modal|dialog|popup|pop-up|overlay|lightbox|tooltip|drawer|menu|cookie|consent")
+_NOT_CONTROLS = ("ul", "section", "nav", "main", "footer", "article", "table")
+_BOXES = ("div", "section", "ul", "li", "dd")
+_CONTROLS = "[aria-controls], [data-target], [data-bs-target], [onclick], [popovertarget]"
+_CONTROL_ATTRIBUTES = ("popovertarget", "aria-controls", "data-target", "data-bs-target", "href", "onclick")
+_CLICKABLE = "button, summary, label, h2, h3, h4, h5, dt, a[href^='#'], [role=button], [aria-expanded], [onclick]"
+_MORE = re.compile(
+    r"\W*(?:(?:read|show|see|view) (?:more|all|less|full \w+|answer|solution)|more|expand|mehr(?: \w+)?|weiterlesen"
+    r"|(?:voir|lire) (?:plus|la suite)|(?:ver|leer|ler) m(?:á|ai)s|展开\w*|もっと見る|続きを読む)\W*",
+    re.IGNORECASE,
+)
+_WORD_START = re.compile(r"[A-Z](?<=[a-z].)")
+
+
+class Folds:
+    def __init__(self, body: LexborNode, toggles: list[LexborNode], panels: list[LexborNode]) -> None:
+        self._body, self._toggles = body, toggles
+        self._panels = {panel.mem_id for panel in panels}
+        self.found_tabs: list[Pair] = []
+        """Tabs that came to light only because a panel of theirs is hidden."""
+
+    def can_open(self, node: LexborNode, text: str) -> bool:
+        get = node.attrs.get
+        if node.mem_id in self._panels or get("hidden") == "until-found":
+            return True
+        if get("role") == "region" and get("aria-labelledby"):
+            return True
+        names = names_of(node)
+        if OVERLAY.search(names):
+            return False
+        if pairs := [pair for pair in pair_listings(node) if pair[1].mem_id not in self._panels]:
+            self.found_tabs += pairs
+            self._panels.update(panel.mem_id for _, panel in pairs)
+            return True
+        if node.id and node.id in self._controlled:
+            return True
+        parent, before = node.parent, previous_element(node)
+        if before is not None and _opens_next(before):
+            return True
+        if len(text) > 40 and any(
+            _says_more(at) for at in (before, next_element(node), parent and next_element(parent))
+        ):
+            return True
+        is_part = (
+            parent is not None and node.tag in _BOXES and "class" in node.attrs and _FOLDED.search(names_of(parent))
+        )
+        if not (is_part or _FOLDED.search(names) or get("x-show")):
+            return False
+        # A name alone proves nothing: there must be something to click, or a sibling that is already open.
+        if before is not None and before.tag == node.tag and _first_class(before) == _first_class(node) != "":
+            return True
+        return _has_control(node)
+
+    @cached_property
+    def _controlled(self) -> set[str]:
+        """Every word by which a control might name the element that it opens."""
+        controls = (node.attributes for node in (*self._body.css(_CONTROLS), *self._toggles))
+        values = (value for each in controls for value in map(each.get, _CONTROL_ATTRIBUTES) if value)
+        return set(re.findall(r"[^\s#'\"(),;]+", " ".join(values)))
+
+
+def names_of(node: LexborNode) -> str:
+    """The class, id and role, with camel case taken apart."""
+    names = f"{attribute(node, 'class')} {node.id or ''} {attribute(node, 'role')}"[:400]
+    return names if names.islower() else _WORD_START.sub(r"-\g<0>", names).lower()
+
+
+def _first_class(node: LexborNode) -> str:
+    return attribute(node, "class").strip().partition(" ")[0]
+
+
+def _has_control(node: LexborNode) -> bool:
+    for at in (node, *ancestors(node, 2)):
+        for sibling in filter(None, (previous_element(at), next_element(at))):
+            if _FOLDED.search(names_of(sibling)) or sibling.css_first(_CLICKABLE) is not None:
+                return True
+    return False
+
+
+def _opens_next(node: LexborNode) -> bool:
+    """Whether `node` is the head of an accordion's item."""
+    if node.tag in _NOT_CONTROLS or not (text := node.text().strip()) or len(text) > 250:
+        return False
+    if node.css_first("[aria-expanded]:not([aria-haspopup])") is not None:
+        return True
+    asks = text.rstrip("+-–\n\t ").endswith(("?", "？", "؟"))
+    clickable = "dt, button, svg, img, i, [role=button], [onclick], .cursor-pointer"
+    return asks and node.css_first(clickable) is not None
+
+
+def _says_more(node: LexborNode | None) -> bool:
+    if node is None or node.tag in _NOT_CONTROLS:
+        return False
+    return len(text := node.text().strip()) < 30 and _MORE.fullmatch(text) is not None
+
+
+def unfold(node: LexborNode) -> None:
+    for name in ("hidden", "aria-hidden", "style"):
+        if name in node.attrs:
+            del node.attrs[name]

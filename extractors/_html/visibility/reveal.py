@@ -1,0 +1,209 @@
+"""Puts in place the content that a browser would move there: streamed fragments, shadow trees, fallbacks."""
+
+import re
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from extractors._html.limits import paced
+from extractors._html.parsing.tree import (
+    Tags,
+    ancestors,
+    attribute,
+    by_tag,
+    children,
+    detach,
+    parse,
+    previous_element,
+    replace_with_children,
+    text_length,
+)
+
+_SHADOW_ROOT = "template:is([shadowrootmode], [shadowroot])"
+_MAX_SHADOW_DEPTH = 32
+_TOGGLE_ATTRIBUTES = frozenset({"aria-expanded", "aria-controls", "data-toggle", "data-bs-toggle"})
+_MAX_FALLBACKS = 500
+_MAX_FALLBACK_IMAGE = 4096
+_TAG = re.compile(r"<[^<>]*+>")
+_GIST = re.compile(r"(?:https?:)?//(gist\.github\.com/(?:[\w-]{1,40}/)?[0-9a-f]{1,40})\.js")
+_HEADINGS = ("h2", "h3", "h4", "h5", "h6", "dt")
+_SCRIPT_NOTICE = re.compile(r"javascript|\bscripts?\b|\bJS\b", re.IGNORECASE)
+
+
+def reveal(tree: LexborHTMLParser, body: LexborNode) -> Tags:
+    """Return the page's elements by name, as they stand afterwards."""
+    tags = by_tag(tree)
+    if tags["template"]:
+        _place_streamed(body, tags["template"])
+        if any(node.css_matches(_SHADOW_ROOT) for node in tags["template"]):
+            _flatten_shadow_trees(body)
+            tags = by_tag(tree)
+    return by_tag(tree) if _use_fallbacks(body, tags["noscript"]) else tags
+
+
+def _place_streamed(body: LexborNode, templates: list[LexborNode]) -> None:
+    """Do what React's inline scripts do: swap each placeholder for the fragment that was sent later."""
+    # A placeholder `B:1` or `P:1` awaits the fragment `S:1`; an application may put a prefix before both.
+    placeholders = {
+        (found[1], found[3]): (node, found[2])
+        for node in templates
+        if (found := re.fullmatch(r"(.{0,64})([BP]):(\w+)", node.id or ""))
+    }
+    if not placeholders:
+        return
+    placed: set[tuple[str, str]] = set()
+    for fragment in paced(body.css("[id*='S:']")):
+        prefix, _, number = (fragment.id or "").rpartition("S:")
+        if (prefix, number) in placed or (prefix, number) not in placeholders:
+            continue
+        placeholder, kind = placeholders[prefix, number]
+        # A fragment that holds its own placeholder cannot be moved there.
+        if any(node.mem_id == placeholder.mem_id for node in fragment.css("template[id]")):
+            continue
+        placed.add((prefix, number))
+        if kind == "B":
+            _remove_suspense_fallback(placeholder)
+        replace_with_children(placeholder, fragment)
+        detach(fragment)
+
+
+def _remove_suspense_fallback(placeholder: LexborNode) -> None:
+    """Remove what follows `placeholder`, up to the comment that closes its boundary."""
+    depth, node = 0, placeholder.next
+    fallback: list[LexborNode] = []
+    while node is not None and depth >= 0:
+        mark = node.comment_content or ""
+        depth += mark.startswith("$") - (mark == "/$")
+        fallback.append(node)
+        node = node.next
+    # A minifier may have dropped the comments, and then nothing tells the fallback from content.
+    if depth < 0:
+        for node in fallback:
+            detach(node)
+
+
+def _flatten_shadow_trees(body: LexborNode) -> None:
+    """Replace the children of each declarative shadow host by its shadow tree, with the slots filled."""
+    for _ in range(_MAX_SHADOW_DEPTH):
+        templates = body.css(_SHADOW_ROOT)
+        if not templates:
+            return
+        for template in paced(templates):
+            _flatten(template)
+
+
+def _flatten(template: LexborNode) -> None:
+    host, shadow = template.parent, template.template_fragments()[:1]
+    if host is None or not shadow:
+        return
+    slotted: dict[str, list[LexborNode]] = {}
+    for child in list(host.iter(include_text=True)):
+        if child.mem_id != template.mem_id:
+            slotted.setdefault(attribute(child, "slot") if child.is_element_node else "", []).append(child)
+            detach(child)
+    for slot in paced(shadow[0].css("slot")):
+        assigned = slotted.pop(attribute(slot, "name"), [])
+        if any(not node.is_empty_text_node and not node.is_comment_node for node in assigned):
+            # The slot itself stays, since it may in turn be assigned to a slot of a nested host.
+            for fallback in list(slot.iter(include_text=True)):
+                detach(fallback)
+            for node in assigned:
+                slot.insert_child(node, move=True)
+    replace_with_children(template, shadow[0])
+
+
+def _use_fallbacks(body: LexborNode, noscripts: list[LexborNode]) -> bool:
+    """Replace a `noscript` by its content where that is an image, a listing or the page itself.
+
+    Return whether more than images came in.
+    """
+    fallbacks = [(node, node.text()) for node in noscripts[:_MAX_FALLBACKS]]
+    longest = max((len(markup) for _, markup in fallbacks), default=0)
+    used = False
+    for node, markup in paced(fallbacks):
+        may_be_page = len(markup) == longest > 150 and len(_TAG.sub("", markup)) > 150
+        if may_be_page or "<pre" in markup:
+            content = parse(markup).body
+            if content is not None and ("<pre" in markup or _is_the_page(content, body)):
+                replace_with_children(node, content)
+                used = True
+        elif "<img" in markup and len(markup) < _MAX_FALLBACK_IMAGE and 'width="1"' not in markup:
+            _use_image(node, markup)
+    return used
+
+
+def _is_the_page(content: LexborNode, body: LexborNode) -> bool:
+    length = _shown_length(content)
+    if length < 150 or (length < 600 and _SCRIPT_NOTICE.search(content.text())):
+        return False
+    return length > _shown_length(body)
+
+
+def _shown_length(root: LexborNode) -> int:
+    return text_length(root) - sum(map(text_length, root.css("script, style, noscript, iframe")))
+
+
+def _use_image(noscript: LexborNode, markup: str) -> None:
+    lazy = previous_element(noscript)
+    if lazy is not None and lazy.tag == "picture":
+        lazy = lazy.css_first("img")
+    if lazy is not None and lazy.tag != "img":
+        lazy = None
+    if lazy is not None and any(name.startswith("data-") and name.endswith("src") for name in lazy.attrs):
+        return
+    if lazy is None and 'alt=""' in markup and markup.count("<img") == 1:
+        return
+    image = parse(markup).css_first("img[src]")
+    if image is None or attribute(image, "width") in ("0", "1"):
+        return
+    following = noscript.next
+    if lazy is None and following is not None and following.tag == "img":
+        lazy = following
+    if lazy is not None:
+        lazy.attrs["src"] = attribute(image, "src")
+    elif "alt" in image.attrs:
+        noscript.replace_with(image)
+
+
+def unwrap_accordion_heads(buttons: list[LexborNode]) -> None:
+    """A button is dropped as a control, but the one that opens an answer holds its question."""
+    for button in paced(buttons):
+        if _TOGGLE_ATTRIBUTES.isdisjoint(button.attrs):
+            continue
+        text = button.text()
+        if "aria-haspopup" in button.attrs or len(text) > 300 or text.isspace():
+            continue
+        if (
+            "?" in text
+            or len(text.split()) > 3
+            or any(up.tag in _HEADINGS for up in (*ancestors(button, 2), *children(button)))
+        ):
+            button.unwrap()
+
+
+def restore_addresses(nodes: list[LexborNode]) -> None:
+    """Cloudflare encodes all that looks like a mail address, `git@host` too, for a script to restore."""
+    for node in paced(nodes):
+        code, parent = attribute(node, "data-cfemail"), node.parent
+        if parent is None or not re.fullmatch(r"(?:[0-9a-f]{2}){2,256}", code):
+            continue
+        key, *encoded = bytes.fromhex(code)
+        text = bytes(byte ^ key for byte in encoded).decode(errors="replace")
+        node.replace_with(text)
+        if "/cdn-cgi/l/email-protection" in attribute(parent, "href"):
+            parent.attrs["href"] = f"mailto:{text}"
+
+
+def link_gist(script: LexborNode, source: str) -> None:
+    """A script would have written the gist's code here, so the reader is told where to find it."""
+    if found := _GIST.match(source):
+        address = f"https://{found[1]}"
+        holder = parse(f'<body><p>Embedded code: <a href="{address}">{address}</a></p>').body
+        if holder is not None:
+            replace_with_children(script, holder)
+
+
+def unwrap_page_form(forms: list[LexborNode], page_length: int) -> None:
+    """Some frameworks wrap the whole page in one form, which must not be taken for a search box."""
+    for form in forms[:8]:
+        if 2 * len(form.text()) > page_length and form.css_first("h1, h2, main, article, table, [name=__VIEWSTATE]"):
+            form.unwrap()

@@ -1,0 +1,33 @@
+"""An arXiv paper's HTML edition, which keeps the formulas, tables and headings that its PDF loses."""
+
+import re
+from dataclasses import replace
+
+from extractors._formats import read_as
+from extractors.sites._rule import Reading, Request, Source, SourceFailed, Target
+
+SITE = Source("arxiv", "https://arxiv.org", "arXiv's HTML edition")
+
+_PAPER = re.compile(r"(abs|pdf)/((?:\d{4}\.\d{4,5}|[a-z-]+(?:\.[A-Z]{2})?/\d{7})(?:v\d+)?)(?:\.pdf)?")
+_FEWEST_WORDS = 600  # A conversion that fails often stops after the abstract.
+
+
+def read(target: Target) -> Reading | None:
+    found = _PAPER.fullmatch("/".join(target.parts))
+    return _read_paper(target, found[2]) if found else None
+
+
+def _read_paper(target: Target, paper: str) -> Reading:
+    try:
+        reply = yield Request(SITE, f"html/{paper}")
+    except SourceFailed as failure:
+        if failure.status == 404:
+            return None  # Many papers have no such edition.
+        raise
+    if b"ltx_document" not in reply.body:
+        return None
+    document = read_as("html", reply.body, reply.url, "text/html; charset=utf-8", target.options)
+    if document.word_count < _FEWEST_WORDS:
+        return None
+    note = "This is the paper's HTML edition. Ask for the whole page to read the address itself."
+    return replace(document, source="arxiv", site="arXiv", notes=(*document.notes, note))

@@ -1,0 +1,37 @@
+"""A gist's files and comments."""
+
+import re
+
+from extractors._formats.writing import Draft, day, fence
+from extractors.sites._rule import Reading, Target
+from extractors.sites._threads import add_post
+from extractors.sites.github.api import get, get_all, login, written
+
+
+def is_id(gist: str, revision: str) -> bool:
+    return bool(re.fullmatch(r"(?:\d+|[\da-f]{20,32})/(?:[\da-f]{40})?", f"{gist}/{revision}"))
+
+
+def read_gist(target: Target, gist_id: str, revision: str) -> Reading:
+    draft = Draft(target.options)
+    gist = yield from get(f"gists/{gist_id}/{revision}".rstrip("/"))
+    title = gist.get("description") or next(iter(gist["files"]), gist_id)
+    draft.heading(1, title)
+    for name, file in gist["files"].items():
+        content, language = file.get("content", ""), file.get("language") or ""
+        draft.heading(2, name, "file-" + re.sub(r"[^\w]+", "-", name.lower()).strip("-"))
+        if file.get("encoding") == "base64":
+            draft.add("This file is binary.")
+        else:
+            draft.add(written(draft, content, target.url) if language == "Markdown" else fence(content, language))
+        if file.get("truncated"):
+            draft.add(draft.link("The whole file", file["raw_url"]))
+            draft.notes.append("GitHub's API cuts files short at one megabyte; each is followed by a link to it.")
+    if gist.get("truncated"):
+        draft.notes.append("GitHub's API lists only the first 300 files of a gist.")
+    if gist.get("comments"):
+        for comment in (yield from get_all(draft, f"gists/{gist_id}/comments", "comments")):
+            body, anchor = written(draft, comment["body"], target.url), f"gistcomment-{comment['id']}"
+            add_post(draft, f"Comment by {login(comment['user'])}", day(comment["created_at"]) or "", body, anchor)
+    author, published = login(gist.get("owner")), day(gist.get("created_at"))
+    return draft.finish("github", title=title, author=author, published=published, site="GitHub")

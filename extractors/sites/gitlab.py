@@ -1,0 +1,52 @@
+"""GitLab, on any host: a file from its raw address, and a project's README by way of the Projects API."""
+
+from urllib.parse import quote, unquote
+
+from extractors._formats.links import Resolver
+from extractors._formats.writing import Draft, escape
+from extractors.sites._files import add_readme, read_file
+from extractors.sites._rule import Reading, Request, Source, SourceFailed, Target
+
+_NOT_PROJECTS = ("admin", "api", "dashboard", "explore", "groups", "help", "oauth", "projects", "search", "users")
+
+
+def read(target: Target) -> Reading | None:
+    source = Source("gitlab" if target.page is None else "", target.origin, "GitLab")
+    project, _, rest = "/".join(target.parts).partition("/-/")
+    if "/" not in project or target.parts[0] in (*_NOT_PROJECTS, "-"):
+        return None
+    if rest.startswith("blob/") and rest.count("/") > 1:
+        return _read_blob(target, source, project, rest.removeprefix("blob/"))
+    return None if rest else _read_project(target, source, project.removesuffix(".git"))
+
+
+def _read_blob(target: Target, source: Source, project: str, place: str) -> Reading:
+    reply = yield _raw(source, project, place)
+    # GitLab serves HTML files as plain text, so this is its sign-in page.
+    if reply.headers.get("content-type", "").startswith("text/html"):
+        return None
+    return read_file(reply, _resolver(target, project, place), target, "GitLab")
+
+
+def _read_project(target: Target, source: Source, path: str) -> Reading:
+    try:
+        project = (yield Request(source, f"api/v4/projects/{quote(unquote(path), safe='')}")).json()
+    except SourceFailed as failure:
+        if failure.status == 404:
+            return None  # A group's address looks like a project's.
+        raise
+    if not (place := (project.get("readme_url") or "").partition("/-/blob/")[2]):
+        return None
+    draft = Draft(target.options)
+    draft.add(escape(project.get("description") or ""))
+    add_readme(draft, (yield _raw(source, path, place)), _resolver(target, path, place), target)
+    return draft.finish("gitlab", title=project["path_with_namespace"], site="GitLab")
+
+
+def _raw(source: Source, project: str, place: str) -> Request:
+    return Request(source, f"{project}/-/raw/{place}")
+
+
+def _resolver(target: Target, project: str, place: str) -> Resolver:
+    pages, raw = (f"{target.origin}/{project}/-/{kind}/" for kind in ("blob", "raw"))
+    return Resolver(pages + place, pages + place.partition("/")[0], (pages, raw))

@@ -1,0 +1,81 @@
+"""Hacker News, from its own page: one API takes a request a comment, and the other loses the ranking."""
+
+from typing import TYPE_CHECKING
+
+from extractors._formats.links import absolute
+from extractors._formats.writing import Draft, day, escape, facts
+from extractors.sites._rule import Reading, Request, Source, SourceFailed, Target
+from extractors.sites._threads import Comment, add_comments
+from extractors.text import decode
+
+if TYPE_CHECKING:
+    from selectolax.lexbor import LexborNode
+
+SITE = Source("hackernews", "https://news.ycombinator.com", "Hacker News")
+
+MAX_PAGES = 4
+
+
+def read(target: Target) -> Reading | None:
+    item, page = target.query.get("id", ""), target.query.get("p", "1")
+    known = target.parts == ("item",) and (item + page).isascii() and item.isdecimal() and page.isdecimal()
+    return _read_item(target, item, int(page[:4])) if known else None
+
+
+def _read_item(target: Target, item: str, first: int) -> Reading:
+    from extractors._html.parsing.tree import parse
+
+    draft, comments = Draft(target.options), []
+    tree = parse(decode((yield _request(item, first)).body, "charset=utf-8"))
+    if (top := tree.css_first(".fatitem")) is None:
+        return None
+    link, author = top.css_first(".titleline a"), _text(top, ".hnuser")
+    title = link.text() if link else f"Comment by {author} on {_text(top, '.onstory a')}".removesuffix(" on ")
+    address = absolute(target.url, link.attrs.get("href") or "") if link else ""
+    draft.add(f"# {draft.link(title, address if '/item?id=' not in address else None)}", item)
+    draft.add(escape(facts(author and f"By {author}", _day(top), _text(top, ".score"))))
+    draft.add(_body(draft, top, ".toptext, .commtext", target.url))
+    for page in range(first + 1, first + MAX_PAGES + 1):
+        comments += [_comment(draft, row, target.url) for row in tree.css("tr.comtr")]
+        if tree.css_first("a.morelink") is None:
+            break
+        try:
+            if page == first + MAX_PAGES:
+                raise SourceFailed("the thread is very long")
+            tree = parse(decode((yield _request(item, page)).body, "charset=utf-8"))
+        except SourceFailed as failure:
+            draft.notes.append(f"More comments are at {SITE.base}/item?id={item}&p={page}, since {failure}.")
+            break
+    if comments:
+        draft.heading(2, "Comments")
+    add_comments(draft, comments)
+    return draft.finish("hackernews", title=title, author=author, published=_day(top), site="Hacker News")
+
+
+def _request(item: str, page: int) -> Request:
+    return Request(SITE, f"item?id={item}" + (f"&p={page}" if page > 1 else ""))
+
+
+def _comment(draft: Draft, row: "LexborNode", url: str) -> Comment:
+    indent = row.css_first("td.ind")
+    depth = int(indent.attrs.get("indent") or 0) if indent else 0
+    body = _body(draft, row, ".commtext", url) or escape(_text(row, ".comment"))
+    return Comment(depth, _text(row, ".hnuser") or "deleted", _day(row) or "", body, (row.id or "",))
+
+
+def _body(draft: Draft, node: "LexborNode", selector: str, url: str) -> str:
+    if (body := node.css_first(selector)) is None:
+        return ""
+    for control in body.css(".reply"):
+        control.decompose()
+    return draft.from_html(body.inner_html or "", url)
+
+
+def _text(node: "LexborNode", selector: str) -> str:
+    found = node.css_first(selector)
+    return found.text().strip() if found else ""
+
+
+def _day(node: "LexborNode") -> str | None:
+    age = node.css_first(".age")
+    return day(age.attrs.get("title")) if age else None

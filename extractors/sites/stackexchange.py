@@ -1,0 +1,106 @@
+"""Stack Overflow and its sister sites, through the Stack Exchange API 2.3 (api.stackexchange.com/docs)."""
+
+from collections import defaultdict
+from html import unescape
+from typing import Any
+
+from extractors._formats.writing import Draft, counted, day, escape, facts
+from extractors.sites._rule import Reading, Request, Source, SourceFailed, Steps, Target
+from extractors.sites._threads import Comment, add_comments, add_post
+
+API = Source("stackexchange", "https://api.stackexchange.com", "the Stack Exchange API")
+
+MAX_PAGES = 3
+_MOST = 100  # Items on a page, and ids in a request.
+
+
+def read(target: Target) -> Reading | None:
+    match target.parts:
+        case ("questions" | "q" | "a" as kind, number, *_) if number.isdecimal():
+            return _read_question(target, number, is_answer=kind == "a")
+    return None
+
+
+def _read_question(target: Target, number: str, *, is_answer: bool) -> Reading:
+    draft, site = Draft(target.options), target.host.removeprefix("www.")
+    if is_answer:
+        if not (found := (yield _request(f"answers/{number}", site)).json()["items"]):
+            return None
+        number = str(int(found[0]["question_id"]))
+    if not (found := (yield _request(f"questions/{number}", site)).json()["items"]):
+        return None  # Deleted, merged or moved: the page itself says which.
+    question, answers = found[0], []
+    if question["answer_count"]:
+        answers = yield from _get_all(draft, f"questions/{number}/answers", site, "sort=votes&order=desc", "answers")
+    answers.sort(key=lambda answer: not answer["is_accepted"])
+    ids = [number, *(str(int(answer["answer_id"])) for answer in answers)]
+    if len(ids) > _MOST:
+        draft.notes.append(f"Comments are shown only for the first {_MOST - 1} answers.")
+    comments = defaultdict(list)
+    path = f"posts/{';'.join(ids[:_MOST])}/comments"
+    for comment in (yield from _get_all(draft, path, site, "sort=votes&order=desc", "comments")):
+        comments[comment["post_id"]].append(comment)
+
+    title = unescape(question["title"])
+    draft.heading(1, title, "question", number)
+    draft.add(escape(_summary(question)))
+    draft.add(draft.from_html(question["body"], target.url, below=2))
+    _add_comments(draft, comments[question["question_id"]], target.url)
+    for answer in answers:
+        name = f"{'Accepted answer' if answer['is_accepted'] else 'Answer'} by {_author(answer)}"
+        body, own = draft.from_html(answer["body"], target.url, below=2), answer["answer_id"]
+        add_post(draft, name, facts(f"score {answer['score']}", _dates(answer)), body, str(own), f"answer-{own}")
+        _add_comments(draft, comments[own], target.url)
+    published = day(question["creation_date"])
+    return draft.finish("stackexchange", title=title, author=_author(question), published=published, site=site)
+
+
+def _request(path: str, site: str, query: str = "") -> Request:
+    return Request(API, f"2.3/{path}?site={site}&filter=withbody&{query}".rstrip("&"))
+
+
+def _get_all(draft: Draft, path: str, site: str, order: str, what: str) -> Steps[list[Any]]:
+    items: list[Any] = []
+    for page in range(1, MAX_PAGES + 1):
+        try:
+            reply = (yield _request(path, site, f"{order}&pagesize={_MOST}&page={page}")).json()
+        except SourceFailed as failure:
+            if what == "answers" and not items:
+                raise
+            draft.notes.append(f"{'Some' if items else 'Any'} {what} are missing, because {failure}.")
+            return items
+        items += reply["items"]
+        if not reply.get("has_more"):
+            return items
+        if reply.get("backoff"):  # The API forbids calling the same method again for that many seconds.
+            break
+    draft.notes.append(f"Only the {len(items)} {what} with the highest scores are shown.")
+    return items
+
+
+def _author(post: dict[str, Any]) -> str:
+    return unescape(post.get("owner", {}).get("display_name", "a deleted user"))
+
+
+def _dates(post: dict[str, Any]) -> str:
+    return facts(day(post["creation_date"]), "last_edit_date" in post and f"edited {day(post['last_edit_date'])}")
+
+
+def _summary(question: dict[str, Any]) -> str:
+    return facts(
+        f"Asked by {_author(question)}",
+        _dates(question),
+        f"score {question['score']}",
+        counted(question["answer_count"], "answer"),
+        "closed_reason" in question and f"closed: {unescape(question['closed_reason'])}",
+        question.get("tags") and f"tags: {', '.join(question['tags'])}",
+    )
+
+
+def _add_comments(draft: Draft, comments: list[Any], url: str) -> None:
+    if comments:
+        draft.add("Comments:")
+    for each in sorted(comments, key=lambda each: each["creation_date"]):
+        about = facts(day(each["creation_date"]), each["score"] and f"score {each['score']}")
+        anchors = f"comment{each['comment_id']}_{each['post_id']}", f"comment-{each['comment_id']}"
+        add_comments(draft, [Comment(0, _author(each), about, draft.from_html(each["body"], url), anchors)])

@@ -1,0 +1,1 @@
+"""The one seam to the network: the guarded client and its parts."""

@@ -1,0 +1,186 @@
+"""The guarded client. Every request of the product goes through `Client.send`."""
+
+import asyncio
+import re
+import time
+from collections.abc import Mapping
+from contextlib import AsyncExitStack
+from dataclasses import replace
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+from reader._errors import BlockedAddress, NetworkError, Timeout, TooManyRedirects, UsageError
+from reader._net.dns import Resolver, is_own_address
+from reader._net.gate import Gate, LocalGate
+from reader._net.guard import Guard, is_private_name, why_private
+from reader._net.messages import ConnectionLost, Request, Response, Trail
+from reader._net.proxy import proxy_for
+from reader._settings import Settings
+from reader._urls import URL, parse_url
+
+if TYPE_CHECKING:
+    from reader._net.transport import Transport
+
+__all__ = ["Client", "Network", "Request", "Response"]
+
+MAX_REDIRECTS = 20
+_REDIRECTS = {301, 302, 303, 307, 308}
+_BUSY = {429, 503}
+_QUEUEING_SHARE = 0.95
+_RETRY_PAUSES = (0.25, 0.75)
+_HEADER_NAME = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]{1,256}")
+_HEADER_VALUE = re.compile(r"[^\x00-\x08\x0a-\x1f\x7f\ud800-\udfff]{0,16384}")
+# These would steer the request elsewhere than the guard checked, or break its framing.
+_RESERVED_HEADERS = {"connection", "content-length", "host", "proxy-authorization", "transfer-encoding", "upgrade"}
+
+
+class Network:
+    """The connections and look-ups that outlive a change of settings."""
+
+    def __init__(self) -> None:
+        self.resolver = Resolver()
+        self.own_ports: set[int] = set()
+        """Ports on which this process serves: no allow list opens them."""
+        self._transport: Transport | None = None
+
+    @property
+    def transport(self) -> "Transport":
+        if self._transport is None:
+            # A cache hit should not pay for loading curl.
+            from reader._net.transport import Transport
+
+            self._transport = Transport()
+        return self._transport
+
+    async def aclose(self) -> None:
+        if self._transport:
+            await self._transport.aclose()
+
+
+class Client:
+    def __init__(self, settings: Settings, network: Network, gate: Gate | None = None) -> None:
+        self.guard = Guard(settings.allow_hosts)
+        self._settings = settings
+        self._network = network
+        self._gate = gate or LocalGate()
+
+    async def send(self, request: Request, trail: Trail | None = None) -> Response:
+        """The last reply of the chain, whatever its status. Raises ReaderError when there is none."""
+        check_headers(request.headers)
+        trail = trail or Trail()
+        url = parse_url(request.url)
+        async with request.deadline.enforce(url.host):
+            while True:
+                response = await self._with_retries(url, request, trail)
+                if not (request.follow and response.status in _REDIRECTS and response.headers.get("location")):
+                    return response
+                # Header bytes were read as Latin-1; quoting them as such keeps a raw UTF-8 target intact.
+                location = quote(response.headers["location"], safe=_PRINTABLE, encoding="latin-1")
+                url, request = redirect(replace(response, body=b""), location, request, trail)
+                if response.status < 307 and request.method != "HEAD":
+                    request = replace(request, method="GET", body=None)
+
+    async def admit(self, url: URL, trail: Trail) -> list[str]:
+        """Resolve and check `url`, and return the addresses that may serve it."""
+        addresses = self.guard.check(url, await self._resolve(url))
+        if url.port in self._network.own_ports and any(map(is_own_address, addresses)):
+            raise BlockedAddress(f"Refused {url.authority}: it is this service itself. Read another address.")
+        trail.private.update((url.host, url.port, address) for address in addresses if why_private(address))
+        if not addresses and is_private_name(url.host):
+            trail.private.add((url.host, url.port, None))
+        return addresses
+
+    async def _resolve(self, url: URL) -> list[str]:
+        addresses = [url.host] if url.numeric else await self._network.resolver.resolve(url.host)
+        if not addresses and not proxy_for(url, self._settings):
+            raise NetworkError(f"The host {url.host} could not be found. Check its spelling, and the network.")
+        return addresses
+
+    async def _with_retries(self, url: URL, request: Request, trail: Trail) -> Response:
+        for pause in _RETRY_PAUSES if request.retry else ():
+            try:
+                response = await self._exchange(url, request, trail)
+            except ConnectionLost:
+                if pause >= request.deadline.remaining:
+                    raise
+            else:
+                pause = retry_after(response) or pause
+                if response.status not in _BUSY or pause >= request.deadline.remaining:
+                    return response
+            await asyncio.sleep(pause)
+        return await self._exchange(url, request, trail)
+
+    async def _exchange(self, url: URL, request: Request, trail: Trail) -> Response:
+        addresses = await (self._resolve(url) if request.trusted else self.admit(url, trail))
+        from reader._net.transport import Route
+
+        proxy = proxy_for(url, self._settings)
+        if proxy:
+            # Only these kinds take an address from us; the others resolve the name themselves.
+            addresses = addresses[:1] if proxy.lower().startswith(("socks4:", "socks5:")) else []
+        headers = request.headers
+        if request.validators and request.validators[0] == url.href:
+            headers = {**headers, **request.validators[1]}
+        route = Route(url, addresses, proxy, self._settings.ca_bundle)
+        async with AsyncExitStack() as held:
+            try:
+                async with asyncio.timeout(request.deadline.remaining * _QUEUEING_SHARE):
+                    await held.enter_async_context(self._gate.hold(f"host:{url.authority}", self._settings.per_host))
+            except TimeoutError:
+                raise Timeout(
+                    f"Other reads kept every connection to {url.host} busy, so this one was never sent. "
+                    "Try again, or have the operator raise per_host."
+                ) from None
+            return await self._network.transport.exchange(
+                route, request, headers, trail.cookies, self._settings.max_bytes
+            )
+
+
+_PRINTABLE = "".join(map(chr, range(0x20, 0x7F)))
+
+
+def redirect(reply: Response, location: str, request: Request, trail: Trail) -> tuple[URL, Request]:
+    """Count one hop from `reply`, and give the request that may follow it."""
+    url = parse_url(reply.url)._replace(fragment=reply.fragment)
+    trail.redirects.append(reply)
+    if len(trail.redirects) > MAX_REDIRECTS:
+        raise TooManyRedirects(
+            f"Stopped at {url.host} after {MAX_REDIRECTS} redirects. The site may loop; try its final address."
+        )
+    target = url.join(location)
+    if request.on_redirect:
+        request.on_redirect(target.href)
+    upgraded = url.origin == ("http", url.host, 80) and target.origin == ("https", url.host, 443)
+    trail.left_origin |= target.origin != url.origin and not upgraded
+    onward = replace(request, url=target.href)
+    return target, replace(onward, headers={}, trusted=False) if trail.left_origin else onward
+
+
+def retry_after(response: Response) -> float | None:
+    """The seconds that the server asked us to wait."""
+    value = response.headers.get("retry-after", "")
+    if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", value):
+        return float(value)
+    moment = parse_http_date(value)
+    return None if moment is None else max(0.0, moment - time.time())
+
+
+def parse_http_date(value: str) -> float | None:
+    if not value:
+        return None
+    from email.utils import mktime_tz, parsedate_tz
+
+    try:
+        return float(mktime_tz(parsed)) if (parsed := parsedate_tz(value)) else None
+    except (ValueError, OverflowError):
+        return None
+
+
+def check_headers(headers: Mapping[str, str]) -> None:
+    for name, value in headers.items():
+        if not _HEADER_NAME.fullmatch(name):
+            raise UsageError("A header's name may hold only letters, digits and dashes. Correct it.")
+        if name.lower() in _RESERVED_HEADERS:
+            raise UsageError(f"The header {name} is set by the reader itself. Leave it out.")
+        if not _HEADER_VALUE.fullmatch(value):
+            raise UsageError(f"The value of the header {name} is too long or holds a control character. Correct it.")

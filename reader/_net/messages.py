@@ -1,0 +1,62 @@
+"""The values that cross the one seam to the network."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from reader._deadline import Deadline
+from reader._errors import NetworkError
+from reader._net.identity import PLAIN
+
+
+class ConnectionLost(NetworkError):
+    """A reset or a cut reply, which is worth another try."""
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    url: str
+    status: int
+    headers: dict[str, str]
+    """Names are in lower case."""
+    body: bytes
+    fragment: str = ""
+
+    @property
+    def content_type(self) -> str:
+        return self.headers.get("content-type", "")
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Trail:
+    """What one read gathers as it goes from address to address."""
+
+    redirects: list[Response] = field(default_factory=list)
+    """The replies that pointed onward. Their cache headers bind the page that they led to."""
+    left_origin: bool = False
+    cookies: list[bytes] = field(default_factory=list)
+    private: set[tuple[str, int, str | None]] = field(default_factory=set)
+    """Each host, port and address that was reached only thanks to the allow list."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
+class Request:
+    url: str
+    deadline: Deadline
+    method: str = "GET"
+    body: bytes | None = None
+    headers: Mapping[str, str] = field(default_factory=dict)
+    """Sent until a redirect leaves the first origin."""
+    identity: str = PLAIN
+    follow: bool = True
+    retry: bool = True
+    """Try again after a reset, a 429 or a 503. Turn it off for a request that costs money."""
+    trusted: bool = False
+    """The operator chose this address, so it may be private. The trust never extends to a redirect."""
+    validators: tuple[str, Mapping[str, str]] | None = None
+    """An address, and conditional headers for the hop that reaches it."""
+    inspect: Callable[[Response], None] | None = None
+    """Sees the first bytes of a long successful reply, and may raise to stop the download."""
+    on_redirect: Callable[[str], None] | None = None
+    """Sees each address that a reply points on to, and may raise to keep it from being asked for."""
+    on_chunk: Callable[[bytes], None] | None = None
+    """Sees a successful reply's body as it arrives."""

@@ -1,0 +1,230 @@
+"""From an address to a fresh snapshot: site rules, the page itself, and the fallbacks behind it."""
+
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import extractors
+from extractors import Document
+from reader._cache.snapshot import Snapshot, allows_storing, max_age_of, validators_of
+from reader._codec import digest_of
+from reader._deadline import Deadline
+from reader._errors import BlockedAddress, ReaderError, UsageError
+from reader._net.client import Client, redirect
+from reader._net.identity import PLAIN, choose_identity
+from reader._net.messages import Request, Response, Trail
+from reader._options import ReadOptions
+from reader._pipeline.editions import with_edition
+from reader._pipeline.site_rules import read_site
+from reader._pipeline.verdicts import WALL_STATUSES, raise_for_refresh, raise_for_status, stop_at_binary
+from reader._settings import Settings
+from reader._urls import URL, parse_url
+
+if TYPE_CHECKING:
+    from reader._reader import Reader
+
+
+class Acquisition:
+    """One attempt on one address, under one deadline."""
+
+    def __init__(self, reader: "Reader", url: URL, options: ReadOptions, deadline: Deadline) -> None:
+        self._reader = reader
+        self._settings: Settings = reader.settings
+        self._client: Client = reader.client
+        self._url = url
+        self._options = options
+        self._deadline = deadline
+        self._trail = Trail()
+        self._notes: list[str] = []
+        self._source_replies: list[Response] = []
+        self._request = Request(
+            url=url.href,
+            deadline=deadline,
+            headers=options.headers,
+            identity=choose_identity(options.browser, options.os),
+            inspect=stop_at_binary,
+            on_redirect=options.on_redirect,
+        )
+
+    async def run(self, stale: Snapshot | None) -> Snapshot:
+        """A new snapshot, or `stale` renewed if the site confirms it."""
+        if self._options.provider:
+            return await self._read_remotely(self._options.provider)
+        if stale and stale.validators:
+            self._request = replace(self._request, validators=(stale.final_url, stale.validators))
+        else:
+            self._reader.workers.expect_a_page()
+        try:
+            return await self._by_site_rule(self._url.href) or await self._read_locally(stale)
+        except (extractors.BotWall, extractors.EmptyShell) as failure:
+            if not self._settings.remote_readers or self._options.headers or self._trail.private:
+                raise
+            try:
+                return await self._read_remotely(None)
+            except ReaderError as remote_failure:
+                raise type(failure)(f"{failure} The remote readers failed too. {remote_failure}") from None
+
+    async def explain(self) -> str:
+        from extractors._html.selection import explain
+
+        response = await self._client.send(self._request, self._trail)
+        await self._check_status(response)
+        return explain(response.body, response.url, response.content_type, self._options.extraction())
+
+    async def _read_locally(self, stale: Snapshot | None) -> Snapshot:
+        if self._options.render == "always":
+            return await self._render()
+        try:
+            return await self._download(self._request, stale)
+        except extractors.EmptyShell as shell:
+            if self._options.render == "never":
+                raise
+            if missing := self._reader.browser.missing(self._settings):
+                raise extractors.EmptyShell(f"{shell} {missing}") from None
+            return await self._render()
+        except extractors.BotWall as wall:
+            if self._request.identity == PLAIN:
+                raise
+            # Some sites challenge only clients that claim to be browsers.
+            self._trail = Trail(private=self._trail.private)
+            try:
+                return await self._download(replace(self._request, identity=PLAIN, retry=False), stale)
+            except (ReaderError, extractors.NoContent):
+                raise wall from None
+
+    async def _download(self, request: Request, stale: Snapshot | None) -> Snapshot:
+        fragment = ""
+        while True:
+            response = await self._client.send(request, self._trail)
+            fragment = response.fragment or fragment
+            if response.status == 304 and stale and stale.validators and response.url == stale.final_url:
+                return self._renewed(stale, response)
+            # A short link may have led to an address that a rule knows.
+            if response.url != self._url.href and (ruled := await self._by_site_rule(response.url)):
+                return replace(ruled, fragment=fragment)
+            await self._check_status(response)
+            if ruled := await self._by_site_rule(response.url, response):
+                return replace(ruled, fragment=fragment)
+            final = parse_url(response.url)
+            if self._trail.left_origin:
+                request = replace(request, headers={})
+            try:
+                raise_for_refresh(response, final)
+                document = await self._extract(response)
+            except extractors.Moved as moved:
+                target, request = redirect(replace(response, body=b""), moved.target, request, self._trail)
+                fragment = target.fragment or fragment
+                continue
+            replies = [response]
+            if edition := await self._markdown_edition(document, final, request):
+                document, replies = edition[0], [response, edition[1]]
+            validators = validators_of(response) if len(replies) == 1 else {}
+            snapshot = self._snapshot(document, response.url, replies)
+            return replace(snapshot, status=response.status, fragment=fragment, validators=validators)
+
+    async def _check_status(self, response: Response) -> None:
+        if response.status in WALL_STATUSES and response.body:
+            await self._reader.workers.raise_for_wall(response, self._deadline)
+        raise_for_status(response)
+
+    async def _extract(self, response: Response) -> Document:
+        return await self._reader.workers.extract(response, self._options.extraction(), self._deadline)
+
+    async def _by_site_rule(self, href: str, page: Response | None = None) -> Snapshot | None:
+        # With custom headers the caller wants the page as that login sees it, which no public API gives.
+        if self._options.headers or self._options.render == "always" or self._notes:
+            return None
+        try:
+            outcome = await read_site(
+                href, self._options.extraction(), self._fetch_for_rule, self._settings, page.body if page else None
+            )
+        except extractors.Moved as moved:
+            # The rule knows where the file itself is, and leaves reading it to us.
+            return await self._download(
+                redirect(Response(href, 200, {}, b""), moved.target, self._request, self._trail)[1], None
+            )
+        if isinstance(outcome, Document):
+            return self._snapshot(outcome, href, [*self._source_replies, *filter(None, [page])])
+        if outcome:
+            self._notes.append(outcome)
+        return None
+
+    async def _fetch_for_rule(self, href: str, headers: Mapping[str, str]) -> Response:
+        response = await self._client.send(self._side_request(href, headers), Trail(private=self._trail.private))
+        self._source_replies.append(response)
+        return response
+
+    async def _markdown_edition(self, page: Document, url: URL, request: Request) -> tuple[Document, Response] | None:
+        options = self._options
+        if not page.alternate or options.whole_page or options.include_replies or options.engine != "default":
+            return None
+        with suppress(ReaderError, extractors.NoContent):
+            target = url.join(page.alternate)
+            if target.origin != url.origin or target.href == url.href:
+                return None
+            if request.on_redirect:
+                request.on_redirect(target.href)
+            side_request = replace(
+                self._side_request(target.href, request.headers),
+                identity=request.identity,
+                on_redirect=request.on_redirect,
+            )
+            response = await self._client.send(side_request, self._trail)
+            if response.status == 200 and (merged := with_edition(page, url, await self._extract(response), target)):
+                return merged, response
+        return None
+
+    def _side_request(self, href: str, headers: Mapping[str, str]) -> Request:
+        """A request that the read can do without, so it may take only half of the time left."""
+        deadline = Deadline(self._deadline.remaining / 2)
+        return Request(url=href, deadline=deadline, headers=headers, retry=False, inspect=stop_at_binary)
+
+    async def _render(self) -> Snapshot:
+        if missing := self._reader.browser.missing(self._settings):
+            raise UsageError(missing)
+        request = replace(self._request, url=self._url.href + self._url.route, validators=None, inspect=None)
+        response = await self._reader.browser.render(request, self._client, self._settings, self._trail)
+        await self._check_status(response)
+        document = await self._extract(response)
+        if response.ran:
+            self._notes += ["The page was rendered in a browser.", *response.notes]
+        snapshot = self._snapshot(document, response.url, [response])
+        return replace(snapshot, status=response.status, rendered=response.ran)
+
+    async def _read_remotely(self, provider: str | None) -> Snapshot:
+        from reader._providers.remote import read_remotely
+
+        if self._options.headers:
+            raise UsageError("Custom headers are never sent to a remote reader. Leave out the headers or provider.")
+        await self._client.admit(self._url, self._trail)
+        if self._trail.private:
+            raise BlockedAddress(f"{self._url.host} is private, so no remote reader may see it. Leave out provider.")
+        href = self._url.href + self._url.route
+        document = await read_remotely(self._reader, href, provider, self._options, self._deadline)
+        # Providers' terms forbid keeping what their models wrote.
+        return replace(self._snapshot(document, self._url.href, []), storable=not document.source.endswith(":model"))
+
+    def _snapshot(self, document: Document, final_url: str, replies: list[Response]) -> Snapshot:
+        replies = [*self._trail.redirects, *replies]
+        return Snapshot(
+            document=document,
+            digest=digest_of(document.markdown),
+            final_url=final_url,
+            timeout=self._deadline.seconds,
+            max_age=max_age_of(replies),
+            storable=allows_storing(replies),
+            private=tuple(self._trail.private),
+            notes=tuple(self._notes),
+        )
+
+    def _renewed(self, stale: Snapshot, response: Response) -> Snapshot:
+        restated = max_age_of([*self._trail.redirects, response])
+        return replace(
+            stale,
+            fetched_at=time.time(),
+            max_age=stale.max_age if restated is None else restated,
+            storable=stale.storable and allows_storing([*self._trail.redirects, response]),
+            private=tuple({*stale.private, *self._trail.private}),
+        )

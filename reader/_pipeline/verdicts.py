@@ -1,0 +1,55 @@
+"""What a reply's status, headers and first bytes say, before anything is extracted from it."""
+
+import re
+
+import extractors
+from extractors._formats import refuse_binary
+from reader._errors import HTTPStatusError
+from reader._net.client import retry_after
+from reader._net.messages import Response
+from reader._urls import URL, parse_url
+
+WALL_STATUSES = {401, 403, 405, 406, 429, 503}
+_NEXT_STEPS = {
+    401: "It needs a login; send credentials in a header, or use another source.",
+    403: "The site refuses this reader; try another browser profile, or another source.",
+    404: "Check the address, or search for the page.",
+    410: "The page was removed; search for its successor.",
+    429: "The site is limiting requests; try again later.",
+}
+_REFRESH = re.compile(r"""[0-3](?:\.[0-9]*)?\s*[;,]\s*(?:url\s*=\s*)?["']?([^"'\s][^"']*)""", re.IGNORECASE)
+
+
+def stop_at_binary(start: Response) -> None:
+    length = "" if "content-encoding" in start.headers else start.headers.get("content-length", "")
+    refuse_binary(start.body, start.content_type, start.url, int(length) if length.isdecimal() else None)
+
+
+def raise_for_status(response: Response) -> None:
+    status = response.status
+    if response.headers.get("cf-mitigated") == "challenge" or "x-amzn-waf-action" in response.headers:
+        raise extractors.BotWall("The site answered with a bot challenge, which is never solved. Use another source.")
+    # A part of a body is only a success for a caller that asked for a range, and reads never do.
+    if 200 <= status < 300 and not (status == 206 and _is_partial(response)):
+        return
+    next_step = _NEXT_STEPS.get(status, "Try again later." if status >= 500 else "Check the address.")
+    if wait := retry_after(response):
+        next_step = f"It asks to be tried again in {wait:.0f} s."
+    raise HTTPStatusError(f"{parse_url(response.url).host} answered {_status_name(status)}. {next_step}", status)
+
+
+def raise_for_refresh(response: Response, url: URL) -> None:
+    """The `Refresh` header does what a meta refresh does."""
+    forward = _REFRESH.match(response.headers.get("refresh", ""))
+    if forward and url.join(forward[1]).href != url.href:
+        raise extractors.Moved(forward[1])
+
+
+def _is_partial(response: Response) -> bool:
+    return not response.headers.get("content-range", "").endswith(f"/{len(response.body)}")
+
+
+def _status_name(status: int) -> str:
+    from http import HTTPStatus
+
+    return next((f"{status} {known.phrase}" for known in HTTPStatus if known == status), f"with status {status}")

@@ -1,0 +1,213 @@
+"""One use of one provider: its address and key, its requests, and their failures in our terms."""
+
+import html
+import json
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import quote_plus, urlencode
+
+from extractors import Document
+from extractors.text import count_words, strip_invisible
+from reader._cache import Store
+from reader._deadline import Deadline
+from reader._errors import BotWall, HTTPStatusError, NoContent, ProviderError, ProviderFault, ReaderError, translating
+from reader._net.client import Client, retry_after
+from reader._net.identity import PLAIN
+from reader._net.messages import Request, Response
+from reader._providers.contract import Progress, Provider, Query, Usage
+from reader._providers.replies import dig, text
+from reader._result import one_line, printable
+from reader._settings import Settings
+from reader._urls import parse_url
+
+_FAULTS: dict[int, ProviderFault] = {401: "bad_key", 402: "no_credit", 429: "throttled"}
+_MEANINGS: dict[ProviderFault, tuple[str, str]] = {
+    "bad_key": ("refused the credentials", "Check {name}.key, or the variable that holds it."),
+    "no_credit": ("is out of credit", "Top up the account, or use another provider."),
+    "throttled": ("is limiting requests", "Try again later, or use another provider."),
+    "challenged": ("answered with a bot challenge", "Try again later, or use another provider, such as searxng."),
+    "not_configured": ("is not set up", "See `reader doctor`."),
+    "provider_failed": ("failed", "Try again later, or use another provider."),
+}
+_DETAIL_PATHS = (("error", "message"), ("error", "detail"), ("detail", "error"), ("error",), ("message",), ("detail",))
+_SHORTEST_REAL_KEY = 8
+_HTML = "text/html; charset=utf-8"
+
+
+class Refusal(ProviderError):
+    wait: float | None = None
+    """The seconds for which the provider asked to be left alone."""
+
+
+def key_of(provider: Provider, settings: Settings) -> str:
+    table = settings.tables.get(provider.name)
+    named = getattr(table, "key_env", None)
+    candidates = [getattr(table, "key", None), *map(os.environ.get, [named] if named else provider.key_variables)]
+    return next(filter(None, candidates), "").strip()
+
+
+@dataclass
+class Call:
+    provider: Provider
+    client: Client
+    settings: Settings
+    store: Store
+    deadline: Deadline
+    progress: Progress | None = None
+    fresh: bool = False
+    """The provider should skip its own cache."""
+    resting: Refusal | None = None
+    """Raised in place of any request."""
+    setback: ReaderError | None = None
+    """The failure of a later request, which the work could do without."""
+    secrets: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.name = self.provider.name
+        self.base = self.settings.url_of(self.name, self.provider.url)
+        self.key = key_of(self.provider, self.settings)
+        self.secrets += [self.key, quote_plus(self.key)] if self.key else []
+
+    @property
+    def bearer(self) -> dict[str, str]:
+        return {"Authorization": f"Bearer {self.key}"} if self.key else {}
+
+    def endpoint(self, path: str) -> str:
+        """People give a provider's address both with and without the path of its API."""
+        steps = path.split("/")
+        given = (prefix for count in range(len(steps), 1, -1) if self.base.endswith(prefix := "/".join(steps[:count])))
+        return self.base.removesuffix(next(given, "")) + path
+
+    async def send(
+        self,
+        url: str,
+        *,
+        params: Mapping[str, object] | None = None,
+        form: Mapping[str, object] | None = None,
+        body: Mapping[str, object] | None = None,
+        headers: Mapping[str, str] | None = None,
+        identity: str = PLAIN,
+        on_chunk: Callable[[bytes], None] | None = None,
+    ) -> Response:
+        """A GET, or a POST of `form` or of `body` as JSON. Values that are None are left out."""
+        if self.resting:
+            raise self.resting
+        # A complaint about the whole address could quote a key in its parameters.
+        parse_url(url)
+        sent, payload = {"Accept": "application/json"} if identity == PLAIN else {}, None
+        if form is not None:
+            sent["Content-Type"], payload = "application/x-www-form-urlencoded", urlencode(_given(form)).encode()
+        if body is not None:
+            sent["Content-Type"], payload = "application/json", json.dumps(_given(body)).encode()
+        # A redirect could carry a key elsewhere, and a second try could be paid for twice.
+        request = Request(
+            url=f"{url}?{urlencode(_given(params))}" if params else url,
+            deadline=self.deadline,
+            method="GET" if payload is None else "POST",
+            body=payload,
+            headers={**sent, **(headers or {})},
+            identity=identity,
+            follow=False,
+            retry=False,
+            trusted=True,
+            on_chunk=on_chunk,
+        )
+        return await self.client.send(request)
+
+    def json(self, response: Response, faults: Mapping[int, ProviderFault] | None = None) -> dict[str, Any]:
+        """The object in a successful reply. `faults` gives the statuses that mean something special here."""
+        if not 200 <= response.status < 300:
+            raise self.refusal(response, (faults or {}).get(response.status))
+        if not isinstance(reply := self.parse(response.body), dict):
+            raise self.error("provider_failed", "the reply is not a JSON object", f"Check {self.name}.url.")
+        return reply
+
+    def rows(self, reply: Any, *path: str, optional: bool = False) -> list[Any]:
+        """The list of results. A reply that complains instead, or has no such list, is no empty search."""
+        found = dig(reply, *path)
+        if not found and (said := _complaint(reply)):
+            raise self.error("provider_failed", said)
+        if not isinstance(found, list) and (found or not (optional or path[0] in reply)):
+            raise self.error("provider_failed", "its reply has no list of results", f"Check {self.name}.url.")
+        return found or []
+
+    def parse(self, data: bytes) -> Any:
+        """JSON, or None. Keys are removed from it, since services echo them."""
+        try:
+            reply = json.loads(data.decode("utf-8-sig", "replace"))
+            # Written anew, since a service may escape any character of a key.
+            return json.loads(self.redact(json.dumps(reply, ensure_ascii=False), _SHORTEST_REAL_KEY))
+        except (ValueError, RecursionError):
+            return None
+
+    def refusal(self, response: Response, kind: ProviderFault | None = None) -> Refusal:
+        said = _complaint(self.parse(response.body))
+        error = self.error(
+            kind or _FAULTS.get(response.status, "provider_failed"),
+            f"status {response.status}: {said}" if said else f"status {response.status}",
+            f"It redirects; set {self.name}.url to its final address." if 300 <= response.status < 400 else "",
+        )
+        error.wait = retry_after(response)
+        return error
+
+    def error(self, kind: ProviderFault, detail: str = "", next_step: str = "") -> Refusal:
+        what, usual_step = _MEANINGS[kind]
+        detail = f" ({one_line(self.redact(detail), 240).rstrip('.')})" if detail else ""
+        return Refusal(f"{self.name} {what}{detail}. {next_step or usual_step.format(name=self.name)}", kind)
+
+    def redact(self, said: str, shortest: int = 3) -> str:
+        for secret in self.secrets:
+            said = said.replace(secret, "***") if len(secret) >= shortest else said
+        return said
+
+    def check_filters(self, query: Query) -> None:
+        if query.recency and not self.provider.filters_by_date:
+            next_step = "Leave out recency, or use another provider."
+            raise self.error("provider_failed", "it cannot filter by date", next_step)
+
+    def check_target(self, status: int, *, challenged: bool = False) -> None:
+        """Raises if a remote reader met an error or a wall, which it would pass on as if it were the page."""
+        if challenged:
+            raise BotWall(f"{self.name} met a bot challenge on the page. Use another source.")
+        if status >= 400:
+            raise HTTPStatusError(f"{self.name} got status {status} from the page. Check the address.", status)
+
+    def document(self, markdown: str, title: str = "", *notes: str, usage: Usage | None = None) -> Document:
+        """A page as this provider read it or, with `usage`, as a model retold it."""
+        markdown = strip_invisible(markdown).strip()
+        if not markdown:
+            raise NoContent(f"{self.name} found no content on the page. Use another source.")
+        self._check_no_wall(title, markdown)
+        label = f"Read by {self.name}, a remote reader."
+        if usage:
+            label += f" {one_line(usage.describe(), 200)} These may not be the page's own words."
+        return Document(
+            markdown=markdown,
+            title=one_line(title, 300) or None,
+            word_count=count_words(markdown),
+            source=f"{self.name}:model" if usage else self.name,
+            cost_usd=usage.cost_usd if usage else None,
+            notes=(label, *(one_line(note, 300) for note in notes if note)),
+        )
+
+    def _check_no_wall(self, title: str, markdown: str) -> None:
+        from extractors._html.judging.walls import raise_for_wall
+
+        with translating():
+            raise_for_wall(
+                f"<title>{html.escape(title)}</title><p>{html.escape(markdown)}".encode(errors="replace"), _HTML
+            )
+
+    def tell(self, news: str) -> None:
+        if self.progress:
+            self.progress(printable(news))
+
+
+def _complaint(reply: Any) -> str:
+    return next(filter(None, (text(reply, *path) for path in _DETAIL_PATHS)), "")
+
+
+def _given(values: Mapping[str, object]) -> dict[str, object]:
+    return {name: value for name, value in values.items() if value is not None}

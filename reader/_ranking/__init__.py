@@ -1,0 +1,1 @@
+"""Ranks the pieces of documents for a query."""

@@ -1,5 +1,0 @@
-"""Research on one documentation site, with no search engine."""
-
-from reader._search.site.crawl import crawl
-
-__all__ = ["crawl"]
