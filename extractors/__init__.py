@@ -1,8 +1,9 @@
 """Bytes in, `Document` out. Nothing here touches the network or reads settings."""
 
-from typing import Any
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Unpack
 
-from extractors._document import Document, ExtractOptions
+from extractors._document import Document, ExtractKeywords, ExtractOptions
 from extractors._errors import (
     AccessWall,
     BotWall,
@@ -13,6 +14,11 @@ from extractors._errors import (
     Unreadable,
     UnsupportedType,
 )
+
+if TYPE_CHECKING:
+    from extractors._formats import refuse_binary, sniff, type_of_name
+    from extractors._html.judging.walls import raise_for_wall
+    from extractors._html.selection import explain
 
 __all__ = [
     "AccessWall",
@@ -25,8 +31,22 @@ __all__ = [
     "TooComplex",
     "Unreadable",
     "UnsupportedType",
+    "explain",
     "extract",
+    "raise_for_wall",
+    "refuse_binary",
+    "sniff",
+    "type_of_name",
 ]
+
+# These are imported on first use: a cache hit needs `Document` and nothing else.
+_HOMES = {
+    "explain": "extractors._html.selection",
+    "raise_for_wall": "extractors._html.judging.walls",
+    "refuse_binary": "extractors._formats",
+    "sniff": "extractors._formats",
+    "type_of_name": "extractors._formats",
+}
 
 
 def extract(
@@ -35,15 +55,22 @@ def extract(
     url: str | None = None,
     content_type: str | None = None,
     seconds: float | None = None,
-    **options: Any,
+    **options: Unpack[ExtractKeywords],
 ) -> Document:
     """Read `body` in whichever format it turns out to be. `options` are the fields of `ExtractOptions`.
 
     A PDF that cannot be read in about `seconds` gives its first pages, and is marked `hurried`.
     Raises `NoContent`, or a subclass, for a wall, an empty shell or an unreadable type.
     """
-    # Imported on use: a cache hit needs `Document` and nothing else.
     from extractors._formats import read_as, sniff
 
     url, content_type = url or "", content_type or ""
     return read_as(sniff(body, content_type, url), body, url, content_type, ExtractOptions(**options), seconds)
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'extractors' has no attribute {name!r}")
+        return getattr(import_module(_HOMES[name]), name)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, TypedDict
 
 Engine = Literal["default", "classic"]
 
@@ -15,6 +15,17 @@ class ExtractOptions:
     remove_images: bool = False
     remove_links: bool = False
     list_links: bool = False
+
+
+class ExtractKeywords(TypedDict, total=False):
+    """The fields of `ExtractOptions`, as keywords that an editor and a type checker can see."""
+
+    engine: Engine
+    whole_page: bool
+    include_replies: bool
+    remove_images: bool
+    remove_links: bool
+    list_links: bool
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
