@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from extractors._formats import refuse_binary, sniff, type_of_name
     from extractors._html.judging.walls import raise_for_wall
     from extractors._html.selection import explain
+    from extractors._urls import resolve
 
 __all__ = [
     "AccessWall",
@@ -35,6 +36,7 @@ __all__ = [
     "extract",
     "raise_for_wall",
     "refuse_binary",
+    "resolve",
     "sniff",
     "type_of_name",
 ]
@@ -44,6 +46,7 @@ _HOMES = {
     "explain": "extractors._html.selection",
     "raise_for_wall": "extractors._html.judging.walls",
     "refuse_binary": "extractors._formats",
+    "resolve": "extractors._urls",
     "sniff": "extractors._formats",
     "type_of_name": "extractors._formats",
 }

@@ -7,9 +7,9 @@ from html import unescape
 from turbohtml.extract import Feed, feed
 
 from extractors._document import Document, ExtractOptions
-from extractors._formats.links import absolute
 from extractors._formats.verbatim import decode_file, read_xml
 from extractors._formats.writing import Draft, counted, day, escape, facts
+from extractors._urls import resolve
 
 MAX_ENTRIES = 5_000
 
@@ -34,7 +34,7 @@ def read_feed(body: bytes, url: str, content_type: str, options: ExtractOptions)
         draft.heading(1, title)
     draft.add(_text(draft, parsed.description, url))
     for entry in parsed.entries[:MAX_ENTRIES]:
-        link = absolute(url, entry.link) if entry.link else None
+        link = resolve(url, entry.link) if entry.link else None
         draft.add(f"## {draft.link(_title(entry.title) or 'Untitled', link)}")
         draft.add(escape(facts(entry.author, day(entry.published or entry.updated))))
         content = entry.content if isinstance(entry.content, str) else None

@@ -3,17 +3,18 @@
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
-from urllib.parse import urljoin
 
 from extractors._document import ExtractOptions
+from extractors._urls import has_scheme, resolve
 
-_SCHEME = re.compile(r"[a-zA-Z][a-zA-Z\d+.-]*+:")
 _DEAD_SCHEMES = ("data:", "javascript:", "vbscript:", "attachment:")
 _PLAIN = r"(?:[^\s()\\]++|\\.)"
 _TARGET = rf"<[^<>\n]*+>|(?>(?:{_PLAIN}|\((?>(?:{_PLAIN}|\([^\s()]*+\)){{0,99}})\)){{0,999}})"
 _TITLE = r"""(?:"[^"\n]{0,500}+"|'[^'\n]{0,500}+'|\([^()\n]{0,500}+\))"""
 _BRACKET = re.compile(rf"\\.|\n\n|!\[|\[|\](?:\(\s*+({_TARGET})(?:\s++{_TITLE})?\s*+\))?")
 _ABSOLUTE_LINK = re.compile(rf"(?<!!)\[([^\[\]\n]*+)\]\((?=https?://)({_TARGET})")
+_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
+_PARENTHESIS = re.compile(r"[()]")
 _LABEL = re.compile(r"\[([^\[\]\n]{0,999}+)\]")
 _DEFINITION = re.compile(
     rf"^[ >]{{0,12}}\[(?!\^)([^\[\]\n]{{1,999}}+)\]:[ \t]*+(<[^<>\n]*+>|\S++)(?:[ \t]++{_TITLE})?[ \t]*+(?:\n|\Z)", re.M
@@ -37,22 +38,13 @@ class Resolver(NamedTuple):
     """The prefix of a repository's pages, and the one under which its images are served."""
 
     def resolve(self, target: str, *, image: bool) -> str:
-        if self.root and target.startswith("/") and not target.startswith("//"):
-            found = self.root + target
-        else:
-            found = absolute(self.base, target)
-        if image and self.raw and found != target and found.startswith(self.raw[0]):
+        if not self.base or not target or target.startswith("#"):
+            return target
+        from_root = self.root and target.startswith("/") and not target.startswith("//")
+        found = resolve(self.base, self.root + target if from_root else target)
+        if image and self.raw and not has_scheme(target) and found.startswith(self.raw[0]):
             return self.raw[1] + found.removeprefix(self.raw[0])
-        return found
-
-
-def absolute(base: str, target: str) -> str:
-    if not base or not target or target[0] == "#" or _SCHEME.match(target):
-        return target
-    try:
-        return urljoin(base, target)
-    except ValueError:
-        return target
+        return found or target
 
 
 def is_dead(target: str) -> bool:
@@ -114,6 +106,9 @@ def _retarget(found: re.Match[str], group: int, resolver: Resolver, image: bool)
     start, end = found.span(group)
     if found[group].startswith("<"):
         start, end = start + 1, end - 1
-    target = found.string[start:end]
-    if "\0" not in target and (resolved := resolver.resolve(target, image=image)) != target:
-        yield Edit(start, end, resolved if start > found.start(group) else resolved.replace(" ", "%20"))
+    written = found.string[start:end]
+    if "\0" in written:
+        return
+    target = _ESCAPE.sub(r"\1", written) if "\\" in written else written
+    if (resolved := resolver.resolve(target, image=image)) != target:
+        yield Edit(start, end, resolved if target == written else _PARENTHESIS.sub(r"\\\g<0>", resolved))

@@ -8,13 +8,14 @@ from typing import Any
 from extractors._document import Document, ExtractOptions
 from extractors._errors import NoContent
 from extractors._formats.links import listed_links
+from extractors._urls import resolve
 from extractors.text import count_words, one_line, strip_invisible
 
 _INLINE_MARKUP = re.compile(r"[\[\]`*]|\\(?=\W|$)|<(?=[a-zA-Z/!?])|(?<![^\W_])_(?=\w)")
 _BLOCK_MARKUP = re.compile(r"^(?=#{1,6}(?: |$)|```|~~~|>|<[a-zA-Z/!?]|[-=]++ *+$)", re.M)
 _HTML_HEADING = re.compile(r"(</?h)([1-6])(?=[\s>])", re.I)
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
-_UNSAFE_IN_TARGET = str.maketrans({" ": "%20", "(": "%28", ")": "%29", "<": "%3C", ">": "%3E"})
+_PARENTHESES = str.maketrans({"(": "%28", ")": "%29"})
 
 
 class Draft:
@@ -48,7 +49,8 @@ class Draft:
     def link(self, text: str, url: str | None) -> str:
         if self.options.remove_links or not url or not url.startswith(("https://", "http://")):
             return escape(text)
-        return f"[{escape(text)}]({link_target(url)})"
+        target = link_target(url)
+        return f"[{escape(text)}]({target})" if target else escape(text)
 
     def from_html(self, html: str, base_url: str, *, below: int = 0) -> str:
         """`html` as Markdown, with its headings moved down by `below` levels."""
@@ -96,7 +98,7 @@ def escape_block(text: str) -> str:
 
 
 def link_target(url: str) -> str:
-    return plain(url).translate(_UNSAFE_IN_TARGET)
+    return resolve("", whole_characters(url)).translate(_PARENTHESES)
 
 
 def fence(code: str, language: str = "") -> str:

@@ -7,8 +7,8 @@ from selectolax.lexbor import LexborNode
 
 from extractors._document import ExtractOptions
 from extractors._html.limits import MAX_CLASSIC_ELEMENTS, refuse
-from extractors._html.metadata.declared import absolute
 from extractors._html.parsing.tree import attribute, detach
+from extractors._urls import resolve
 
 # trafilatura writes both `pre` and `code` as `pre`, so a listing comes out as two of them and inline code as one.
 _CODE_TAG = re.compile(r"(<pre>\s*+<pre>)|(</pre>\s*+</pre>)|(<pre>)|(</pre>)")
@@ -61,7 +61,7 @@ def _main_content(body: LexborNode, options: ExtractOptions) -> str:
 def _resolve_addresses(body: LexborNode, base_url: str) -> None:
     for name, nodes in (("href", body.css("a[href]")), ("src", body.css("img[src]"))):
         for node in nodes:
-            if target := absolute(base_url, attribute(node, name)):
+            if target := resolve(base_url, attribute(node, name)):
                 node.attrs[name] = target
             elif name == "src":
                 detach(node)

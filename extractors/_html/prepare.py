@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborNode
 
 from extractors._errors import NoContent
 from extractors._html import limits
-from extractors._html.metadata.declared import Declared, absolute
+from extractors._html.metadata.declared import Declarations
 from extractors._html.metadata.fields import Metadata, read_metadata
 from extractors._html.parsing.tree import Index, Tags, attribute, detach, parse
 from extractors._html.visibility.folds import Folds
@@ -21,6 +21,7 @@ from extractors._html.visibility.reveal import (
 )
 from extractors._html.visibility.stylesheet import Sheet
 from extractors._html.visibility.tabs import label_panels, pair_tabs
+from extractors._urls import resolve_page
 from extractors.text import html_as_utf8
 
 HIDDEN_NOTE = "Some text that the page hides from people was removed."
@@ -40,7 +41,7 @@ class Prepared:
     title: str
     base_url: str
     metadata: Metadata
-    declared: Declared
+    declared: Declarations
     text: str
     """All the text of `body`, before selection."""
     css: str
@@ -56,11 +57,11 @@ def prepare(body: bytes, url: str, content_type: str) -> Prepared:
 def prepare_html(html: str | bytes, url: str) -> Prepared:
     tree = parse(html)
     if (body := tree.body) is None:
-        frames = [absolute(url, attribute(frame, "src")) for frame in tree.css("frame[src]")[:5]]
+        frames = [resolve_page(url, attribute(frame, "src")) for frame in tree.css("frame[src]")[:5]]
         raise NoContent(f"The page only shows other pages in frames. Read those: {' '.join(filter(None, frames))}")
     with limits.time_limit():
         tags = reveal(tree, body)
-        declared = Declared(tree.root or body, tags, url)
+        declared = Declarations(tree.root or body, tags, url)
         index, text, css, notes = clean(body, tags)
         metadata = read_metadata(declared, body, index, url, text)
     return Prepared(body, metadata.title or "", declared.base_url, metadata, declared, text, css, notes)

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from extractors._formats.links import absolute
 from extractors._formats.writing import Draft, day, escape, facts
+from extractors._urls import resolve
 from extractors.sites._rule import Reading, Request, Source, SourceFailed, Target
 from extractors.sites._threads import Comment, add_comments
 from extractors.text import decode
@@ -31,7 +31,7 @@ def _read_item(target: Target, item: str, first: int) -> Reading:
         return None
     link, author = top.css_first(".titleline a"), _text(top, ".hnuser")
     title = link.text() if link else f"Comment by {author} on {_text(top, '.onstory a')}".removesuffix(" on ")
-    address = absolute(target.url, link.attrs.get("href") or "") if link else ""
+    address = resolve(target.url, link.attrs.get("href") or "") if link else ""
     draft.add(f"# {draft.link(title, address if '/item?id=' not in address else None)}", item)
     draft.add(escape(facts(author and f"By {author}", _day(top), _text(top, ".score"))))
     draft.add(_body(draft, top, ".toptext, .commtext", target.url))

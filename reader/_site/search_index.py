@@ -6,8 +6,8 @@ from collections import Counter, defaultdict
 from contextlib import suppress
 from itertools import chain
 from typing import Any
-from urllib.parse import urljoin
 
+from extractors import resolve
 from reader._providers.replies import dig, items, text
 from reader._site.frontier import Frontier
 from reader._site.interest import Found, strongest
@@ -20,7 +20,7 @@ def places(folder: str, start: str, links: list[str]) -> list[str]:
             return [f"{found[1]}searchindex.js"]
     for maker, file in (("sphinx-doc.org", "searchindex.js"), ("mkdocs", "search/search_index.json")):
         if any(maker in link for link in links):
-            return list(dict.fromkeys(urljoin(base, file) for base in (start, folder, urljoin(folder, ".."))))
+            return list(dict.fromkeys(resolve(base, file) for base in (start, folder, resolve(folder, ".."))))
     return []
 
 
@@ -29,11 +29,11 @@ def teach(frontier: Frontier, url: str, file: str, links: list[str]) -> None:
     with suppress(ValueError, TypeError, RecursionError):
         index = json.loads(file[file.find("{") : file.rfind("}") + 1])
         if url.endswith(".js"):
-            root = urljoin(url, ".")
+            root = resolve(url, ".")
             has_files = any(link.startswith(root) and ".html" in link for link in links)
             _from_sphinx(frontier, url, index, ".html" if has_files else "/")
         else:
-            _from_mkdocs(frontier, urljoin(url, ".."), index)
+            _from_mkdocs(frontier, resolve(url, ".."), index)
 
 
 def _from_sphinx(frontier: Frontier, base: str, index: Any, suffix: str) -> None:

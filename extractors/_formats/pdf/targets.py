@@ -5,6 +5,8 @@ from typing import Any
 
 import pypdfium2.raw as pdfium
 
+from extractors._urls import resolve
+
 MAX_LINKS_ON_PAGE = 500
 _LONGEST_ADDRESS = 2_000
 
@@ -25,5 +27,6 @@ def web_links(page: Any, text_page: Any) -> dict[str, str]:
             room = min((top - bottom) / 4, 3)
             words = text_page.get_text_bounded(left + room / 2, bottom + room, right - room / 2, top - room)
             # A link that wraps has a box on each line.
-            found.setdefault(address.value.decode(errors="replace"), []).append(words)
+            if target := resolve("", address.value.decode(errors="replace")):
+                found.setdefault(target, []).append(words)
     return {target: " ".join(dict.fromkeys(pieces)) for target, pieces in found.items()}

@@ -1,21 +1,13 @@
 """Links: absolute targets, and no permalinks or links back from a footnote."""
 
 import re
-from functools import lru_cache
-from urllib.parse import quote, urljoin
 
 from selectolax.lexbor import LexborNode
 
 from extractors._html.elements.nodes import HEADINGS, classes, neighbour, opens_with_heading, short_text
 from extractors._html.elements.plain import Plain, Span, Visit, children
+from extractors._urls import resolve
 
-_SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:")
-_FOLLOWABLE = ("http:", "https:", "mailto:", "tel:", "ftp:")
-_UNSAFE = re.compile(r'[\x00-\x20\x7f-\xa0<>"`|\\\u2028\u2029]')
-# Browsers ignore these, so they must not be able to disguise a scheme.
-_IGNORED = dict.fromkeys(b"\t\r\n")
-_CONTROL_CHARACTERS = bytes(range(33)).decode()
-_ORIGIN = re.compile(r"https?://[^/?#]+")
 _PERMALINK_SIGNS = "¶§#🔗⚓∞↩↑^⤴\u200b\ufe0e\ufe0f \t\n\xa0"
 _PERMALINK_WORDS = re.compile(
     r"(?:perma)?link|anchor|copy link|(?:perma|direct )?link (?:to|for) (?:this )?(?:head|section).*|section titled.*",
@@ -24,45 +16,6 @@ _PERMALINK_WORDS = re.compile(
 _CONTROLS = frozenset({"source", "[source]", "[src]", "edit", "[edit]", "view source"})
 _NOTE_TARGET = re.compile(r"fn|ftn|foot|note|cite|^#(?:bib|ref)", re.IGNORECASE)
 _NOTE_LABEL = re.compile(r"\[?(\d{1,4}|[*†‡]+)\]?")
-_MAX_TARGET = 4000
-
-
-def absolute(target: str, base_url: str) -> str:
-    """`target` as an address that can be followed and is safe to write, or nothing."""
-    if not target.isprintable():
-        target = target.translate(_IGNORED).strip(_CONTROL_CHARACTERS)
-    target = target.strip()
-    if not target.startswith(("https://", "http://")):
-        target = _resolve(target, base_url)
-    return _UNSAFE.sub(_percent_encoded, target) if len(target) <= _MAX_TARGET else ""
-
-
-def _percent_encoded(found: re.Match[str]) -> str:
-    return quote(found[0])
-
-
-def _resolve(target: str, base_url: str) -> str:
-    if scheme := _SCHEME.match(target):
-        return target if scheme[0].lower() in _FOLLOWABLE else ""
-    if len(base_url) > _MAX_TARGET:
-        return ""
-    # `urljoin` costs as much as the rest of a link's work several times over, so the commonest forms go round it.
-    if target.startswith("#"):
-        return base_url.partition("#")[0] + target
-    if target.startswith("/") and "/." not in target and "//" not in target and (origin := _ORIGIN.match(base_url)):
-        return origin[0] + target
-    path, sign, fragment = target.partition("#")
-    try:
-        return _join(base_url, path) + sign + fragment
-    except ValueError:
-        return ""
-
-
-@lru_cache(maxsize=256)
-def _join(base_url: str, path: str) -> str:
-    joined = urljoin(base_url, path)
-    scheme = _SCHEME.match(joined)
-    return joined if not scheme or scheme[0].lower() in (*_FOLLOWABLE, "file:") else ""
 
 
 def link(node: LexborNode, out: Plain) -> Visit | None:
@@ -95,7 +48,7 @@ def open_link(node: LexborNode, out: Plain, start: int) -> Span | None:
     href = node.attributes.get("href")
     if not href or href == "#" or out.options.remove_links or (out.separator == " " and _names_itself(href, out)):
         return None
-    target = absolute(href, out.base_url).replace("&", "&amp;")
+    target = resolve(out.base_url, href).replace("&", "&amp;")
     out.spend(len(target))
     return Span(f'<a href="{target}">', "</a>", start, node) if target else None
 

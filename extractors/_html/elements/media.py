@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from selectolax.lexbor import LexborNode
 
 from extractors._html.elements import marks
-from extractors._html.elements.links import absolute
 from extractors._html.elements.maths import formula_image
 from extractors._html.elements.nodes import integer, neighbour
 from extractors._html.elements.plain import Plain
+from extractors._urls import resolve
 
 _LAZY = (
     "data-src",
@@ -44,7 +44,7 @@ def image(node: LexborNode, out: Plain) -> None:
         return
     if out.options.remove_images or _is_speck(attributes):
         return
-    sources = (absolute(source, out.base_url) for source in _sources(node, attributes) if not _FILLER.search(source))
+    sources = (resolve(out.base_url, source) for source in _sources(node, attributes) if not _FILLER.search(source))
     if source := next(filter(None, sources), ""):
         html = f'<img src="{marks.escape(source)}" alt="{marks.escape(alt)}">'
         out.spend(len(source))
@@ -86,7 +86,7 @@ def player(node: LexborNode, out: Plain) -> None:
         source = next((child.attributes.get("src") for child in node.iter() if child.tag == "source"), None)
     if video := attributes.get("videoid"):
         source = f"https://www.youtube.com/embed/{video}"
-    target = absolute(source, out.base_url) if source else ""
+    target = resolve(out.base_url, source) if source else ""
     if not target or out.link or out.options.remove_links:
         return
     if node.tag in ("iframe", "embed") and not _PLAYER.match(target):

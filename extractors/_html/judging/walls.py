@@ -8,8 +8,8 @@ from urllib.parse import urldefrag
 
 from extractors._errors import AccessWall, BotWall, Moved, NoContent
 from extractors._html.judging.prose import Prose, read_prose
-from extractors._html.metadata.declared import absolute
 from extractors._html.prepare import Prepared, prepare_html
+from extractors._urls import resolve_page
 from extractors.text import count_words, html_as_utf8, one_line
 
 _MAX_WALL_BYTES = 2_000_000
@@ -191,6 +191,6 @@ def raise_for_refresh(page: Prepared, prose: Prose, url: str) -> None:
     found = _REFRESH.match(page.declared.refresh)
     if not found or int(found[1]) > _MAX_REFRESH_SECONDS or prose.words > 80:
         return
-    target = absolute(page.base_url, found[2])
+    target = resolve_page(page.base_url, found[2])
     if target and urldefrag(target).url not in ("", url.partition("#")[0]):
         raise Moved(target)

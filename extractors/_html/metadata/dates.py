@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborNode
 
-from extractors._html.metadata.declared import Declared, is_a, text_of
+from extractors._html.metadata.declared import Declarations, is_a, text_of
 from extractors._html.parsing.tree import Index, ancestors, attribute
 
 _META_NAMES = (
@@ -76,7 +76,9 @@ def parse_date(text: str, *, month_first: bool = True) -> str | None:
     return None
 
 
-def find_published(declared: Declared, index: Index, headline: LexborNode | None, url: str, text: str) -> str | None:
+def find_published(
+    declared: Declarations, index: Index, headline: LexborNode | None, url: str, text: str
+) -> str | None:
     month_first = declared.language.lower() in ("", "en", "en-us")
     dates = (
         parse_date(each, month_first=month_first) for each in _candidates(declared, index, headline, url, text) if each
@@ -84,7 +86,9 @@ def find_published(declared: Declared, index: Index, headline: LexborNode | None
     return next(filter(None, dates), None)
 
 
-def _candidates(declared: Declared, index: Index, headline: LexborNode | None, url: str, text: str) -> Iterator[str]:
+def _candidates(
+    declared: Declarations, index: Index, headline: LexborNode | None, url: str, text: str
+) -> Iterator[str]:
     """Texts that may hold the date, the most trusted first."""
     articles = [
         item for item in declared.items if is_a(item, "Article", "Posting", "Question", "Recipe", "Review", "Report")

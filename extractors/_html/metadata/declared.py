@@ -5,17 +5,15 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
-from urllib.parse import urljoin
 
 from selectolax.lexbor import LexborNode
 
 from extractors._html.limits import paced
 from extractors._html.parsing.tree import Tags, ancestors, attribute
-from extractors.text import strip_invisible
+from extractors._urls import resolve_page
 
 _MAX_JSON = 8_000_000
 _MAX_LINKED_DATA = 500_000
-_MAX_URL = 4096
 
 _FALLBACK_REFRESH = re.compile(r"""refresh["']?\s++content=["'](\d;\s*+url=([^"']++))""", re.IGNORECASE)
 
@@ -30,18 +28,7 @@ def load_json(text: str) -> Any:
         return None
 
 
-def absolute(base_url: str, reference: str) -> str | None:
-    """The web address that `reference` names. It stays relative when the page's own address is unknown."""
-    if len(reference) > _MAX_URL:
-        return None
-    try:
-        url = urljoin(base_url, strip_invisible(reference).strip())
-    except ValueError:
-        return None
-    return url if url and re.match(r"https?://|(?![a-z][a-z0-9+.-]*:)", url, re.IGNORECASE) else None
-
-
-class Declared:
+class Declarations:
     """Gathered before cleaning, which removes these elements."""
 
     def __init__(self, root: LexborNode, tags: Tags, url: str) -> None:
@@ -54,10 +41,10 @@ class Declared:
         titles = (node for node in tags["title"][:8] if all(up.tag != "svg" for up in ancestors(node, 4)))
         self.title = next((node.text() for node in titles), "")
         base = next(filter(None, (attribute(node, "href") for node in tags["base"])), "")
-        self.base_url = (base and absolute(url, base)) or url
+        self.base_url = (base and resolve_page(url, base)) or url
         editions = (node for node in tags["link"] if "markdown" in attribute(node, "type"))
         alternate = next((attribute(node, "href") for node in editions if "alternate" in attribute(node, "rel")), "")
-        self.alternate = absolute(self.base_url, alternate) if alternate else None
+        self.alternate = (alternate and resolve_page(self.base_url, alternate)) or None
 
     def _add_meta(self, attributes: dict[str, str | None]) -> None:
         if not (content := attributes.get("content")):

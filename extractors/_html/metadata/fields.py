@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 from selectolax.lexbor import LexborNode
 
 from extractors._html.metadata.dates import find_published, text_after
-from extractors._html.metadata.declared import Declared, absolute, is_a, text_of
+from extractors._html.metadata.declared import Declarations, is_a, text_of
 from extractors._html.parsing.tree import Index, ancestors, attribute
+from extractors._urls import resolve_page
 from extractors.text import one_line
 
 MAX_FIELD = 300
@@ -52,7 +53,7 @@ class Metadata(NamedTuple):
     language: str | None
 
 
-def read_metadata(declared: Declared, body: LexborNode, index: Index, url: str, text: str) -> Metadata:
+def read_metadata(declared: Declarations, body: LexborNode, index: Index, url: str, text: str) -> Metadata:
     """`body` must be clean already, so that hidden text reaches no field."""
     site = _field(declared.first("og:site_name", "application-name") or _declared_site(declared))
     title, headline, suffix = _title(declared, site, url)
@@ -71,7 +72,7 @@ def list_links(body: LexborNode, base_url: str) -> dict[str, str]:
     links: dict[str, str] = {}
     for node in body.css("a[href]")[:MAX_LINKS]:
         reference = attribute(node, "href").strip()
-        if reference[:1] not in ("", "#") and (target := absolute(base_url, reference)) and not links.get(target):
+        if reference[:1] not in ("", "#") and (target := resolve_page(base_url, reference)) and not links.get(target):
             image = node.css_first("img[alt]")
             links[target] = _shown(node.text()) or _shown(attribute(image, "alt") if image else "")
     return links
@@ -90,11 +91,11 @@ def _key(text: str) -> str:
     return _NOT_WORD.sub("", text).lower()
 
 
-def _declared_site(declared: Declared) -> str:
+def _declared_site(declared: Declarations) -> str:
     return next((text_of(item, "name") for item in declared.items if is_a(item, "WebSite")), "")
 
 
-def _title(declared: Declared, site: str, url: str) -> tuple[str, LexborNode | None, str]:
+def _title(declared: Declarations, site: str, url: str) -> tuple[str, LexborNode | None, str]:
     """The title, the heading that shows it, and the site's name if the declared title ends in it."""
     stated = [declared.first("og:title", "twitter:title"), declared.title]
     stated += [text_of(item, "headline") for item in declared.items if "headline" in item][:1]
@@ -149,7 +150,7 @@ def _without_site(title: str, is_site: Callable[[str], bool], *, whole: bool) ->
     return title
 
 
-def _authors(declared: Declared, body: LexborNode, index: Index, headline: LexborNode | None) -> Iterator[str]:
+def _authors(declared: Declarations, body: LexborNode, index: Index, headline: LexborNode | None) -> Iterator[str]:
     """Texts that may name the author, the most trusted first."""
     by_id = {item["@id"]: item for item in declared.items if isinstance(item.get("@id"), str) and "name" in item}
     for item in declared.items:
