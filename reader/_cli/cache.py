@@ -4,9 +4,10 @@ from typing import Any
 
 import click
 
-from reader._cache import PageCache, open_store
+from reader._cache import PageCache
 from reader._cli.common import emit, flags, take_settings
 from reader._declared import describe
+from reader._pipeline.stores import open_store
 from reader._result import json_line
 from reader._settings import Settings, load_settings
 from reader._urls import parse_url

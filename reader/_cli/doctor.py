@@ -97,7 +97,8 @@ def _settings(settings: Settings) -> Iterator[Finding]:
 
 
 def _cache(settings: Settings) -> Iterator[Finding]:
-    from reader._cache import PageCache, open_store
+    from reader._cache import PageCache
+    from reader._pipeline.stores import open_store
 
     store = open_store(settings)
     pages, size = PageCache(store, settings.cache_ttl).count(), store.size()

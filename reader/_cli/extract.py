@@ -93,7 +93,7 @@ def _extract(body: bytes, href: str, content_type: str, options: ReadOptions) ->
 def _viewer(settings: Settings, options: ReadOptions) -> Viewer:
     if not (settings.semantic and options.query):
         return Viewer()
-    from reader._cache import open_store
+    from reader._pipeline.stores import open_store
     from reader._ranking.semantic import Embedder
 
     return Viewer(Embedder(settings.semantic_model, open_store(settings)))

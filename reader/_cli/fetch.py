@@ -48,7 +48,7 @@ def command(
     async def job(reader: Reader) -> int:
         options = reader.options(arguments, ReadOptions)
         if explain:
-            emit(printable(await reader.explain(addresses[0], options)))
+            emit(printable(await reader.pipeline.explain(addresses[0], options)))
             return 0
         work = _saving(reader, options, Folder(output, options.format)) if output else _printing(reader, options)
         return await _report_each(reader, addresses, work, as_json=options.format == "json", spaced=not output)
@@ -58,7 +58,7 @@ def command(
 
 def _printing(reader: Reader, options: ReadOptions) -> Callable[[str], Awaitable[str]]:
     async def work(url: str) -> str:
-        return written(await reader.show(url, options), options.format)
+        return written(await reader.pipeline.show(url, options), options.format)
 
     return work
 
@@ -69,8 +69,10 @@ def _saving(reader: Reader, options: ReadOptions, folder: Folder) -> Callable[[s
             file = folder.file_for(url)
             kept = file.exists() and not options.refresh
             if not kept:
-                page = replace(await reader.load(url, options), fragment="", previous=None)
-                folder.save(file, written(reader.viewer.show(page, replace(options, max_chars=0)), options.format))
+                page = replace(await reader.pipeline.load(url, options), fragment="", previous=None)
+                folder.save(
+                    file, written(reader.pipeline.viewer.show(page, replace(options, max_chars=0)), options.format)
+                )
         return json_line({"url": url, "file": str(file), "skipped": kept}) if options.format == "json" else str(file)
 
     return work

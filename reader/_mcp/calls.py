@@ -40,11 +40,11 @@ async def _fetch(reader: Reader, urls: str | list[str], options: ReadOptions, re
     as_json = options.format == "json"
     if isinstance(urls, str):
         report(0, 1, f"Reading {one_line(urls, 500)}")
-        return replies.single(await reader.show(urls, options), as_json=as_json)
+        return replies.single(await reader.pipeline.show(urls, options), as_json=as_json)
     steps = count(1)
 
     def on_loaded(outcome: Page | ReaderError) -> None:
         verdict = f"Failed ({outcome.kind})" if isinstance(outcome, ReaderError) else "Read"
         report(next(steps), len(urls), f"{verdict} {one_line(outcome.url or '', 500)}")
 
-    return replies.batch(await reader.show_together(urls, options, on_loaded), as_json=as_json)
+    return replies.batch(await reader.pipeline.show_together(urls, options, on_loaded), as_json=as_json)

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from reader._errors import BlockedAddress, NetworkError, Timeout, TooManyRedirects, UsageError
+from reader._net.config import NetworkConfig
 from reader._net.dns import Resolver, is_own_address
 from reader._net.gate import Gate, LocalGate
 from reader._net.guard import Guard, is_private_name, why_private
 from reader._net.messages import ConnectionLost, Request, Response, Trail
 from reader._net.proxy import proxy_for
-from reader._settings import Settings
 from reader._urls import URL, parse_url
 
 if TYPE_CHECKING:
@@ -58,9 +58,9 @@ class Network:
 
 
 class Client:
-    def __init__(self, settings: Settings, network: Network, gate: Gate | None = None) -> None:
-        self.guard = Guard(settings.allow_hosts)
-        self._settings = settings
+    def __init__(self, config: NetworkConfig, network: Network, gate: Gate | None = None) -> None:
+        self.guard = Guard(config.allow_hosts)
+        self._config = config
         self._network = network
         self._gate = gate or LocalGate()
 
@@ -92,7 +92,7 @@ class Client:
 
     async def _resolve(self, url: URL) -> list[str]:
         addresses = [url.host] if url.numeric else await self._network.resolver.resolve(url.host)
-        if not addresses and not proxy_for(url, self._settings):
+        if not addresses and not proxy_for(url, self._config):
             raise NetworkError(f"The host {url.host} could not be found. Check its spelling, and the network.")
         return addresses
 
@@ -114,25 +114,25 @@ class Client:
         addresses = await (self._resolve(url) if request.trusted else self.admit(url, trail))
         from reader._net.transport import Route
 
-        proxy = proxy_for(url, self._settings)
+        proxy = proxy_for(url, self._config)
         if proxy:
             # Only these kinds take an address from us; the others resolve the name themselves.
             addresses = addresses[:1] if proxy.lower().startswith(("socks4:", "socks5:")) else []
         headers = request.headers
         if request.validators and request.validators[0] == url.href:
             headers = {**headers, **request.validators[1]}
-        route = Route(url, addresses, proxy, self._settings.ca_bundle)
+        route = Route(url, addresses, proxy, self._config.ca_bundle)
         async with AsyncExitStack() as held:
             try:
                 async with asyncio.timeout(request.deadline.remaining * _QUEUEING_SHARE):
-                    await held.enter_async_context(self._gate.hold(f"host:{url.authority}", self._settings.per_host))
+                    await held.enter_async_context(self._gate.hold(f"host:{url.authority}", self._config.per_host))
             except TimeoutError:
                 raise Timeout(
                     f"Other reads kept every connection to {url.host} busy, so this one was never sent. "
                     "Try again, or have the operator raise per_host."
                 ) from None
             return await self._network.transport.exchange(
-                route, request, headers, trail.cookies, self._settings.max_bytes
+                route, request, headers, trail.cookies, self._config.max_bytes
             )
 
 

@@ -2,16 +2,16 @@
 
 from ipaddress import ip_address, ip_network
 
-from reader._settings import Settings
+from reader._net.config import NetworkConfig
 from reader._urls import URL
 
 
-def proxy_for(url: URL, settings: Settings) -> str | None:
-    proxy = settings.proxy or (settings.https_proxy if url.scheme == "https" else settings.http_proxy)
-    proxy = proxy or settings.all_proxy
+def proxy_for(url: URL, config: NetworkConfig) -> str | None:
+    proxy = config.proxy or (config.https_proxy if url.scheme == "https" else config.http_proxy)
+    proxy = proxy or config.all_proxy
     # A proxy's loopback is not the one that the operator meant, and browsers skip the proxy for it too.
     local = ip_address(url.host).is_loopback if url.numeric else url.host.rpartition(".")[2] == "localhost"
-    if not proxy or (local and not settings.proxy) or any(_covers(entry, url) for entry in settings.no_proxy):
+    if not proxy or (local and not config.proxy) or any(_covers(entry, url) for entry in config.no_proxy):
         return None
     return proxy
 

@@ -4,10 +4,13 @@ import time
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from types import SimpleNamespace
+from typing import Any
 
 import extractors
 from extractors import Document
+from reader._browser import Browser
+from reader._cache import Store
 from reader._cache.snapshot import Snapshot, allows_storing, max_age_of, validators_of
 from reader._codec import digest_of
 from reader._deadline import Deadline
@@ -17,22 +20,36 @@ from reader._net.identity import PLAIN, choose_identity
 from reader._net.messages import Request, Response, Trail
 from reader._options import ReadOptions
 from reader._pipeline.editions import with_edition
+from reader._pipeline.purpose import Purpose
 from reader._pipeline.site_rules import read_site
 from reader._pipeline.verdicts import WALL_STATUSES, raise_for_refresh, raise_for_status, stop_at_binary
 from reader._settings import Settings
 from reader._urls import URL, parse_url
-
-if TYPE_CHECKING:
-    from reader._reader import Reader
+from reader._workers.pool import Workers
 
 
 class Acquisition:
     """One attempt on one address, under one deadline."""
 
-    def __init__(self, reader: "Reader", url: URL, options: ReadOptions, deadline: Deadline) -> None:
-        self._reader = reader
-        self._settings: Settings = reader.settings
-        self._client: Client = reader.client
+    def __init__(
+        self,
+        url: URL,
+        options: ReadOptions,
+        purpose: Purpose,
+        deadline: Deadline,
+        *,
+        settings: Settings,
+        client: Client,
+        store: Store,
+        workers: Workers,
+        browser: Browser,
+    ) -> None:
+        self._settings = settings
+        self._client = client
+        self._store = store
+        self._workers = workers
+        self._browser = browser
+        self._purpose = purpose
         self._url = url
         self._options = options
         self._deadline = deadline
@@ -45,7 +62,7 @@ class Acquisition:
             headers=options.headers,
             identity=choose_identity(options.browser, options.os),
             inspect=stop_at_binary,
-            on_redirect=options.on_redirect,
+            on_redirect=purpose.on_redirect,
         )
 
     async def run(self, stale: Snapshot | None) -> Snapshot:
@@ -55,7 +72,7 @@ class Acquisition:
         if stale and stale.validators:
             self._request = replace(self._request, validators=(stale.final_url, stale.validators))
         else:
-            self._reader.workers.expect_a_page()
+            self._workers.expect_a_page()
         try:
             return await self._by_site_rule(self._url.href) or await self._read_locally(stale)
         except (extractors.BotWall, extractors.EmptyShell) as failure:
@@ -81,7 +98,7 @@ class Acquisition:
         except extractors.EmptyShell as shell:
             if self._options.render == "never":
                 raise
-            if missing := self._reader.browser.missing(self._settings):
+            if missing := self._browser.missing(self._settings):
                 raise extractors.EmptyShell(f"{shell} {missing}") from None
             return await self._render()
         except extractors.BotWall as wall:
@@ -126,11 +143,11 @@ class Acquisition:
 
     async def _check_status(self, response: Response) -> None:
         if response.status in WALL_STATUSES and response.body:
-            await self._reader.workers.raise_for_wall(response, self._deadline)
+            await self._workers.raise_for_wall(response, self._deadline)
         raise_for_status(response)
 
     async def _extract(self, response: Response) -> Document:
-        return await self._reader.workers.extract(response, self._options.extraction(), self._deadline)
+        return await self._workers.extract(response, self._options.extraction(), self._deadline)
 
     async def _by_site_rule(self, href: str, page: Response | None = None) -> Snapshot | None:
         # With custom headers the caller wants the page as that login sees it, which no public API gives.
@@ -182,10 +199,10 @@ class Acquisition:
         return Request(url=href, deadline=deadline, headers=headers, retry=False, inspect=stop_at_binary)
 
     async def _render(self) -> Snapshot:
-        if missing := self._reader.browser.missing(self._settings):
+        if missing := self._browser.missing(self._settings):
             raise UsageError(missing)
         request = replace(self._request, url=self._url.href + self._url.route, validators=None, inspect=None)
-        response = await self._reader.browser.render(request, self._client, self._settings, self._trail)
+        response = await self._browser.render(request, self._client, self._settings, self._trail)
         await self._check_status(response)
         document = await self._extract(response)
         if response.ran:
@@ -202,7 +219,10 @@ class Acquisition:
         if self._trail.private:
             raise BlockedAddress(f"{self._url.host} is private, so no remote reader may see it. Leave out provider.")
         href = self._url.href + self._url.route
-        document = await read_remotely(self._reader, href, provider, self._options, self._deadline)
+        parts: Any = SimpleNamespace(
+            settings=self._settings, client=self._client, cache=SimpleNamespace(store=self._store)
+        )
+        document = await read_remotely(parts, href, provider, self._options, self._deadline)
         # Providers' terms forbid keeping what their models wrote.
         return replace(self._snapshot(document, self._url.href, []), storable=not document.source.endswith(":model"))
 

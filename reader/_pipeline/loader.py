@@ -16,10 +16,11 @@ from reader._net.guard import Guard
 from reader._net.identity import choose_identity
 from reader._options import ReadOptions
 from reader._page import Page
+from reader._pipeline.purpose import Purpose
 from reader._settings import Settings
 from reader._urls import URL
 
-Acquire = Callable[[URL, ReadOptions, Deadline, Snapshot | None], Awaitable[Snapshot]]
+Acquire = Callable[[URL, ReadOptions, Purpose, Deadline, Snapshot | None], Awaitable[Snapshot]]
 
 _WITHDRAWN = {401, 404, 410, 451}
 _PAGING_SECONDS = 3600
@@ -48,7 +49,7 @@ class Loader:
         self._acquire = acquire
         self._flights: dict[tuple[object, ...], _Flight] = {}
 
-    async def load(self, asked: str, url: URL, options: ReadOptions) -> Page:
+    async def load(self, asked: str, url: URL, options: ReadOptions, purpose: Purpose) -> Page:
         deadline, key = Deadline(options.timeout), self._key(url, options)
         refresh = options.refresh or options.diff
         async with deadline.enforce(url.host):
@@ -56,7 +57,7 @@ class Loader:
             if held and not refresh and self._serves(held, options):
                 fetched = _Fetched(held, None, cached=True)
             else:
-                fetched = await self._share(key, refresh, url, options, deadline)
+                fetched = await self._share(key, refresh, url, options, purpose, deadline)
         snapshot = fetched.snapshot
         return Page(
             url=asked,
@@ -97,13 +98,15 @@ class Loader:
         ttl = self._settings.cache_ttl
         return held.is_younger_than(ttl + _PAGING_SECONDS) if options.offset else held.is_fresh(ttl)
 
-    async def _share(self, key: str, refresh: bool, url: URL, options: ReadOptions, deadline: Deadline) -> _Fetched:
+    async def _share(
+        self, key: str, refresh: bool, url: URL, options: ReadOptions, purpose: Purpose, deadline: Deadline
+    ) -> _Fetched:
         """One fetch for all who want it. It lasts while anyone waits, so a caller that gives up costs only itself."""
-        name = key, refresh, options.on_redirect, options.to_quote
+        name = key, refresh, purpose
         while True:
             flight = self._flights.get(name)
             if flight is None or flight.task.done():
-                task = asyncio.create_task(self._fetch(key, refresh, url, options, deadline))
+                task = asyncio.create_task(self._fetch(key, refresh, url, options, purpose, deadline))
                 flight = self._flights[name] = _Flight(task, deadline)
             flight.waiting += 1
             try:
@@ -120,7 +123,9 @@ class Loader:
                     flight.task.cancel()
                     flight.task.add_done_callback(collect_failure)
 
-    async def _fetch(self, key: str, refresh: bool, url: URL, options: ReadOptions, deadline: Deadline) -> _Fetched:
+    async def _fetch(
+        self, key: str, refresh: bool, url: URL, options: ReadOptions, purpose: Purpose, deadline: Deadline
+    ) -> _Fetched:
         began, ttl = time.time(), self._settings.cache_ttl
         with translating():
             async with deadline.enforce(url.host), self._gate.hold(key, 1):
@@ -129,7 +134,7 @@ class Loader:
                 if held and not refresh and (held.is_younger_than(time.time() - began) or held.is_fresh(ttl)):
                     return _Fetched(held, None, cached=True)
                 try:
-                    snapshot = await self._acquire(url, options, deadline, None if refresh else held)
+                    snapshot = await self._acquire(url, options, purpose, deadline, None if refresh else held)
                 except HTTPStatusError as error:
                     if held and error.status in _WITHDRAWN:
                         await asyncio.to_thread(self._cache.drop, key)

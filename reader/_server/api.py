@@ -29,7 +29,7 @@ async def fetch(request: Request) -> Response:
     service, arguments = service_of(request), await arguments_of(request)
     url = take_text(arguments, "url")
     options = _options(service, arguments, ReadOptions)
-    page = await service.load(url, options)
+    page = await service.pipeline.load(url, options)
     opening = await service.replies.body(page, options, _all_but_age)
     return Response(b'%b, "age": %d}\n' % (opening, age_of(page)), media_type="application/json")
 
@@ -88,7 +88,7 @@ class _Batch(Response):
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         service, settings = self._service, self._service.settings
         outcomes = in_order(
-            self._urls, lambda url: service.show(url, self._options), settings.concurrency, settings.per_host
+            self._urls, lambda url: service.pipeline.show(url, self._options), settings.concurrency, settings.per_host
         )
 
         async def lines() -> AsyncIterator[str]:

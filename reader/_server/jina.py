@@ -77,9 +77,9 @@ async def _read(request: Request, url: str, *warnings: str) -> Response:
     asked, ignored = _options(service, headers)
     options = service.options(asked, ReadOptions)
     tolerance, budget = _number(headers, "x-cache-tolerance"), _number(headers, "x-token-budget")
-    page = await service.load(url, options)
+    page = await service.pipeline.load(url, options)
     if page.cached and tolerance is not None and age_of(page) >= tolerance:
-        page = await service.load(url, replace(options, refresh=True))
+        page = await service.pipeline.load(url, replace(options, refresh=True))
     accept = headers.get("accept", "")
     media = _EVENTS if _EVENTS in accept else _JSON if "json" in accept else _TEXT
     body = await service.replies.body(page, options, _write, options.format, media, budget, (*warnings, *ignored))
@@ -108,7 +108,7 @@ def _options(service: Service, headers: dict[str, str]) -> tuple[dict[str, Any],
         raise UsageError(f"The form {form[:40]!r} is not supported. Ask for one of {', '.join(_FORMS)}.")
     ignored = [name for name in _IGNORED if _is_on(headers, name)]
     render = _ENGINES.get(headers.get("x-engine", "").lower())
-    if render == "always" and service.browser.missing(service.settings):
+    if render == "always" and service.runtime.browser.missing(service.settings):
         render, ignored = None, [*ignored, "x-engine"]
     sent = {theirs: headers[ours] for ours, theirs in _PASSED_ON.items() if headers.get(ours)}
     if cookies := _cookies(headers["x-set-cookie"]):

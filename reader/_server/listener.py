@@ -25,7 +25,7 @@ def serve(settings: Mapping[str, object]) -> None:
     service = Service(settings)
     with _listen(service) as listener:
         host, port = listener.getsockname()[:2]
-        service.network.own_ports.add(port)
+        service.runtime.network.own_ports.add(port)
         config = uvicorn.Config(
             build_app(service, loopback=ip_address(host).is_loopback),
             # uvloop saves no time here, and under load it leaves new connections waiting for seconds.

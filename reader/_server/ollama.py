@@ -18,7 +18,7 @@ _DEFAULT_RESULTS, _MOST_RESULTS = 5, 10
 async def web_fetch(request: Request) -> Response:
     service, url = service_of(request), take_text(await arguments_of(request), "url")
     options = service.options({"max_chars": 0, "list_links": True}, ReadOptions)
-    body = await service.replies.body(await service.load(url, options), options, _write_page)
+    body = await service.replies.body(await service.pipeline.load(url, options), options, _write_page)
     return Response(body, media_type="application/json")
 
 

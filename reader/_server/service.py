@@ -19,7 +19,8 @@ class Service(Reader):
     def __init__(self, settings: Mapping[str, object]) -> None:
         super().__init__(settings, isolated=True)
         self.limits = self.settings.table("server", ServerSettings)
-        self.replies = Replies(self.viewer)
+        self.replies = Replies(self.pipeline.viewer)
+        self.pipeline.on_load = self._count_load
         self.in_flight = 0
         self.on_page: Callable[[str], None] = lambda outcome: None
         """Hears how each page was come by: `cached`, `fetched` or an error's kind."""
@@ -35,14 +36,11 @@ class Service(Reader):
             raise UsageError("The headers hold this service's own token, which is never sent on. Leave it out.")
         return options
 
-    async def load(self, url: str, options: ReadOptions) -> Page:
-        try:
-            page = await super().load(url, options)
-        except ReaderError as error:
-            self.on_page(error.kind)
-            raise
-        self.on_page("cached" if page.cached else "fetched")
-        return page
+    def _count_load(self, outcome: Page | ReaderError) -> None:
+        if isinstance(outcome, ReaderError):
+            self.on_page(outcome.kind)
+        else:
+            self.on_page("cached" if outcome.cached else "fetched")
 
     @contextmanager
     def working(self, reads: int) -> Iterator[None]:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar, cast
 
 from reader._declared import declare, describe
+from reader._net.config import NetworkConfig
 from reader._options import build
 
 T = TypeVar("T")
@@ -87,6 +88,9 @@ class Settings:
         if trusted and hasattr(options, "by_operator"):
             options = replace(options, by_operator=True)
         return cast(T, options)
+
+    def network(self) -> NetworkConfig:
+        return NetworkConfig(**{name: getattr(self, name) for name in NetworkConfig.__dataclass_fields__})
 
     def table(self, name: str, kind: type[T]) -> T:
         return cast(T, self.tables[name]) if name in self.tables else kind()

@@ -72,4 +72,4 @@ def test_the_usual_variables_choose_the_proxy(monkeypatch, url, expected):
     monkeypatch.setenv("HTTPS_PROXY", "http://secure.test:1")
     monkeypatch.setenv("all_proxy", "socks5://any.test:2")
     monkeypatch.setenv("NO_PROXY", ".corp.example, 10.0.0.0/8")
-    assert proxy_for(parse_url(url), load_settings()) == expected
+    assert proxy_for(parse_url(url), load_settings().network()) == expected

@@ -97,8 +97,8 @@ def test_a_crashed_or_overdue_worker_costs_one_read(site):
     async def main():
         async with reader.Reader(isolated=True) as client:
             await client.read(small)
-            client.workers._idle[0]._process.kill()
-            client.workers._idle[0]._process.wait()
+            client.runtime.workers._idle[0]._process.kill()
+            client.runtime.workers._idle[0]._process.wait()
             with pytest.raises(reader.Timeout):
                 await client.read(large, timeout=0.3)
             return await client.read(small, refresh=True)
@@ -112,14 +112,14 @@ def test_overload_is_refused_without_restarting_workers(site):
     async def main():
         async with reader.Reader(isolated=True) as client:
             await client.read(url)
-            workers, lanes = list(client.workers._idle), client.workers._small_lanes
+            workers, lanes = list(client.runtime.workers._idle), client.workers._small_lanes
             while not lanes.locked():
                 await lanes.acquire()
             with pytest.raises(reader.Overloaded):
                 await client.read(url, refresh=True, timeout=2)
             lanes.release()
             await client.read(url, refresh=True)
-            return workers == client.workers._idle
+            return workers == client.runtime.workers._idle
 
     assert asyncio.run(main())
 

@@ -1,0 +1,138 @@
+"""The one pipeline: URL, guard, cache, fetch, extract, view."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from reader._cache import PageCache, Snapshot
+from reader._deadline import Deadline
+from reader._errors import InvalidURL, ReaderError, translating
+from reader._net.client import Client
+from reader._options import TOOL_RESULT_BYTES, ReadOptions
+from reader._page import Page
+from reader._pipeline.batch import in_order
+from reader._pipeline.loader import Loader
+from reader._pipeline.purpose import Purpose
+from reader._pipeline.runtime import Runtime
+from reader._pipeline.stores import open_gate, open_store
+from reader._result import Result
+from reader._settings import Settings
+from reader._urls import URL, parse_url, without_credentials
+from reader._views import Viewer
+
+if TYPE_CHECKING:
+    from reader._pipeline.acquisition import Acquisition
+    from reader._workers.pool import Workers
+
+LoadListener = Callable[[Page | ReaderError], None]
+
+_QUICK_VIEW_CHARS = 60_000
+
+
+class Pipeline:
+    """Built for one `Settings`. Whoever made `runtime` closes it."""
+
+    def __init__(self, settings: Settings, runtime: Runtime) -> None:
+        self.settings = settings
+        self._runtime = runtime
+        self._gate = open_gate(settings)
+        self.client = Client(settings.network(), runtime.network, self._gate)
+        self.store = open_store(settings)
+        self.cache = PageCache(self.store, settings.cache_ttl)
+        self.viewer = self._make_viewer()
+        self.on_load: LoadListener = lambda outcome: None
+        """Hears of every page that is loaded, and of every failure to load one."""
+        self._loader = Loader(settings, self.cache, self.client.guard, self._gate, self._acquire)
+
+    @property
+    def workers(self) -> "Workers":
+        return self._runtime.workers
+
+    async def load(
+        self,
+        url: str,
+        options: ReadOptions,
+        *,
+        on_redirect: Callable[[str], None] | None = None,
+        to_quote: bool = False,
+    ) -> Page:
+        """The whole page behind `url`, before any view of it. See `Purpose` for the keywords."""
+        purpose = Purpose(on_redirect or options.on_redirect, to_quote or options.to_quote)
+        try:
+            if not isinstance(url, str):
+                raise InvalidURL(f"An address must be text, not {type(url).__name__}.")
+            with translating(without_credentials(url)):
+                page = await self._loader.load(url, parse_url(url), options, purpose)
+        except ReaderError as error:
+            self.on_load(error)
+            raise
+        self.on_load(page)
+        return page
+
+    async def show(self, url: str, options: ReadOptions) -> Result:
+        page = await self.load(url, options)
+        with translating(url):
+            slow = len(page.document.markdown) > _QUICK_VIEW_CHARS or options.query or options.find or page.previous
+            if slow:
+                return await asyncio.to_thread(self.viewer.show, page, options)
+            return self.viewer.show(page, options)
+
+    async def show_together(
+        self, urls: Sequence[str], options: ReadOptions, on_loaded: LoadListener | None = None
+    ) -> list[Result | ReaderError]:
+        """A batch for one tool result, whose pages share one budget. `on_loaded` hears of each as it arrives."""
+
+        async def load(url: str) -> Page | ReaderError:
+            outcome: Page | ReaderError
+            try:
+                outcome = await self.load(url, options)
+            except ReaderError as error:
+                outcome = error
+            if on_loaded:
+                on_loaded(outcome)
+            return outcome
+
+        outcomes = [each async for each in in_order(urls, load, self.settings.concurrency, self.settings.per_host)]
+        pages = [outcome for outcome in outcomes if isinstance(outcome, Page)]
+        failures = [len(str(each.to_dict()).encode()) + 100 for each in outcomes if not isinstance(each, Page)]
+        reserved = 200 + sum(min(size, TOOL_RESULT_BYTES // len(urls)) for size in failures)
+        with translating():
+            shown = iter(await asyncio.to_thread(self.viewer.show_together, pages, options, reserved) if pages else [])
+        return [next(shown) if isinstance(outcome, Page) else outcome for outcome in outcomes]
+
+    async def explain(self, url: str, options: ReadOptions) -> str:
+        """An HTML page that shows which blocks of the page selection keeps, with their scores."""
+        with translating(without_credentials(url)):
+            return await self._acquisition(parse_url(url), options, Purpose(), Deadline(options.timeout)).explain()
+
+    async def aclose(self) -> None:
+        await self._gate.aclose()
+        self.store.settle()
+
+    def _make_viewer(self) -> Viewer:
+        if not self.settings.semantic:
+            return Viewer()
+        from reader._ranking.semantic import Embedder
+
+        return Viewer(Embedder(self.settings.semantic_model, self.store))
+
+    async def _acquire(
+        self, url: URL, options: ReadOptions, purpose: Purpose, deadline: Deadline, stale: Snapshot | None
+    ) -> Snapshot:
+        return await self._acquisition(url, options, purpose, deadline).run(stale)
+
+    def _acquisition(self, url: URL, options: ReadOptions, purpose: Purpose, deadline: Deadline) -> "Acquisition":
+        # Imported on use, so that a cache hit loads no extractor.
+        from reader._pipeline.acquisition import Acquisition
+
+        return Acquisition(
+            url,
+            options,
+            purpose,
+            deadline,
+            settings=self.settings,
+            client=self.client,
+            store=self.store,
+            workers=self.workers,
+            browser=self._runtime.browser,
+        )

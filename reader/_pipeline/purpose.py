@@ -1,0 +1,11 @@
+"""What research and crawling ask of a load, beyond the options that a user can give."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+
+class Purpose(NamedTuple):
+    on_redirect: Callable[[str], None] | None = None
+    """Sees each address that the page points on to, and may raise to keep it from being asked for."""
+    to_quote: bool = False
+    """Only the page's own words will do, so no model is paid to retell it."""
