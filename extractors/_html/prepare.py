@@ -6,10 +6,10 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from extractors._errors import NoContent
-from extractors._html import limits
+from extractors._html.limits import MAX_TEXT, paced, refuse, time_limit
 from extractors._html.metadata.declared import Declarations
 from extractors._html.metadata.fields import Metadata, read_metadata
-from extractors._html.parsing.tree import Index, Tags, attribute, detach, parse
+from extractors._html.parsing.tree import ElementIndex, Tags, attribute, detach, parse
 from extractors._html.visibility.folds import Folds
 from extractors._html.visibility.hiding import Hider, remove_invisible_characters
 from extractors._html.visibility.reveal import (
@@ -19,7 +19,7 @@ from extractors._html.visibility.reveal import (
     unwrap_accordion_heads,
     unwrap_page_form,
 )
-from extractors._html.visibility.stylesheet import Sheet
+from extractors._html.visibility.stylesheet import StyleSheet
 from extractors._html.visibility.tabs import label_panels, pair_tabs
 from extractors._urls import resolve_page
 from extractors.text import html_as_utf8
@@ -29,7 +29,7 @@ TABS_NOTE = "Some tabs are empty until scripts fill them, so their content is mi
 
 
 class Cleaned(NamedTuple):
-    elements: Index
+    elements: ElementIndex
     text: str
     css: str
     notes: tuple[str, ...]
@@ -59,7 +59,7 @@ def prepare_html(html: str | bytes, url: str) -> Prepared:
     if (body := tree.body) is None:
         frames = [resolve_page(url, attribute(frame, "src")) for frame in tree.css("frame[src]")[:5]]
         raise NoContent(f"The page only shows other pages in frames. Read those: {' '.join(filter(None, frames))}")
-    with limits.time_limit():
+    with time_limit():
         tags = reveal(tree, body)
         declared = Declarations(tree.root or body, tags, url)
         index, text, css, notes = clean(body, tags)
@@ -70,7 +70,7 @@ def prepare_html(html: str | bytes, url: str) -> Prepared:
 def prepare_fragment(html: str) -> LexborNode | None:
     tree = parse(f"<body>{html}")
     if tree.body is not None:
-        with limits.time_limit():
+        with time_limit():
             clean(tree.body, reveal(tree, tree.body))
     return tree.body
 
@@ -80,24 +80,24 @@ def clean(body: LexborNode, tags: Tags) -> Cleaned:
     css = "\n".join(node.text() for node in tags["style"] if attribute(node, "media") in ("", "all", "screen"))
     _remove_never_shown(tags)
     root = body.parent or body
-    index = Index(root)
+    index = ElementIndex(root)
     toggles = body.css("[role=tab], [data-toggle], [data-bs-toggle], [data-tab], [panel]")
     tabs = pair_tabs(body, toggles, tags["button"], index)
     folds = Folds(body, toggles, [panel for _, panel in tabs])
-    hid = Hider(body, tags, index, Sheet(css, root, index), folds).remove_hidden()
+    hid = Hider(body, tags, index, StyleSheet(css, root, index), folds).remove_hidden()
     complete = label_panels(tabs + folds.found_tabs, index)
     unwrap_accordion_heads(tags["button"])
     restore_addresses(index.with_class({"__cf_email__"}))
     text = body.text()
-    if len(text) > limits.MAX_TEXT:
-        limits.refuse(f"more than {limits.MAX_TEXT:,} characters of text")
+    if len(text) > MAX_TEXT:
+        refuse(f"more than {MAX_TEXT:,} characters of text")
     unwrap_page_form(tags["form"], len(text))
     hid = remove_invisible_characters(body, text) or hid
     return Cleaned(index, text, css, (HIDDEN_NOTE,) * hid + (TABS_NOTE,) * (not complete))
 
 
 def _remove_never_shown(tags: Tags) -> None:
-    for node in limits.paced(tags["script"]):
+    for node in paced(tags["script"]):
         get = node.attrs.get
         if source := get("src"):
             if "gist." in source:
@@ -106,9 +106,9 @@ def _remove_never_shown(tags: Tags) -> None:
             continue
         detach(node)
     for name in ("style", "noscript", "template", "title", "noembed", "noframes"):
-        for node in limits.paced(tags[name]):
+        for node in paced(tags[name]):
             detach(node)
-    for node in limits.paced((*tags["iframe"], *tags["canvas"], *tags["object"])):
+    for node in paced((*tags["iframe"], *tags["canvas"], *tags["object"])):
         for fallback in list(node.iter(include_text=True)):
             if fallback.tag != "img":
                 detach(fallback)

@@ -1,111 +1,131 @@
-// The page as HTML. The extractor cannot see linked or constructed style sheets, so whatever they hide is
-// restated as an inline style. Whether that is a closed tab or planted text is still the extractor's to decide.
+// The page as HTML. The extractor cannot see linked or constructed style sheets, nor lay a page out, so computed
+// values and measurements are written into each element's inline style. What they mean is the extractor's to decide.
 function snapshot(mostChars) {
-  const MOST_COLOUR_CHECKS = 300;
   const MEDIA = new Set(["img", "video", "canvas", "svg", "iframe"]);
   const UNSTYLED = new Set(["head", "title", "meta", "link", "base", "script", "template", "source", "track"]);
   const SPENT = "style, noscript, meta[http-equiv=refresh i]";
+  const TRANSPARENT = "rgba(0, 0, 0, 0)";
+  const MOST_OVERLAP_CHECKS = 20_000_000;
+  // Each is reported unless it has this, its initial value.
+  const BOX_PROPERTIES = {
+    opacity: "1",
+    filter: "none",
+    transform: "none",
+    scale: "none",
+    zoom: "1",
+    "clip-path": "none",
+    "content-visibility": "visible",
+    "animation-name": "none",
+  };
+  // These are reported for every element that has text of its own.
+  const TEXT_PROPERTIES = ["font-size", "color", "-webkit-text-fill-color"];
   const styleOf = (element, pseudo) => element.ownerDocument.defaultView.getComputedStyle(element, pseudo);
   const parentOf = (element) => element.assignedSlot ?? element.parentElement ?? element.parentNode?.host;
-  const channels = (colour) => (colour.startsWith("rgb") ? [...colour.match(/[\d.]+/g).map(Number), 1] : null);
+  const hasOwnText = (element) =>
+    [...element.childNodes].some((node) => node.nodeType === Node.TEXT_NODE && node.data.trim());
 
-  function boxHiding(element, style) {
-    if (style.display === "none") return "display:none";
-    if (style.opacity !== "" && style.opacity <= 0.05) return "opacity:0";
-    if (style.transform.startsWith("matrix(0, 0, 0, 0,") || style.scale === "0") return "transform:scale(0)";
-    if (/^inset\((50|100)%|^circle\(0(px|%)/.test(style.clipPath)) return "clip:rect(0,0,0,0)";
-    const placed = style.position === "absolute" || style.position === "fixed";
-    if (placed && /^rect\(([01]px,? ?){4}\)/.test(style.clip)) return "clip:rect(0,0,0,0)";
-    if (parseFloat(style.textIndent) <= -999) return "text-indent:-9999px";
-    const clips = /hidden|clip/.test(style.overflow);
-    const moved = style.position !== "static" || style.transform !== "none" || parseFloat(style.marginLeft) < 0;
-    if (!(clips || moved) || element.localName === "body" || !element.getClientRects().length) return null;
-    const box = element.getBoundingClientRect();
-    // A box without height still shows the children that are placed outside its flow.
-    const escapes = () => [...element.children].some((child) => /absolute|fixed/.test(styleOf(child).position));
-    if (clips && Math.min(box.width, box.height) <= 1 && !escapes()) return "overflow:hidden;height:0";
-    const far = [style.left, style.top, style.marginLeft].some((value) => parseFloat(value) <= -900);
-    const outside = box.right + scrollX < 0 || box.bottom + scrollY < 0;
-    return far && outside ? "position:absolute;left:-9999px" : null;
-  }
-
-  // The nearest background colour behind an element, or null where it is a picture or cannot be told.
-  function paperOf(element, style) {
-    const colour = channels(style.backgroundColor);
-    if (!colour || style.backgroundImage !== "none" || style.backgroundClip === "text") return null;
-    if (colour[3] > 0) return colour;
-    const parent = parentOf(element);
-    // A slot is visited after what fills it.
-    if (parent) return papers.get(parent) ?? null;
-    return style.colorScheme.includes("dark") ? null : [255, 255, 255, 1];
-  }
-
-  // Text in the colour of its background, where nothing else could be painted between the two.
-  function blendsIn(element, style) {
-    const [ink, paper] = [channels(style.color), papers.get(element)];
-    if (!ink || !paper) return false;
-    const clear = ink[3] <= 0.05;
-    if (!clear && (paper[3] < 0.9 || [0, 1, 2].some((i) => Math.abs(ink[i] - paper[i]) > 12))) return false;
-    if (style.textShadow !== "none" || parseFloat(style.webkitTextStrokeWidth)) return false;
-    if (clear) return true;
-    if (!element.getClientRects().length || colourChecks++ > MOST_COLOUR_CHECKS) return false;
-    for (let at = element; at; at = parentOf(at)) {
-      if (styleOf(at, "::before").content !== "none" || styleOf(at, "::after").content !== "none") return false;
+  function boxValues(element, style) {
+    const values = {};
+    for (const [name, initial] of Object.entries(BOX_PROPERTIES)) {
+      if (style.getPropertyValue(name) !== initial) values[name] = style.getPropertyValue(name);
     }
+    const parent = parentOf(element);
+    if (style.display === "none" || element.style?.display) values.display = style.display;
+    if (style.visibility !== (parent ? styleOf(parent).visibility : "visible")) values.visibility = style.visibility;
+    if (style.textIndent !== "0px") values["text-indent"] = style.textIndent;
+    if (parseFloat(style.transitionDuration) > 0 && /opacity|all/.test(style.transitionProperty)) {
+      values["transition-property"] = style.transitionProperty;
+    }
+    if (style.clip !== "auto" && /absolute|fixed/.test(style.position)) values.clip = style.clip;
+    return values;
+  }
+
+  function measurements(element, style) {
+    if (element.localName === "body" || !element.getClientRects().length) return {};
     const box = element.getBoundingClientRect();
-    return !painted.some((other) => {
-      const { left, right, top, bottom } = other.getBoundingClientRect();
-      return left < box.right && right > box.left && top < box.bottom && bottom > box.top && !other.contains(element);
-    });
+    const values = {};
+    // Children that are placed outside the flow may escape the box's clipping.
+    const escapes = () => [...element.children].some((child) => /absolute|fixed/.test(styleOf(child).position));
+    if (style.overflow !== "visible") {
+      values.overflow = escapes() ? "visible" : style.overflowY;
+      Object.assign(values, { width: `${box.width}px`, height: `${box.height}px` });
+    }
+    // An offset says where a box is only if the page cannot be scrolled to it.
+    if (box.right + scrollX < 0 || box.bottom + scrollY < 0) {
+      Object.assign(values, { position: style.position, left: style.left, top: style.top });
+      values["margin-left"] = style.marginLeft;
+    }
+    return values;
+  }
+
+  // The one colour that ancestors paint behind an element, or null where there may be a picture.
+  function backdropOf(element) {
+    if (!backdrops.has(element)) {
+      const style = styleOf(element);
+      const parent = parentOf(element);
+      const decorated = ["::before", "::after"].some((pseudo) => styleOf(element, pseudo).content !== "none");
+      let colour = style.colorScheme.includes("dark") ? null : "rgb(255, 255, 255)";
+      if (decorated || style.backgroundImage !== "none" || style.backgroundClip === "text") colour = null;
+      else if (style.backgroundColor !== TRANSPARENT) colour = style.backgroundColor;
+      else if (parent) colour = backdropOf(parent);
+      backdrops.set(element, colour);
+    }
+    return backdrops.get(element);
+  }
+
+  function mayOverlapPaint(element) {
+    overlapChecks += painted.length;
+    if (overlapChecks > MOST_OVERLAP_CHECKS || !element.getClientRects().length) return true;
+    const { left, right, top, bottom } = element.getBoundingClientRect();
+    return painted.some(
+      ({ other, box }) =>
+        box.left < right && box.right > left && box.top < bottom && box.bottom > top && !other.contains(element),
+    );
+  }
+
+  function textValues(element) {
+    const style = styleOf(element);
+    const values = Object.fromEntries(TEXT_PROPERTIES.map((name) => [name, style.getPropertyValue(name)]));
+    if (style.textShadow !== "none") values["text-shadow"] = style.textShadow;
+    if (parseFloat(style.webkitTextStrokeWidth)) values["-webkit-text-stroke"] = style.webkitTextStrokeWidth;
+    const backdrop = backdropOf(element);
+    if (backdrop && !mayOverlapPaint(element)) values["background-color"] = backdrop;
+    else values["background-image"] = "url()";
+    return values;
   }
 
   // Every style is read before anything is changed, since a change restyles the page.
   const roots = [document];
   const frames = [];
   const painted = [];
-  const worded = [];
-  const papers = new Map();
-  const marks = new Map();
-  const invisible = new Map(); // Each element with `visibility: hidden`, and the outermost one that it is in.
-  const pierced = new Set(); // Those outermost ones, when something inside is visible again.
-  let colourChecks = 0;
+  const backdrops = new Map();
+  const reports = new Map();
+  let overlapChecks = 0;
   for (const root of roots) {
     for (const element of root.querySelectorAll("*")) {
       if (UNSTYLED.has(element.localName)) continue;
       if (element.shadowRoot) roots.push(element.shadowRoot);
       const style = styleOf(element);
-      papers.set(element, paperOf(element, style));
-      const hiding = boxHiding(element, style);
-      const outer = invisible.get(parentOf(element));
-      if (/hidden|collapse/.test(style.visibility)) invisible.set(element, outer ?? element);
-      else if (outer) pierced.add(outer);
-      if (hiding) {
-        const moves = /opacity|all/.test(style.transitionProperty) && parseFloat(style.transitionDuration) > 0;
-        marks.set(element, hiding + (moves || style.animationName !== "none" ? ";transition:all" : ""));
-      } else if (element.localName === "iframe" && element.contentDocument?.body && element.offsetHeight > 50) {
+      reports.set(element, { ...boxValues(element, style), ...measurements(element, style) });
+      backdropOf(element); // Parents come first, so this never recurses far.
+      if (element.localName === "iframe" && element.contentDocument?.body && element.offsetHeight > 50) {
         frames.push(element);
         roots.push(element.contentDocument);
       }
-      const filled = style.backgroundImage !== "none" || style.backgroundColor !== "rgba(0, 0, 0, 0)";
-      if (filled || MEDIA.has(element.localName)) painted.push(element);
-      const texts = [...element.childNodes].filter((node) => node.nodeType === Node.TEXT_NODE && node.data.trim());
-      if (texts.length && !element.closest("svg, math, textarea, select")) worded.push({ element, style, texts });
+      const filled = style.backgroundImage !== "none" || style.backgroundColor !== TRANSPARENT;
+      if (filled || MEDIA.has(element.localName)) painted.push({ other: element, box: element.getBoundingClientRect() });
     }
   }
-  const unreadable = worded.filter(
-    ({ element, style }) =>
-      parseFloat(style.fontSize) <= 2 || pierced.has(invisible.get(element)) || blendsIn(element, style),
-  );
-
-  for (const outer of new Set(invisible.values())) {
-    if (!pierced.has(outer) && !marks.has(outer)) marks.set(outer, "visibility:hidden");
+  for (const [element, values] of reports) {
+    if (hasOwnText(element) && !element.closest("svg, math, textarea, select")) Object.assign(values, textValues(element));
   }
-  for (const [element, mark] of marks) element.setAttribute("style", mark);
-  for (const text of unreadable.flatMap(({ texts }) => texts)) {
-    const span = document.createElement("span");
-    span.setAttribute("style", "font-size:0");
-    text.replaceWith(span);
-    span.append(text);
+
+  let reportedChars = 0;
+  for (const [element, values] of reports) {
+    const report = Object.entries(values).map(([name, value]) => `${name}:${value}!important`).join(";");
+    if (!report) continue;
+    element.setAttribute("style", `${element.style?.cssText ?? ""}${report}`);
+    reportedChars += ` style="${report}"`.length;
   }
   for (const root of roots) root.querySelectorAll(SPENT).forEach((element) => element.remove());
   for (const frame of frames.reverse()) {
@@ -113,6 +133,7 @@ function snapshot(mostChars) {
     body.querySelectorAll("a[href]").forEach((link) => link.setAttribute("href", link.href));
     body.querySelectorAll("img[src]").forEach((image) => image.setAttribute("src", image.src));
     const stand = document.createElement("div");
+    stand.setAttribute("style", frame.getAttribute("style") ?? "");
     for (const child of [...body.childNodes]) if (child.localName !== "script") stand.append(child);
     frame.replaceWith(stand);
   }
@@ -121,5 +142,5 @@ function snapshot(mostChars) {
   const opening = top ? top.cloneNode(false).outerHTML.replace(/<\/html>$/, "") : "";
   const shadowRoots = roots.filter((root) => root.nodeType === Node.DOCUMENT_FRAGMENT_NODE);
   const html = `<!doctype html>${opening}${top?.getHTML({ shadowRoots }) ?? ""}`;
-  return { url: location.href, html: html.length > mostChars ? null : html.toWellFormed() };
+  return { url: location.href, html: html.length - reportedChars > mostChars ? null : html.toWellFormed() };
 }

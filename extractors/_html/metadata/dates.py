@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from selectolax.lexbor import LexborNode
 
 from extractors._html.metadata.declared import Declarations, is_a, text_of
-from extractors._html.parsing.tree import Index, ancestors, attribute
+from extractors._html.parsing.tree import ElementIndex, ancestors, attribute
 
 _META_NAMES = (
     *("article:published_time", "og:published_time", "og:article:published_time", "datepublished", "article:published"),
@@ -77,7 +77,7 @@ def parse_date(text: str, *, month_first: bool = True) -> str | None:
 
 
 def find_published(
-    declared: Declarations, index: Index, headline: LexborNode | None, url: str, text: str
+    declared: Declarations, index: ElementIndex, headline: LexborNode | None, url: str, text: str
 ) -> str | None:
     month_first = declared.language.lower() in ("", "en", "en-us")
     dates = (
@@ -87,7 +87,7 @@ def find_published(
 
 
 def _candidates(
-    declared: Declarations, index: Index, headline: LexborNode | None, url: str, text: str
+    declared: Declarations, index: ElementIndex, headline: LexborNode | None, url: str, text: str
 ) -> Iterator[str]:
     """Texts that may hold the date, the most trusted first."""
     articles = [

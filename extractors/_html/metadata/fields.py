@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborNode
 
 from extractors._html.metadata.dates import find_published, text_after
 from extractors._html.metadata.declared import Declarations, is_a, text_of
-from extractors._html.parsing.tree import Index, ancestors, attribute
+from extractors._html.parsing.tree import ElementIndex, ancestors, attribute
 from extractors._urls import resolve_page
 from extractors.text import one_line
 
@@ -53,7 +53,7 @@ class Metadata(NamedTuple):
     language: str | None
 
 
-def read_metadata(declared: Declarations, body: LexborNode, index: Index, url: str, text: str) -> Metadata:
+def read_metadata(declared: Declarations, body: LexborNode, index: ElementIndex, url: str, text: str) -> Metadata:
     """`body` must be clean already, so that hidden text reaches no field."""
     site = _field(declared.first("og:site_name", "application-name") or _declared_site(declared))
     title, headline, suffix = _title(declared, site, url)
@@ -150,7 +150,9 @@ def _without_site(title: str, is_site: Callable[[str], bool], *, whole: bool) ->
     return title
 
 
-def _authors(declared: Declarations, body: LexborNode, index: Index, headline: LexborNode | None) -> Iterator[str]:
+def _authors(
+    declared: Declarations, body: LexborNode, index: ElementIndex, headline: LexborNode | None
+) -> Iterator[str]:
     """Texts that may name the author, the most trusted first."""
     by_id = {item["@id"]: item for item in declared.items if isinstance(item.get("@id"), str) and "name" in item}
     for item in declared.items:

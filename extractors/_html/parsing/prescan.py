@@ -11,8 +11,22 @@ from itertools import islice
 
 import numpy as np
 
-from extractors._html import limits
-from extractors._html.limits import check_time, paced, refuse, time_limit
+from extractors._html.limits import (
+    MAX_ALL_ATTRIBUTES,
+    MAX_ATTRIBUTES,
+    MAX_BYTES,
+    MAX_DEPTH,
+    MAX_DEPTH_TIMES_TAGS,
+    MAX_ELEMENTS,
+    MAX_HEADINGS_LISTINGS_AND_IMAGES,
+    MAX_NAMES,
+    MAX_REOPENED_BYTES,
+    MAX_TAGS,
+    check_time,
+    paced,
+    refuse,
+    time_limit,
+)
 
 _FEW_BYTES = 1000
 _FEW_TAGS = 22_000
@@ -57,22 +71,25 @@ def _next_tag(*skipped: bytes) -> bytes:
 _NAME = rb"[^\s/>][^\s/>=]*+"
 _VALUE = rb"""(?>\s*+=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+)|)"""
 _ATTRIBUTE = rb"[\s/]*+" + _NAME + _VALUE
-_NOT_A_TAG = rb"!--(?:-?>|%s)|[!?][^>]*+|(?!/?[a-zA-Z])" % _repeat(rb"[^-]++|-(?!-!?>)")
+_COMMENT = rb"!--(?:-?>|%s)" % _repeat(rb"[^-]++|-(?!-!?>)")
+_DECLARATION = rb"[!?][^>]*+"
+_STRAY_BRACKET = rb"(?!/?[a-zA-Z])"
+_NOT_A_TAG = b"|".join((_COMMENT, _DECLARATION, _STRAY_BRACKET))
 _RAW_ELEMENT = b"|".join(
     rb"(?i:%s)(?=[\s/>])%s[\s/]*+>" % (name, _repeat(_ATTRIBUTE, b"{0,64}"))
     + _repeat(rb"[^<]++|<(?!/(?i:%s)[\s/>])" % name)
     for name in _RAW.split(b"|")
 )
-_PLAIN_ATTRIBUTES = rb"""(?:>| class="[^"]{0,2000}+">|%s\s*+/?>)""" % _repeat(
-    rb"""[\t\n\r ]++[-:0-9A-Z_a-z]++(?:="[^"]{0,2000}+"|='[^']{0,2000}+'|)""", b"{0,6}"
-)
-# Tags that are harmless in small numbers: the commonest first, then formatting that is closed at once, then the rest.
-_PLAIN_TAGS = (
-    rb"/[-0-9A-Za-z]++>|(?:div|a|li|span|p|img|path|ul|svg|button|td)" + _PLAIN_ATTRIBUTES,
-    rb"(?:i%s[^<]*+</i|strong>[^<]*+</strong|code%s[^<]*+</code)>" % (_PLAIN_ATTRIBUTES, _PLAIN_ATTRIBUTES),
-    rb"(?!(?i:%s|html|body|svg|math)[\s/>])[a-z][a-zA-Z0-9-]*+" % b"|".join((*sorted(_FORMATTING), _RAW))
-    + _PLAIN_ATTRIBUTES,
-)
+_SHORT_ATTRIBUTE = rb"""[\t\n\r ]++[-:0-9A-Z_a-z]++(?:="[^"]{0,2000}+"|='[^']{0,2000}+'|)"""
+# None, a class alone, or a few short ones; then the end of the tag.
+_PLAIN_ATTRIBUTES = rb"""(?:>| class="[^"]{0,2000}+">|%s\s*+/?>)""" % _repeat(_SHORT_ATTRIBUTE, b"{0,6}")
+_END_TAG = rb"/[-0-9A-Za-z]++>"
+_COMMON_TAG = rb"(?:div|a|li|span|p|img|path|ul|svg|button|td)" + _PLAIN_ATTRIBUTES
+_CLOSED_FORMATTING = rb"(?:i%s[^<]*+</i|strong>[^<]*+</strong|code%s[^<]*+</code)>" % ((_PLAIN_ATTRIBUTES,) * 2)
+_SPECIAL_NAME = rb"(?i:%s|html|body|svg|math)[\s/>]" % b"|".join((*sorted(_FORMATTING), _RAW))
+_ORDINARY_TAG = rb"(?!%s)[a-z][a-zA-Z0-9-]*+%s" % (_SPECIAL_NAME, _PLAIN_ATTRIBUTES)
+# Tags that are harmless in small numbers, the commonest first.
+_PLAIN_TAGS = (_END_TAG, _COMMON_TAG, _CLOSED_FORMATTING, _ORDINARY_TAG)
 # An inline element that holds only text changes no nesting, and most of a long manual consists of such.
 _LEAVES = tuple(
     name + _repeat(rb' (?:class|href|id)="[^"]{0,2000}+"', b"{0,3}") + rb">[^<]*+</%s>" % name
@@ -89,15 +106,15 @@ Tag = tuple[bytes, bytes]
 
 
 def check_markup(markup: bytes) -> None:
-    if len(markup) > limits.MAX_BYTES:
-        refuse(f"more than {limits.MAX_BYTES:,} bytes")
+    if len(markup) > MAX_BYTES:
+        refuse(f"more than {MAX_BYTES:,} bytes")
     # Several times as fast as `bytes.count`.
     count = int(np.count_nonzero(np.frombuffer(markup, np.uint8) == ord("<")))
-    if count > limits.MAX_TAGS:
-        refuse(f"more than {limits.MAX_TAGS:,} tags")
+    if count > MAX_TAGS:
+        refuse(f"more than {MAX_TAGS:,} tags")
     starts = count - markup.count(b"</") if count > _FEW_TAGS else count
-    if starts > limits.MAX_ELEMENTS:
-        refuse(f"more than {limits.MAX_ELEMENTS:,} elements")
+    if starts > MAX_ELEMENTS:
+        refuse(f"more than {MAX_ELEMENTS:,} elements")
     if len(markup) < _FEW_BYTES:
         return
     with time_limit():
@@ -107,7 +124,7 @@ def check_markup(markup: bytes) -> None:
         raw = () if any(_FOREIGN_RAW.findall(markup)) else (_RAW_ELEMENT,)
         tags = re.findall(_next_tag(*_LEAVES, *raw, _NOT_A_TAG), markup)
         distinct = Counter(tags)
-        most = limits.MAX_HEADINGS_LISTINGS_AND_IMAGES
+        most = MAX_HEADINGS_LISTINGS_AND_IMAGES
         if sum(times for (name, _), times in distinct.items() if name in _COSTLY) > most:
             refuse(f"more than {most:,} headings, listings and images")
         _Nesting(count).follow(tags)
@@ -120,9 +137,13 @@ def _is_plainly_safe(markup: bytes, count: int) -> bool:
     _check_attributes(odd)
     formatting = [(tag, times) for tag, times in odd.items() if tag[0].lower() in _FORMATTING]
     # A link closes the link before it, and at most three equal elements are reopened.
-    link = max((_weight(attributes) for (name, attributes), _ in formatting if name in b"aA"), default=0)
-    others = sum(min(times, 3) * _weight(attributes) for (name, attributes), times in formatting if name not in b"aA")
-    if (link + others) * count > limits.MAX_REOPENED_BYTES:
+    link = others = 0
+    for (name, attributes), times in formatting:
+        if name.lower() == b"a":
+            link = max(link, _weight(attributes))
+        else:
+            others += min(times, 3) * _weight(attributes)
+    if (link + others) * count > MAX_REOPENED_BYTES:
         return False
     # The scan takes `svg` for plain only in its usual spelling, which is far quicker to search for.
     is_usual = all(name == b"svg" or name.lower() not in (b"svg", b"math") for name, _ in odd)
@@ -158,10 +179,10 @@ def _check_attributes(tags: Counter[Tag]) -> None:
             found = _NAMES.findall(b" ".join(lists[start : start + 100]))
             names.update(found)
             total += times * len(found)
-            if total > limits.MAX_ALL_ATTRIBUTES:
-                refuse(f"more than {limits.MAX_ALL_ATTRIBUTES:,} attributes")
-            if len(names) > limits.MAX_NAMES:
-                refuse(f"more than {limits.MAX_NAMES:,} different names of elements and attributes")
+            if total > MAX_ALL_ATTRIBUTES:
+                refuse(f"more than {MAX_ALL_ATTRIBUTES:,} attributes")
+            if len(names) > MAX_NAMES:
+                refuse(f"more than {MAX_NAMES:,} different names of elements and attributes")
     # An element keeps no name twice, so with few names every list is short.
     if len(names) > 200:
         _check_long_lists([(attributes, times) for (_, attributes), times in tags.items() if len(attributes) > 400])
@@ -170,17 +191,17 @@ def _check_attributes(tags: Counter[Tag]) -> None:
 def _check_long_lists(lists: list[tuple[bytes, int]]) -> None:
     comparisons = 0
     for attributes, times in paced(lists):
-        count = len(list(islice(_NAMES.finditer(attributes), limits.MAX_ATTRIBUTES + 1)))
+        count = len(list(islice(_NAMES.finditer(attributes), MAX_ATTRIBUTES + 1)))
         comparisons += times * count**2
-        if count > limits.MAX_ATTRIBUTES or comparisons > 4 * limits.MAX_ATTRIBUTES**2:
-            refuse(f"an element with more than {limits.MAX_ATTRIBUTES:,} attributes, or many with nearly as many")
+        if count > MAX_ATTRIBUTES or comparisons > 4 * MAX_ATTRIBUTES**2:
+            refuse(f"an element with more than {MAX_ATTRIBUTES:,} attributes, or many with nearly as many")
 
 
 class _Nesting:
     """A rough copy of the parser's stack of open elements."""
 
     def __init__(self, tags: int) -> None:
-        self._max_depth = min(limits.MAX_DEPTH, limits.MAX_DEPTH_TIMES_TAGS // max(tags, 1))
+        self._max_depth = min(MAX_DEPTH, MAX_DEPTH_TIMES_TAGS // max(tags, 1))
         self._stack: list[Tag] = [(b"", b"")]
         # Formatting that a block closed is copied into every later block, until its own end tag comes.
         self._left_open: list[Tag] = []
@@ -209,8 +230,10 @@ class _Nesting:
         """A final slash means something only in SVG and MathML."""
         if name in _BLOCKS or name in _FORMATTING or name == b"span":
             return False
-        around = (name, *(each for each, _ in self._stack[:-33:-1]))
-        return next((each != b"foreignobject" for each in around if each in (b"svg", b"math", b"foreignobject")), False)
+        for around in (name, *(each for each, _ in reversed(self._stack[-32:]))):
+            if around in (b"svg", b"math", b"foreignobject"):
+                return around != b"foreignobject"
+        return False
 
     def _end(self, name: bytes) -> None:
         if name in _TABLE_PARTS:
@@ -247,7 +270,7 @@ class _Nesting:
             if tag[0] in _FORMATTING and self._left_open.count(tag) < 3:
                 self._left_open.append(tag)
         self._copied += sum(_weight(attributes) for _, attributes in self._left_open)
-        if self._copied > limits.MAX_REOPENED_BYTES:
+        if self._copied > MAX_REOPENED_BYTES:
             refuse("so much unclosed formatting that it would fill the memory")
 
 

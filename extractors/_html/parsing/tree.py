@@ -79,7 +79,7 @@ def by_tag(tree: LexborHTMLParser) -> Tags:
     return tags
 
 
-class Index:
+class ElementIndex:
     """A page's elements by class and by id. It still lists those that were removed after it was made."""
 
     def __init__(self, root: LexborNode) -> None:

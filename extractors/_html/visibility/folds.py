@@ -9,9 +9,13 @@ from extractors._html.parsing.tree import ancestors, attribute, next_element, pr
 from extractors._html.visibility.tabs import Pair, pair_listings
 
 _FOLDED = re.compile(
-    r"(?<![a-z])(?:tabs?|tabbed|tabpanel?|tabcontent|pane|accordi[ao]ns?|collapse|collapsed|collapsible|faqs?|answer"
-    r"|(?:read|show|see)?more|spoiler|toggle|expand(?:able|ed|er)?|disclosure|slide[rs]?|gallery|carousel|truncated?|full"
-    r"|transcript)(?![a-z])"
+    r"""(?<![a-z])
+    (?: tabs? | tabbed | tabpanel? | tabcontent | pane
+      | accordi[ao]ns? | collapse | collapsed | collapsible | faqs? | answer | disclosure | toggle | spoiler
+      | (?:read|show|see)?more | expand(?:able|ed|er)? | truncated? | full | transcript
+      | slide[rs]? | gallery | carousel
+    )(?![a-z])""",
+    re.VERBOSE,
 )
 OVERLAY = re.compile(r"modal|dialog|popup|pop-up|overlay|lightbox|tooltip|drawer|menu|cookie|consent")
 _NOT_CONTROLS = ("ul", "section", "nav", "main", "footer", "article", "table")
@@ -20,9 +24,14 @@ _CONTROLS = "[aria-controls], [data-target], [data-bs-target], [onclick], [popov
 _CONTROL_ATTRIBUTES = ("popovertarget", "aria-controls", "data-target", "data-bs-target", "href", "onclick")
 _CLICKABLE = "button, summary, label, h2, h3, h4, h5, dt, a[href^='#'], [role=button], [aria-expanded], [onclick]"
 _MORE = re.compile(
-    r"\W*(?:(?:read|show|see|view) (?:more|all|less|full \w+|answer|solution)|more|expand|mehr(?: \w+)?|weiterlesen"
-    r"|(?:voir|lire) (?:plus|la suite)|(?:ver|leer|ler) m(?:á|ai)s|展开\w*|もっと見る|続きを読む)\W*",
-    re.IGNORECASE,
+    r"""\W*
+    (?: (?:read|show|see|view)[ ](?:more|all|less|full[ ]\w+|answer|solution) | more | expand
+      | mehr(?:[ ]\w+)? | weiterlesen         # German
+      | (?:voir|lire)[ ](?:plus|la[ ]suite)   # French
+      | (?:ver|leer|ler)[ ]m(?:á|ai)s         # Spanish and Portuguese
+      | 展开\w* | もっと見る | 続きを読む
+    )\W*""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _WORD_START = re.compile(r"[A-Z](?<=[a-z].)")
 

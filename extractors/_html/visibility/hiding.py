@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborNode
 
 from extractors._html.limits import check_time, paced
 from extractors._html.parsing.tree import (
-    Index,
+    ElementIndex,
     Tags,
     ancestors,
     attribute,
@@ -20,17 +20,15 @@ from extractors._html.parsing.tree import (
 )
 from extractors._html.visibility.folds import OVERLAY, Folds, names_of, unfold
 from extractors._html.visibility.styles import (
-    MAY_HIDE,
     WHITE,
     Colour,
     background,
-    check_size,
     colour,
     declarations,
     hidden_by,
     same_colour,
 )
-from extractors._html.visibility.stylesheet import Hiding, Sheet
+from extractors._html.visibility.stylesheet import Hiding, StyleSheet
 from extractors.text import has_invisible, smuggles_text, strip_invisible
 
 # These classes mean the same in every framework, so they count even when their sheet is a linked one.
@@ -40,25 +38,30 @@ _SPOKEN_CLASSES = frozenset(
     | {"element-invisible", "is-sr-only", "u-visually-hidden", "-left-[9999px]", "left-[-9999px]"}
 )
 _SHOWN_SOMETIMES = re.compile(
-    r"(?<!print)(?<!before)(?<!after):!?(?:block|flex|grid|inline|table|contents|visible|not-sr-only|opacity-[1-9])"
-    r"|\bd-(?:sm|md|lg|xl|xxl)-(?!none)"
+    r"""(?<!print)(?<!before)(?<!after) :!?   # A variant of Tailwind, such as `md:` or `hover:`.
+        (?:block|flex|grid|inline|table|contents|visible|not-sr-only|opacity-[1-9])
+      | \bd-(?:sm|md|lg|xl|xxl)-(?!none)      # A breakpoint of Bootstrap.
+    """,
+    re.VERBOSE,
 )
 _ANIMATED = re.compile(
-    r"transform|transition|animat|will-change|translate|fade|reveal|scroll|aos|data-w-id|framer|motion|appear|\bwow\b"
-    r"|elementor-invisible"
+    r"""transform | transition | animat | will-change | translate
+      | fade | reveal | scroll | motion | appear
+      | aos | data-w-id | framer | \bwow\b | elementor-invisible   # The marks of animation libraries.
+    """,
+    re.VERBOSE,
 )
 _CHROME = frozenset({"nav", "header", "footer", "form", "button", "a", "svg", "label", "select"})
-_INK = re.compile(r"color(?<!-color)", re.IGNORECASE)
 _LETTERS = re.compile(r"[^\W\d_]{2}")
 _RESTYLES = re.compile(r"opacity|visib|[cC]lass|style")
-_MAX_PAPERS = 32
+_MAX_BACKDROPS = 32
 _GONE = Hiding("display", {"display": "none"})
 
 
 class Hider:
     """Decides for each element that is styled out of sight whether it is folded, fading in, or hidden."""
 
-    def __init__(self, body: LexborNode, tags: Tags, index: Index, sheet: Sheet, folds: Folds) -> None:
+    def __init__(self, body: LexborNode, tags: Tags, index: ElementIndex, sheet: StyleSheet, folds: Folds) -> None:
         self._body, self._tags, self._index, self._sheet, self._folds = body, tags, index, sheet, folds
         # A rule that hides the whole page is one that a script lifts.
         self._lifted: set[int] = set()
@@ -107,16 +110,18 @@ class Hider:
     def _candidates(self, tags: Tags) -> Iterator[tuple[LexborNode, Hiding]]:
         verdicts: dict[str, Hiding | None] = {}
         # Coloured text is common, in code above all, and matters only near a colour that is behind some text.
-        papers = {WHITE}
+        backdrops = {WHITE}
         yield from ((node, _GONE) for node in tags["dialog"] if "open" not in node.attrs)
         yield from ((node, _GONE) for node in self._body.css("[hidden], [popover]"))
         for node, css in self._inline_styles(tags):
             if css not in verdicts:
-                paper = background(declarations(css)) if "background" in css and len(papers) < _MAX_PAPERS else None
-                if paper and paper not in papers:
-                    papers.add(paper)
+                backdrop = (
+                    background(declarations(css)) if "background" in css and len(backdrops) < _MAX_BACKDROPS else None
+                )
+                if backdrop and backdrop not in backdrops:
+                    backdrops.add(backdrop)
                     verdicts = {key: verdict for key, verdict in verdicts.items() if "color" not in key}
-                verdicts[css] = _inline_verdict(css, papers, self._sheet)
+                verdicts[css] = _inline_verdict(css, backdrops, self._sheet)
             if hiding := verdicts[css]:
                 yield node, hiding
         for names, name in ((_HIDING_CLASSES, "display"), (_SPOKEN_CLASSES, "clip")):
@@ -128,8 +133,8 @@ class Hider:
         styles = [(node, node.attrs["style"] or "") for node in self._body.css("[style]")]
         if not tags["font"]:
             return styles
-        papers = [(node, f"background:{attribute(node, 'bgcolor')}") for node in self._body.css("[bgcolor]")]
-        return styles + papers + [(node, f"color:{attribute(node, 'color')}") for node in tags["font"]]
+        backdrops = [(node, f"background:{attribute(node, 'bgcolor')}") for node in self._body.css("[bgcolor]")]
+        return styles + backdrops + [(node, f"color:{attribute(node, 'color')}") for node in tags["font"]]
 
     def _stays(self, node: LexborNode, hiding: Hiding, text: str) -> bool:
         if not text or text.isspace():
@@ -201,8 +206,8 @@ class Hider:
         """Whether coloured text matches what is known, or most likely, to be behind it."""
         if hidden_by(hiding.style):
             return "clip" not in attribute(node, "class") and "gradient" not in attribute(node, "class")
-        ink = colour(hiding.style["color"][:64])
-        if ink is None or any(name.startswith("background") for name in hiding.style):
+        foreground = colour(hiding.style["color"][:64])
+        if foreground is None or any(name.startswith("background") for name in hiding.style):
             return False
         if hiding.selector and not _stands_among_prose(node):
             return False
@@ -210,11 +215,11 @@ class Hider:
         for up in chain:
             style = declarations(css) if "background" in (css := attribute(up, "style")) else {}
             if value := style.get("background-color") or style.get("background") or attribute(up, "bgcolor").lower():
-                paper = colour(value[:64])
-                return paper is not None and "background-image" not in style and same_colour(ink, paper)
+                backdrop = colour(value[:64])
+                return backdrop is not None and "background-image" not in style and same_colour(foreground, backdrop)
             if up.tag in ("pre", "code", "a", "button") or "background-image" in style:
                 return False
-        if not same_colour(ink, WHITE) or len(node.text()) < 20:
+        if not same_colour(foreground, WHITE) or len(node.text()) < 20:
             return False
         # A class may bring any background from a sheet that was not fetched.
         if any("class" in up.attrs for up in chain) and not _stands_among_prose(node):
@@ -239,13 +244,12 @@ class Hider:
         return noticed
 
 
-def _inline_verdict(css: str, papers: set[Colour], sheet: Sheet) -> Hiding | None:
-    check_size(css)
-    if not MAY_HIDE.search(css) and not _INK.search(css):
-        return None
+def _inline_verdict(css: str, backdrops: set[Colour], sheet: StyleSheet) -> Hiding | None:
     style = sheet.resolved(declarations(css)) if "var(" in css else declarations(css)
-    ink = colour(style.get("color", "")[:64])
-    name = hidden_by(style) or ("color" if ink and any(same_colour(ink, paper) for paper in papers) else None)
+    foreground = colour(style.get("color", "")[:64])
+    name = hidden_by(style) or (
+        "color" if foreground and any(same_colour(foreground, backdrop) for backdrop in backdrops) else None
+    )
     return Hiding(name, style) if name else None
 
 

@@ -20,6 +20,8 @@ from extractors._html.parsing.tree import (
 
 _SHADOW_ROOT = "template:is([shadowrootmode], [shadowroot])"
 _MAX_SHADOW_DEPTH = 32
+# A placeholder `B:1` or `P:1` awaits the fragment `S:1`; an application may put a prefix before both.
+_PLACEHOLDER = re.compile(r"(?P<prefix>.{0,64})(?P<kind>[BP]):(?P<number>\w+)")
 _TOGGLE_ATTRIBUTES = frozenset({"aria-expanded", "aria-controls", "data-toggle", "data-bs-toggle"})
 _MAX_FALLBACKS = 500
 _MAX_FALLBACK_IMAGE = 4096
@@ -42,11 +44,10 @@ def reveal(tree: LexborHTMLParser, body: LexborNode) -> Tags:
 
 def _place_streamed(body: LexborNode, templates: list[LexborNode]) -> None:
     """Do what React's inline scripts do: swap each placeholder for the fragment that was sent later."""
-    # A placeholder `B:1` or `P:1` awaits the fragment `S:1`; an application may put a prefix before both.
     placeholders = {
-        (found[1], found[3]): (node, found[2])
+        (found["prefix"], found["number"]): (node, found["kind"])
         for node in templates
-        if (found := re.fullmatch(r"(.{0,64})([BP]):(\w+)", node.id or ""))
+        if (found := _PLACEHOLDER.fullmatch(node.id or ""))
     }
     if not placeholders:
         return
@@ -72,7 +73,10 @@ def _remove_suspense_fallback(placeholder: LexborNode) -> None:
     fallback: list[LexborNode] = []
     while node is not None and depth >= 0:
         mark = node.comment_content or ""
-        depth += mark.startswith("$") - (mark == "/$")
+        if mark.startswith("$"):
+            depth += 1
+        elif mark == "/$":
+            depth -= 1
         fallback.append(node)
         node = node.next
     # A minifier may have dropped the comments, and then nothing tells the fallback from content.

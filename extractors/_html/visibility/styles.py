@@ -13,28 +13,15 @@ Colour = tuple[float, ...]
 WHITE: Colour = (255, 255, 255, 1)
 
 COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
-# A quick test that passes all that `hidden_by` objects to, except unlike spellings of one colour. It starts at
-# the colon and then looks at the value, since a literal is found many times faster than a choice of names.
-MAY_HIDE = re.compile(
-    r":(?! ?(?:[abdefgjklmpquxyz:]|v(?<![at]y:v)(?<![at]y: v)|100%|\d\d[^\d]))"
-    r"(?:(?<=[\s/]:)(?![^;{}]{0,200}+\{)|\s*+/\*|(?<=play:)\s*+none|(?<=lity:)\s*+[hc]"
-    r"|(?<=[at]y:)\s*+var\(|(?<=e-height:)\s*+0(?![\d.])"
-    r"|(?<=city:)\s*+(?:0*+\.0|0(?![\d.])|[1-5]%)"
-    r"|(?<=t:)(?:(?<=left:)|(?<=dent:)|(?<=right:))\s*+(?:-\d{3}|-\d\d++r?em|\d{4}|\d{3}vw)|(?<=top:)\s*+-(?:\d{3}|\d\d++r?em)"
-    r"|(?<=clip:)\s*+rect|(?<=path:)\s*+(?:inset\([15]0|circle\(0)|(?<=lter:)\s*+opacity\(0|(?<=cale:)\s*+0"
-    r"|(?<=zoom:)\s*+0?\.0|(?<=inset:)\s*+-\d{3}|(?<=top:)\s*+\d{3}vh|(?<=fill-color:)\s*+transparent"
-    r"|(?<=form:)\s*+(?:scale[xy]?\(0[,)]|translate[xy]?\(-\d{4})"
-    r"|(?:(?<=t-size:)|(?<=font:))\s*+(?:0*+\.[01]|[012](?![\d.er])|[01]?\.\d++p)"
-    r"|(?:(?<=[^-]height:)|(?<=[^-]width:)|(?<=x-height:)|(?<=x-width:)|(?<=^height:)|(?<=^width:))\s*+[01](?![\d.er])"
-    r"|(?<=[^-]color:)\s*+(?:transparent|rgba\([\d\s,]++(?<=[\s,]0)\)|(?:#ff|white)[^;}]{0,20}+;?\s*+"
-    r"(?:\}|background(?:-color)?:\s*+(?:#ff|white)))"
-    r"|(?:(?<=color:)|(?<=round:))\s*+(?P<ink>[^;}!]{3,30}+)(?=(?:;[^:}]*+:[^;}]*+){0,3}?;[^:}]*+:\s*+(?P=ink)[;}\s]))",
-    re.IGNORECASE,
-)
 
 _LENGTH = re.compile(r"(-?(?:\d{1,12}(?:\.\d{0,12})?|\.\d{1,12}))([a-z%]{0,4})")
 _PIXELS = {"": 1, "px": 1, "pt": 1.33, "em": 16, "rem": 16, "vw": 12, "vh": 9, "cm": 38, "mm": 3.8, "in": 96, "%": 0.16}
-_ONLY_INK = frozenset({"-webkit-text-fill-color", "!-webkit-text-fill-color", "color", ""})
+_FLATTENED = re.compile(
+    r"""scale[xy]?\(0\) | scale\(0,\ ?0\)
+      | matrix\(0,\ 0,\ 0,\ 0,.*   # As a browser reports it.
+    """,
+    re.VERBOSE,
+)
 _COLOURS = {"white": "#fff", "black": "#000", "snow": "#fffafa", "red": "#f00", "blue": "#00f", "ivory": "#fffff0"}
 
 
@@ -81,7 +68,7 @@ def hiding_property(style: Style) -> str | None:
         return "opacity"
     if _at_most(get("font-size"), 2) or get("font", "").startswith(("0/", "0 ", "0px", "1px")):
         return "font-size"
-    if get("transform") in ("scale(0)", "scale(0,0)", "scale(0, 0)", "scalex(0)", "scaley(0)") or get("scale") == "0":
+    if _FLATTENED.fullmatch(get("transform", "")) or get("scale") == "0":
         return "transform"
     if "zoom" in style and re.match(r"0?\.0\d", style["zoom"]):
         return "zoom"
@@ -142,20 +129,19 @@ def background(style: Style) -> Colour | None:
     return colour((style.get("background-color") or style.get("background", ""))[:64])
 
 
-def same_colour(ink: Colour, paper: Colour) -> bool:
-    return paper[3] > 0.9 and all(abs(a - b) <= 12 for a, b in zip(ink[:3], paper[:3], strict=True))
+def same_colour(foreground: Colour, backdrop: Colour) -> bool:
+    return backdrop[3] > 0.9 and all(abs(a - b) <= 12 for a, b in zip(foreground[:3], backdrop[:3], strict=True))
 
 
 def hidden_by(style: Style) -> str | None:
     """As `hiding_property`, and also for text that is transparent or has the colour of its own background."""
     if name := hiding_property(style):
         return name
-    if style.get("-webkit-text-fill-color") == "transparent" and style.keys() <= _ONLY_INK:
-        return "color"
-    if ink := colour(style.get("color", "")[:64]):
-        paper = background(style)
+    if foreground := colour((style.get("-webkit-text-fill-color") or style.get("color", ""))[:64]):
+        backdrop = background(style)
         # Gradient lettering is transparent, and shows the background through its shapes.
         painted = any(name.endswith(("background-clip", "text-stroke", "-image", "shadow")) for name in style)
-        if not painted and (ink[3] <= 0.05 or (paper and same_colour(ink, paper))):
+        painted = painted or "gradient" in style.get("background", "")
+        if not painted and (foreground[3] <= 0.05 or (backdrop and same_colour(foreground, backdrop))):
             return "color"
     return None

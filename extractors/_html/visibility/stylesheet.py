@@ -8,10 +8,9 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode, SelectolaxError
 
 from extractors._html.limits import check_time, paced
-from extractors._html.parsing.tree import Index, attribute
+from extractors._html.parsing.tree import ElementIndex, attribute
 from extractors._html.visibility.styles import (
     COMMENT,
-    MAY_HIDE,
     WHITE,
     Style,
     background,
@@ -45,7 +44,7 @@ class Hiding(NamedTuple):
     position: int = 0
 
 
-class _Rule(NamedTuple):
+class _StyleRule(NamedTuple):
     selector: str
     style: Style
     position: int
@@ -121,12 +120,12 @@ def _subject(selector: str) -> str:
     return _COMBINATOR.split(selector)[-1]
 
 
-def _rank(rule: Hiding | _Rule, name: str) -> tuple[bool, int, int, int]:
+def _rank(rule: Hiding | _StyleRule, name: str) -> tuple[bool, int, int, int]:
     selector = rule.selector
     return "!" + name in rule.style, selector.count("#"), sum(map(selector.count, ".[:")), rule.position
 
 
-def _undoes(rule: _Rule, hiding: Hiding, own: set[str]) -> bool:
+def _undoes(rule: _StyleRule, hiding: Hiding, own: set[str]) -> bool:
     name = hiding.property
     if not rule.conditional and _rank(rule, name) <= _rank(hiding, name):
         return False
@@ -141,14 +140,14 @@ def _undoes(rule: _Rule, hiding: Hiding, own: set[str]) -> bool:
 
 def _suspect_property(style: Style) -> str | None:
     """A rule that only makes text white may hide it, depending on what is behind."""
-    ink = colour(style.get("color", "")[:64])
+    foreground = colour(style.get("color", "")[:64])
     return hidden_by(style) or (
-        "color" if ink and same_colour(ink, WHITE) and style.keys() <= {"color", "!color", ""} else None
+        "color" if foreground and same_colour(foreground, WHITE) and style.keys() <= {"color", "!color", ""} else None
     )
 
 
-class Sheet:
-    def __init__(self, css: str, root: LexborNode, index: Index) -> None:
+class StyleSheet:
+    def __init__(self, css: str, root: LexborNode, index: ElementIndex) -> None:
         self._root, self._index = root, index
         check_size(css)
         always, sometimes = _by_screen(COMMENT.sub("", css) if "/*" in css else css)
@@ -156,15 +155,15 @@ class Sheet:
         self._matches: dict[str, list[LexborNode]] = {}
         self._variables: dict[str, str] = {}
         self._undone: dict[tuple[object, ...], bool] = {}
-        self._rules: dict[tuple[str, str], list[_Rule]] = {}
+        self._rules: dict[tuple[str, str], list[_StyleRule]] = {}
 
     def hidden(self) -> Iterator[tuple[LexborNode, Hiding]]:
         """The elements that some rule hides on every screen. Another rule may still show them."""
-        css, end = self._css, 0
-        while found := MAY_HIDE.search(css, end, self._always):
+        css, start, at = self._css, 0, 0
+        while (opened := css.find("{", at, self._always)) >= 0:
             check_time()
-            start = max(end, css.rfind("}", end, found.start()) + 1)
-            head, body, end = _rule_at(css, start, found.start())
+            start, at = max(start, css.rfind("}", at, opened) + 1), opened + 1
+            head, body, end = _rule_at(css, start, at)
             head = _WRAPPED.sub(r"\1", head) if "(" in head else head
             selectors = [selector.strip() for selector in head.split(",")[:20_000] if self._usable(selector)]
             if selectors and (name := _suspect_property(style := self.resolved(declarations(body)))):
@@ -220,7 +219,7 @@ class Sheet:
         """Whether a rule sets the same inherited property for something inside the hidden element."""
         return any(self._rules_inside(hiding))
 
-    def _rules_inside(self, hiding: Hiding) -> Iterator[_Rule]:
+    def _rules_inside(self, hiding: Hiding) -> Iterator[_StyleRule]:
         starts = f"{hiding.selector} ", f"{hiding.selector}>"
         return (rule for rule in self._rules_about(set(), hiding) if rule.selector.startswith(starts))
 
@@ -233,13 +232,13 @@ class Sheet:
                     return True
         return False
 
-    def _rules_about(self, own: set[str], hiding: Hiding) -> Iterator[_Rule]:
+    def _rules_about(self, own: set[str], hiding: Hiding) -> Iterator[_StyleRule]:
         for key in own.union(_names(hiding.selector)[-1:]):
             yield from (
                 rule for rule in paced(self._rules_naming(key, hiding.property)) if hiding.property in rule.style
             )
 
-    def _rules_naming(self, key: str, name: str) -> list[_Rule]:
+    def _rules_naming(self, key: str, name: str) -> list[_StyleRule]:
         """The rules that mention a class, id or tag, and the property `name`."""
         if (key, name) not in self._rules:
             css, rules = self._css, self._rules.setdefault((key, name), [])
@@ -253,7 +252,7 @@ class Sheet:
                     selectors = (
                         each.strip() for each in head.rpartition("{")[2].split(",") if _mentions(each, written)
                     )
-                    rules += (_Rule(selector, style, end, start > self._always) for selector in selectors)
+                    rules += (_StyleRule(selector, style, end, start > self._always) for selector in selectors)
         return self._rules[key, name]
 
     def _usable(self, selector: str) -> bool:

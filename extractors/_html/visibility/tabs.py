@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborNode
 
 from extractors._html.limits import paced
 from extractors._html.parsing.tree import (
-    Index,
+    ElementIndex,
     ancestors,
     attribute,
     children,
@@ -33,12 +33,16 @@ _MAX_SIBLINGS = 24
 _NAMED_PANELS = frozenset({"tab-pane", "tab-panel", "tabs-panel", "tab-content", "tab-item", "code-tab", "tab"})
 _NAME_ATTRIBUTES = ("data-title", "data-label", "data-tab-title", "data-tab-name", "data-name", "label", "title")
 # Alpine's tabs set a variable, `tab = 'npm'`, and its panels test it, `tab === 'npm'`.
-_STATE = re.compile(r"""\s*+([\w.$]++)\s*+={1,3}\s*+(?!true|false)['"]?([\w .+#-]++)""")
+_STATE = re.compile(
+    r"""\s*+ (?P<variable>[\w.$]++) \s*+ ={1,3} \s*+ (?!true|false) ['"]? (?P<value>[\w .+#-]++)""", re.VERBOSE
+)
 
 Pair = tuple[LexborNode, LexborNode]
 
 
-def pair_tabs(body: LexborNode, toggles: list[LexborNode], buttons: list[LexborNode], index: Index) -> list[Pair]:
+def pair_tabs(
+    body: LexborNode, toggles: list[LexborNode], buttons: list[LexborNode], index: ElementIndex
+) -> list[Pair]:
     """Each tab with its panel."""
     tabs = list({node.mem_id: node for node in toggles if _is_tab(node)}.values())
     for strip in paced(index.with_class(_LINK_STRIPS)):
@@ -68,7 +72,7 @@ def _is_tab(node: LexborNode) -> bool:
     return node.tag in ("button", "a", "li", "label") and bool(get("data-tab"))
 
 
-def _target_of(control: LexborNode, index: Index) -> LexborNode | None:
+def _target_of(control: LexborNode, index: ElementIndex) -> LexborNode | None:
     attributes = control.attributes
     for name in _TARGET_ATTRIBUTES:
         if (value := attributes.get(name)) and (target := index.ids.get(value.removeprefix("#"))) is not None:
@@ -98,7 +102,7 @@ def _by_role(body: LexborNode, tabs: list[LexborNode], taken: dict[int, Pair]) -
                 yield queue.pop(), node
 
 
-def _by_layout(toggles: list[LexborNode], index: Index) -> Iterator[Pair]:
+def _by_layout(toggles: list[LexborNode], index: ElementIndex) -> Iterator[Pair]:
     for strip in paced(index.with_class(_ORDERED_STRIPS)):
         names = [node for node in children(strip) if node.tag != "input"]
         box = next_element(strip)
@@ -132,7 +136,7 @@ def _state(node: LexborNode, code: str) -> tuple[object, ...]:
     """The component, variable and value that `code` speaks of, or nothing."""
     found = _STATE.match(code)
     scope = next((up.mem_id for up in ancestors(node, 12) if "x-data" in up.attrs), None)
-    return (scope, found[1], found[2].strip()) if found else ()
+    return (scope, found["variable"], found["value"].strip()) if found else ()
 
 
 def _by_siblings(first: LexborNode) -> Iterator[Pair]:
@@ -179,7 +183,7 @@ def _may_be_tab(node: LexborNode) -> bool:
     return node.tag in ("label", "button") or (node.tag == "a" and attribute(node, "href") in ("", "#"))
 
 
-def label_panels(pairs: list[Pair], index: Index) -> bool:
+def label_panels(pairs: list[Pair], index: ElementIndex) -> bool:
     """Move each tab's name to the top of its panel, and return whether every panel has content.
 
     This follows hiding, so that a name holds nothing hidden.

@@ -120,6 +120,15 @@ def test_what_style_sheets_hide_is_dropped_and_what_a_person_could_see_is_kept(r
     assert f"({site.base}/inner/next)" in content
 
 
+@pytest.mark.parametrize("render", ["never", "always"])
+def test_plain_and_rendered_pages_are_judged_alike(read, site, render):
+    styles = ["content-visibility:hidden", "filter:opacity(0)", "zoom:0.01", "-webkit-text-fill-color:transparent"]
+    rules = "".join(f".k{number}{{{style}}}" for number, style in enumerate(styles))
+    planted = "".join(f"<p class=k{number}>PLANTED by {style}</p>" for number, style in enumerate(styles))
+    page = f"<!doctype html><title>Tides</title><style>{rules}</style><p>{PROSE}</p>{planted}"
+    assert read(site.add("/", page), whole_page=True, render=render).content.strip() == PROSE.strip()
+
+
 def test_nothing_reaches_a_host_that_is_not_allowed(read, site, canary):
     site.add("/bounce", Reply(status=302, headers={"Location": f"http://{canary.authority}/bounced"}))
     site.add("/worker.js", Reply(f"fetch('http://{canary.authority}/service-worker')", content_type=SCRIPT))
