@@ -4,14 +4,14 @@ import asyncio
 import re
 
 from reader._net.messages import Response
-from reader._providers.call import Call, Refusal
-from reader._providers.contract import Findings, Hit, Pages, Provider, Query
+from reader._providers.call import Call, CallError, Provider
+from reader._providers.contract import Findings, ResultPages, SearchHit, SearchQuery
 from reader._providers.replies import dig, hits, text, without_markup
 
 _PAGE_SIZE, _PAGES = 20, 10
 
 
-async def search(call: Call, query: Query) -> Pages:
+async def search(call: Call, query: SearchQuery) -> ResultPages:
     params = {
         "q": query.with_operators(),
         "count": min(query.wanted, _PAGE_SIZE),
@@ -26,22 +26,24 @@ async def search(call: Call, query: Query) -> Pages:
             headers={"X-Subscription-Token": call.key},
         )
         if response.status != 200:
-            raise _refusal(call, response)
+            raise _status_error(call, response)
         reply = call.json(response)
         found = hits(call.rows(reply, "web", "results", optional=True), "description")
-        yield Findings(tuple(Hit(without_markup(title), url, without_markup(snippet)) for title, url, snippet in found))
+        yield Findings(
+            tuple(SearchHit(without_markup(title), url, without_markup(snippet)) for title, url, snippet in found)
+        )
         if dig(reply, "query", "more_results_available") is not True:
             return
         # Some plans allow one request a second.
         await asyncio.sleep(min(_wait(response) or 0, 1))
 
 
-def _refusal(call: Call, response: Response) -> Refusal:
+def _status_error(call: Call, response: Response) -> CallError:
     code = text(call.parse(response.body), "error", "code")
     if code == "SUBSCRIPTION_TOKEN_INVALID" or response.status == 403:
-        return call.refusal(response, "bad_key")
-    error = call.refusal(response, "no_credit" if code in ("QUOTA_LIMITED", "USAGE_LIMIT_EXCEEDED") else None)
-    error.wait = error.wait or _wait(response)
+        return call.status_error(response, "bad_key")
+    error = call.status_error(response, "no_credit" if code in ("QUOTA_LIMITED", "USAGE_LIMIT_EXCEEDED") else None)
+    error.retry_after = error.retry_after or _wait(response)
     return error
 
 

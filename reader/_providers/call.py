@@ -1,11 +1,11 @@
-"""One use of one provider: its address and key, its requests, and their failures in our terms."""
+"""A provider, and one use of it: its address and key, its requests, and their failures in our terms."""
 
 import html
 import json
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote_plus, urlencode
 
 from extractors import Document
@@ -16,14 +16,15 @@ from reader._errors import BotWall, HTTPStatusError, NoContent, ProviderError, P
 from reader._net.client import Client, retry_after
 from reader._net.identity import PLAIN
 from reader._net.messages import Request, Response
-from reader._providers.contract import Progress, Provider, Query, Usage
+from reader._providers.contract import Findings, Progress, ResultPages, Role, SearchQuery, Task, Usage
 from reader._providers.replies import dig, text
 from reader._result import one_line, printable
 from reader._settings import Settings
 from reader._urls import parse_url
+from reader._workers.pool import Workers
 
-_FAULTS: dict[int, ProviderFault] = {401: "bad_key", 402: "no_credit", 429: "throttled"}
-_MEANINGS: dict[ProviderFault, tuple[str, str]] = {
+_KINDS_BY_STATUS: dict[int, ProviderFault] = {401: "bad_key", 402: "no_credit", 429: "throttled"}
+_MESSAGES: dict[ProviderFault, tuple[str, str]] = {
     "bad_key": ("refused the credentials", "Check {name}.key, or the variable that holds it."),
     "no_credit": ("is out of credit", "Top up the account, or use another provider."),
     "throttled": ("is limiting requests", "Try again later, or use another provider."),
@@ -36,9 +37,45 @@ _SHORTEST_REAL_KEY = 8
 _HTML = "text/html; charset=utf-8"
 
 
-class Refusal(ProviderError):
-    wait: float | None = None
+class CallError(ProviderError):
+    retry_after: float | None = None
     """The seconds for which the provider asked to be left alone."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Provider:
+    name: str
+    url: str = ""
+    """Empty when the operator must give one."""
+    key_variables: tuple[str, ...] = ()
+    needs_key: tuple[Role, ...] = ()
+    search: Callable[["Call", SearchQuery], ResultPages] | None = None
+    read: Callable[["Call", str], Awaitable[Document]] | None = None
+    answer: Callable[["Call", Task], Awaitable[Findings]] | None = None
+    filters_by_date: bool = True
+    grounded: bool = False
+    """A model writes its search results, whose terms forbid caching them or crawling their links."""
+    reads_with_model: bool = False
+    """A model does its reading, so what it gives may not be the page's own words."""
+    self_hosted: bool = False
+    """At a private address it is the operator's own, not a gateway to a third party."""
+    max_input_chars: int = 400_000
+    missing_setup: Callable[[Settings, str], str | None] | None = None
+    """Given the settings and the key, what else must be set up."""
+
+    @property
+    def roles(self) -> tuple[Role, ...]:
+        every: tuple[Role, ...] = ("search", "read", "answer")
+        return tuple(role for role in every if getattr(self, role))
+
+
+class CallContext(NamedTuple):
+    """What a call to any provider needs from the program around it."""
+
+    settings: Settings
+    client: Client
+    store: Store
+    workers: Workers
 
 
 def key_of(provider: Provider, settings: Settings) -> str:
@@ -51,24 +88,24 @@ def key_of(provider: Provider, settings: Settings) -> str:
 @dataclass
 class Call:
     provider: Provider
-    client: Client
-    settings: Settings
-    store: Store
+    context: CallContext
     deadline: Deadline
     progress: Progress | None = None
     fresh: bool = False
     """The provider should skip its own cache."""
-    resting: Refusal | None = None
+    resting: CallError | None = None
     """Raised in place of any request."""
-    setback: ReaderError | None = None
+    partial_failure: ReaderError | None = None
     """The failure of a later request, which the work could do without."""
     secrets: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.name = self.provider.name
+        self.settings, self.client, self.store, self.workers = self.context
         self.base = self.settings.url_of(self.name, self.provider.url)
         self.key = key_of(self.provider, self.settings)
-        self.secrets += [self.key, quote_plus(self.key)] if self.key else []
+        if self.key:
+            self.secrets += [self.key, quote_plus(self.key)]
 
     @property
     def bearer(self) -> dict[str, str]:
@@ -77,8 +114,11 @@ class Call:
     def endpoint(self, path: str) -> str:
         """People give a provider's address both with and without the path of its API."""
         steps = path.split("/")
-        given = (prefix for count in range(len(steps), 1, -1) if self.base.endswith(prefix := "/".join(steps[:count])))
-        return self.base.removesuffix(next(given, "")) + path
+        for count in range(len(steps), 1, -1):
+            start_of_path = "/".join(steps[:count])
+            if self.base.endswith(start_of_path):
+                return self.base.removesuffix(start_of_path) + path
+        return self.base + path
 
     async def send(
         self,
@@ -96,7 +136,8 @@ class Call:
             raise self.resting
         # A complaint about the whole address could quote a key in its parameters.
         parse_url(url)
-        sent, payload = {"Accept": "application/json"} if identity == PLAIN else {}, None
+        sent = {"Accept": "application/json"} if identity == PLAIN else {}
+        payload = None
         if form is not None:
             sent["Content-Type"], payload = "application/x-www-form-urlencoded", urlencode(_given(form)).encode()
         if body is not None:
@@ -119,7 +160,7 @@ class Call:
     def json(self, response: Response, faults: Mapping[int, ProviderFault] | None = None) -> dict[str, Any]:
         """The object in a successful reply. `faults` gives the statuses that mean something special here."""
         if not 200 <= response.status < 300:
-            raise self.refusal(response, (faults or {}).get(response.status))
+            raise self.status_error(response, (faults or {}).get(response.status))
         if not isinstance(reply := self.parse(response.body), dict):
             raise self.error("provider_failed", "the reply is not a JSON object", f"Check {self.name}.url.")
         return reply
@@ -127,7 +168,7 @@ class Call:
     def rows(self, reply: Any, *path: str, optional: bool = False) -> list[Any]:
         """The list of results. A reply that complains instead, or has no such list, is no empty search."""
         found = dig(reply, *path)
-        if not found and (said := _complaint(reply)):
+        if not found and (said := _error_message(reply)):
             raise self.error("provider_failed", said)
         if not isinstance(found, list) and (found or not (optional or path[0] in reply)):
             raise self.error("provider_failed", "its reply has no list of results", f"Check {self.name}.url.")
@@ -142,27 +183,27 @@ class Call:
         except (ValueError, RecursionError):
             return None
 
-    def refusal(self, response: Response, kind: ProviderFault | None = None) -> Refusal:
-        said = _complaint(self.parse(response.body))
+    def status_error(self, response: Response, kind: ProviderFault | None = None) -> CallError:
+        said = _error_message(self.parse(response.body))
         error = self.error(
-            kind or _FAULTS.get(response.status, "provider_failed"),
+            kind or _KINDS_BY_STATUS.get(response.status, "provider_failed"),
             f"status {response.status}: {said}" if said else f"status {response.status}",
             f"It redirects; set {self.name}.url to its final address." if 300 <= response.status < 400 else "",
         )
-        error.wait = retry_after(response)
+        error.retry_after = retry_after(response)
         return error
 
-    def error(self, kind: ProviderFault, detail: str = "", next_step: str = "") -> Refusal:
-        what, usual_step = _MEANINGS[kind]
+    def error(self, kind: ProviderFault, detail: str = "", next_step: str = "") -> CallError:
+        what, usual_step = _MESSAGES[kind]
         detail = f" ({one_line(self.redact(detail), 240).rstrip('.')})" if detail else ""
-        return Refusal(f"{self.name} {what}{detail}. {next_step or usual_step.format(name=self.name)}", kind)
+        return CallError(f"{self.name} {what}{detail}. {next_step or usual_step.format(name=self.name)}", kind)
 
     def redact(self, said: str, shortest: int = 3) -> str:
         for secret in self.secrets:
             said = said.replace(secret, "***") if len(secret) >= shortest else said
         return said
 
-    def check_filters(self, query: Query) -> None:
+    def check_filters(self, query: SearchQuery) -> None:
         if query.recency and not self.provider.filters_by_date:
             next_step = "Leave out recency, or use another provider."
             raise self.error("provider_failed", "it cannot filter by date", next_step)
@@ -174,12 +215,12 @@ class Call:
         if status >= 400:
             raise HTTPStatusError(f"{self.name} got status {status} from the page. Check the address.", status)
 
-    def document(self, markdown: str, title: str = "", *notes: str, usage: Usage | None = None) -> Document:
+    async def document(self, markdown: str, title: str = "", *notes: str, usage: Usage | None = None) -> Document:
         """A page as this provider read it or, with `usage`, as a model retold it."""
         markdown = strip_invisible(markdown).strip()
         if not markdown:
             raise NoContent(f"{self.name} found no content on the page. Use another source.")
-        self._check_no_wall(title, markdown)
+        await self._check_no_wall(title, markdown)
         label = f"Read by {self.name}, a remote reader."
         if usage:
             label += f" {one_line(usage.describe(), 200)} These may not be the page's own words."
@@ -192,20 +233,17 @@ class Call:
             notes=(label, *(one_line(note, 300) for note in notes if note)),
         )
 
-    def _check_no_wall(self, title: str, markdown: str) -> None:
-        from extractors._html.judging.walls import raise_for_wall
-
+    async def _check_no_wall(self, title: str, markdown: str) -> None:
+        page = f"<title>{html.escape(title)}</title><p>{html.escape(markdown)}".encode(errors="replace")
         with translating():
-            raise_for_wall(
-                f"<title>{html.escape(title)}</title><p>{html.escape(markdown)}".encode(errors="replace"), _HTML
-            )
+            await self.workers.raise_for_wall(Response(self.base, 200, {"content-type": _HTML}, page), self.deadline)
 
-    def tell(self, news: str) -> None:
+    def report(self, message: str) -> None:
         if self.progress:
-            self.progress(printable(news))
+            self.progress(printable(message))
 
 
-def _complaint(reply: Any) -> str:
+def _error_message(reply: Any) -> str:
     return next(filter(None, (text(reply, *path) for path in _DETAIL_PATHS)), "")
 
 

@@ -1,13 +1,16 @@
 """Which providers may be used, in which order, and what each still lacks."""
 
+from importlib import import_module
 from typing import Any
 
 from reader._declared import nearest
 from reader._errors import ProviderError, UsageError
-from reader._providers import PROVIDERS
-from reader._providers.call import key_of
-from reader._providers.contract import Provider, Role
+from reader._providers.call import Provider, key_of
+from reader._providers.contract import Role
 from reader._settings import Settings, variable_of
+from reader._settings.providers import PROVIDER_TABLES
+
+PROVIDERS: tuple[Provider, ...] = tuple(import_module(f"reader._providers.{name}").PROVIDER for name in PROVIDER_TABLES)
 
 _LISTS: dict[Role, str] = {"search": "search_providers", "read": "remote_readers", "answer": "answer_providers"}
 _ENABLING_KEYS = ("key", "key_env", "project")
@@ -52,7 +55,7 @@ def missing(provider: Provider, settings: Settings, role: Role) -> str | None:
         # People paste the key itself into key_env, so its value is never repeated.
         place = f"the variable that {name}.key_env names" if variable else provider.key_variables[0]
         return f"Set its key with `reader config set {name}.key KEY`, or in {place}."
-    return provider.lacks(settings, key_of(provider, settings)) if provider.lacks else None
+    return provider.missing_setup(settings, key_of(provider, settings)) if provider.missing_setup else None
 
 
 def provider_status(settings: Settings) -> list[dict[str, Any]]:

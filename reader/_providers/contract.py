@@ -1,21 +1,14 @@
 """What a provider is asked, and what it gives back."""
 
-from collections.abc import AsyncGenerator, Awaitable, Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, NamedTuple
-
-from extractors import Document
-
-if TYPE_CHECKING:
-    from reader._providers.call import Call
-    from reader._settings import Settings
+from collections.abc import AsyncGenerator, Callable
+from typing import Literal, NamedTuple
 
 Role = Literal["search", "read", "answer"]
 Recency = Literal["day", "week", "month", "year"]
 Progress = Callable[[str], None]
 
 
-class Query(NamedTuple):
+class SearchQuery(NamedTuple):
     text: str
     wanted: int
     recency: Recency | None = None
@@ -38,12 +31,12 @@ class Query(NamedTuple):
             "exclude_domains": self.exclude or None,
         }
 
-    def beyond(self, most: int) -> tuple[str, ...]:
+    def limit_note(self, most: int) -> tuple[str, ...]:
         """A note for a provider that has no further pages."""
         return (f"This provider gives {most} results at most.",) if self.wanted > most else ()
 
 
-class Hit(NamedTuple):
+class SearchHit(NamedTuple):
     title: str
     url: str
     snippet: str = ""
@@ -69,9 +62,9 @@ class Usage(NamedTuple):
 class Findings(NamedTuple):
     """One page of results, or a model's answer with its sources. `[n]` in an answer cites the nth hit."""
 
-    hits: tuple[Hit, ...] = ()
+    hits: tuple[SearchHit, ...] = ()
     answer: str = ""
-    related: tuple[Hit, ...] = ()
+    related: tuple[SearchHit, ...] = ()
     notes: tuple[str, ...] = ()
     usage: Usage | None = None
 
@@ -82,7 +75,7 @@ class Task(NamedTuple):
     instructions: str
     prompt: str
     material: str = ""
-    query: Query | None = None
+    query: SearchQuery | None = None
     """If given, the model searches the web, with these filters."""
 
     @property
@@ -90,7 +83,7 @@ class Task(NamedTuple):
         return f"{self.material}\n\n{self.prompt}".lstrip()
 
 
-def retelling(href: str) -> Task:
+def reading_task(href: str) -> Task:
     """The task of a model that serves as a remote reader."""
     instructions = (
         "Fetch the page and give its main content as Markdown, word for word and in order, with its headings, "
@@ -99,32 +92,5 @@ def retelling(href: str) -> Task:
     return Task(instructions, href)
 
 
-Pages = AsyncGenerator[Findings]
+ResultPages = AsyncGenerator[Findings]
 """A search fetches each further page only when it is asked for."""
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Provider:
-    name: str
-    url: str = ""
-    """Empty when the operator must give one."""
-    key_variables: tuple[str, ...] = ()
-    needs_key: tuple[Role, ...] = ()
-    search: "Callable[[Call, Query], Pages] | None" = None
-    read: "Callable[[Call, str], Awaitable[Document]] | None" = None
-    answer: "Callable[[Call, Task], Awaitable[Findings]] | None" = None
-    filters_by_date: bool = True
-    grounded: bool = False
-    """A model writes its search results, whose terms forbid caching them or crawling their links."""
-    retells: bool = False
-    """A model does its reading, so what it gives may not be the page's own words."""
-    self_hosted: bool = False
-    """At a private address it is the operator's own, not a gateway to a third party."""
-    max_input_chars: int = 400_000
-    lacks: "Callable[[Settings, str], str | None] | None" = None
-    """Given the settings and the key, what else must be set up."""
-
-    @property
-    def roles(self) -> tuple[Role, ...]:
-        every: tuple[Role, ...] = ("search", "read", "answer")
-        return tuple(role for role in every if getattr(self, role))

@@ -9,8 +9,8 @@ from reader._deadline import Deadline
 from reader._errors import ReaderError
 from reader._net.identity import choose_identity
 from reader._net.messages import Response
-from reader._providers.call import Call
-from reader._providers.contract import Findings, Hit, Pages, Provider, Query
+from reader._providers.call import Call, Provider
+from reader._providers.contract import Findings, ResultPages, SearchHit, SearchQuery
 from reader._providers.replies import items, text
 
 _INSTANT_URL = "https://api.duckduckgo.com"
@@ -18,11 +18,16 @@ _INSTANT_SECONDS = 0.3
 """Counted from the start of the search, which seldom takes less."""
 _LONGEST_QUERY = 499
 _MOST_BYTES, _MOST_TAGS = 500_000, 20_000
-# `!important` would be read as a bang, and a leading backslash as "go to the first result".
-_COMMAND = re.compile(r'(?<!\S)![^\s"]+|^\\[^\s"]*')
+_COMMAND = re.compile(
+    r"""
+    (?<!\S) ! [^\s"]+  # `!important` would be read as a bang,
+    | ^ \\ [^\s"]*     # and a leading backslash as "go to the first result".
+    """,
+    re.VERBOSE,
+)
 
 
-async def search(call: Call, query: Query) -> Pages:
+async def search(call: Call, query: SearchQuery) -> ResultPages:
     asked = _COMMAND.sub(r'"\g<0>"', query.with_operators())
     if len(asked) > _LONGEST_QUERY:
         raise call.error("provider_failed", f"it takes {_LONGEST_QUERY} characters at most", "Shorten the query.")
@@ -40,13 +45,13 @@ async def search(call: Call, query: Query) -> Pages:
         yield Findings(hits)
 
 
-async def _results(call: Call, form: dict[str, object]) -> tuple[tuple[Hit, ...], dict[str, str]]:
+async def _results(call: Call, form: dict[str, object]) -> tuple[tuple[SearchHit, ...], dict[str, str]]:
     url = call.endpoint("/html") + "/"
     response = await call.send(url, form=form, headers={"Referer": url}, identity=choose_identity("chrome", None))
     return _parse(call, response)
 
 
-def _parse(call: Call, response: Response) -> tuple[tuple[Hit, ...], dict[str, str]]:
+def _parse(call: Call, response: Response) -> tuple[tuple[SearchHit, ...], dict[str, str]]:
     """The results, and the form that asks for the next page."""
     from selectolax.lexbor import LexborHTMLParser
 
@@ -54,16 +59,16 @@ def _parse(call: Call, response: Response) -> tuple[tuple[Hit, ...], dict[str, s
         raise call.error("provider_failed", "its reply is far too large for a page of results")
     page = LexborHTMLParser(response.body)
     if response.status in (202, 403) or page.css_first("#challenge-form, [class*=anomaly-modal]"):
-        raise call.refusal(response, "challenged")
+        raise call.status_error(response, "challenged")
     if response.status != 200:
-        raise call.refusal(response)
+        raise call.status_error(response)
     hits = []
     for block in page.css(".result:not(.result--ad), .web-result:not(.result)"):
         link, snippet = block.css_first("a.result__a, h2 a"), block.css_first(".result__snippet")
         if link:
             href = re.sub(r"^//", "https://", link.attributes.get("href") or "")
             href = f"https://duckduckgo.com{href}" if href.startswith("/") else href
-            hits.append(Hit(link.text(), href, snippet.text() if snippet else ""))
+            hits.append(SearchHit(link.text(), href, snippet.text() if snippet else ""))
     if not hits and not page.css_first(".no-results, .result--no-result, .result--ad"):
         raise call.error("provider_failed", "its page has neither results nor the mark of an empty search")
     for form in page.css("form:has(input[name=vqd]):has(input[type=submit][value^=Next i])"):
@@ -72,7 +77,7 @@ def _parse(call: Call, response: Response) -> tuple[tuple[Hit, ...], dict[str, s
     return tuple(hits), {}
 
 
-async def _instant_answer(call: Call, query: Query) -> Findings:
+async def _instant_answer(call: Call, query: SearchQuery) -> Findings:
     if query.include or query.exclude or query.recency:
         return Findings()
     base = _INSTANT_URL if call.base == PROVIDER.url else call.endpoint("/html").removesuffix("/html")
@@ -81,7 +86,7 @@ async def _instant_answer(call: Call, query: Query) -> Findings:
         reply = call.json(await call.send(f"{base}/", params=params))
         topics = [*items(reply, "Results"), *items(reply, "RelatedTopics")]
         leaves = [leaf for topic in topics for leaf in items(topic, "Topics") or [topic]]
-        related = tuple(Hit(text(leaf, "Text"), text(leaf, "FirstURL")) for leaf in leaves)
+        related = tuple(SearchHit(text(leaf, "Text"), text(leaf, "FirstURL")) for leaf in leaves)
         return Findings(answer=_statement(reply), related=related)
     return Findings()
 

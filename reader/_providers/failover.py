@@ -1,27 +1,24 @@
-"""Gives each provider its turn until one serves, and lets a throttled one rest."""
+"""Tries each provider until one serves, and lets a throttled one rest."""
 
 import asyncio
 import json
 import math
 import time
 from collections.abc import Awaitable, Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from reader._codec import digest_of
 from reader._deadline import Deadline
 from reader._errors import ProviderFault, ReaderError
-from reader._providers.call import Call, Refusal
+from reader._providers.call import Call, CallError, Provider, CallContext
 from reader._providers.choice import missing
-from reader._providers.contract import Progress, Provider, Role
-
-if TYPE_CHECKING:
-    from reader._reader import Reader
+from reader._providers.contract import Progress, Role
 
 T = TypeVar("T")
 
 _USUAL_REST = 60.0
 _LONGEST_REST = 3600.0
-_PATIENCE = 10.0
+_SEARCH_SECONDS = 10.0
 """Seconds for a search engine, while another waits behind it."""
 
 
@@ -33,10 +30,10 @@ class Failure(NamedTuple):
     message: str
 
 
-class Turns:
-    def __init__(self, reader: "Reader", deadline: Deadline, progress: Progress | None = None, fresh: bool = False):
+class Failover:
+    def __init__(self, context: CallContext, deadline: Deadline, progress: Progress | None = None, fresh: bool = False):
         self.failures: list[Failure] = []
-        self._reader = reader
+        self._context = context
         self._deadline = deadline
         self._progress = progress
         self._fresh = fresh
@@ -75,10 +72,9 @@ class Turns:
         deadline = self._deadline
         if not last:
             # One that stalls must leave time for the next.
-            patience = _PATIENCE if role == "search" and not provider.grounded else math.inf
-            deadline = Deadline(round(min(max(deadline.remaining, 0) * 2 / 3, patience), 2))
-        reader = self._reader
-        return Call(provider, reader.client, reader.settings, reader.cache.store, deadline, self._progress, self._fresh)
+            limit = _SEARCH_SECONDS if role == "search" and not provider.grounded else math.inf
+            deadline = Deadline(round(min(max(deadline.remaining, 0) * 2 / 3, limit), 2))
+        return Call(provider, self._context, deadline, self._progress, self._fresh)
 
     async def _attempt(self, call: Call, role: Role, work: Callable[[Call], Awaitable[T]], last: bool) -> T:
         if step := missing(call.provider, call.settings, role):
@@ -90,7 +86,7 @@ class Turns:
         try:
             return await work(call)
         except ReaderError as error:
-            call.setback = error
+            call.partial_failure = error
             if not error.message.startswith(call.name):
                 error.message = f"{call.name}: {call.redact(error.message)}"
                 error.args = (error.message,)
@@ -100,13 +96,13 @@ class Turns:
 
 
 async def _rest_after_setback(call: Call, key: str) -> None:
-    error = call.setback
-    if isinstance(error, Refusal) and error.kind in ("throttled", "challenged") and error is not call.resting:
-        seconds = min(_USUAL_REST if error.wait is None else error.wait, _LONGEST_REST)
+    error = call.partial_failure
+    if isinstance(error, CallError) and error.kind in ("throttled", "challenged") and error is not call.resting:
+        seconds = min(_USUAL_REST if error.retry_after is None else error.retry_after, _LONGEST_REST)
         await asyncio.to_thread(call.store.set, key, json.dumps([error.kind, time.time() + seconds]).encode(), seconds)
 
 
-def _resting(call: Call, kind: ProviderFault, seconds: float, last: bool) -> Refusal | None:
+def _resting(call: Call, kind: ProviderFault, seconds: float, last: bool) -> CallError | None:
     # A challenge may be for one query only, so it is no reason to give up without trying.
     if seconds <= 0 or (last and kind == "challenged"):
         return None

@@ -1,8 +1,7 @@
 """Firecrawl's scrape API. Without a key it serves a small allowance for each address."""
 
 from extractors import Document
-from reader._providers.call import Call
-from reader._providers.contract import Provider
+from reader._providers.call import Call, Provider
 from reader._providers.replies import number, text
 
 
@@ -20,7 +19,7 @@ async def read(call: Call, href: str) -> Document:
         raise call.error("provider_failed", text(reply, "error"))
     call.check_target(number(reply, "data", "metadata", "statusCode"))
     title, warning = text(reply, "data", "metadata", "title"), text(reply, "data", "warning")
-    return call.document(text(reply, "data", "markdown"), title, warning)
+    return await call.document(text(reply, "data", "markdown"), title, warning)
 
 
 PROVIDER = Provider(name="firecrawl", url="https://api.firecrawl.dev", key_variables=("FIRECRAWL_API_KEY",), read=read)

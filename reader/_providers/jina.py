@@ -4,8 +4,8 @@ import re
 from itertools import count
 
 from extractors import Document
-from reader._providers.call import Call
-from reader._providers.contract import Findings, Pages, Provider, Query
+from reader._providers.call import Call, Provider
+from reader._providers.contract import Findings, ResultPages, SearchQuery
 from reader._providers.replies import hits, number, text
 
 _SEARCH_URL = "https://s.jina.ai"
@@ -13,7 +13,7 @@ _PAGE_SIZE = 20
 _NO_RESULTS = 42206
 
 
-async def search(call: Call, query: Query) -> Pages:
+async def search(call: Call, query: SearchQuery) -> ResultPages:
     base, size = _SEARCH_URL if call.base == PROVIDER.url else call.base, min(query.wanted, _PAGE_SIZE)
     for page in count(1):
         response = await call.send(
@@ -36,7 +36,7 @@ async def read(call: Call, href: str) -> Document:
     warning = text(reply, "data", "warning")
     failed = re.search(r"Target URL returned error (\d{3})", warning)
     call.check_target(int(failed[1]) if failed else 200, challenged="captcha" in warning.lower())
-    return call.document(text(reply, "data", "content"), text(reply, "data", "title"), warning)
+    return await call.document(text(reply, "data", "content"), text(reply, "data", "title"), warning)
 
 
 PROVIDER = Provider(

@@ -2,15 +2,15 @@
 
 from urllib.parse import urlsplit
 
-from reader._providers.call import Call
-from reader._providers.contract import Findings, Provider, Task, Usage
+from reader._providers.call import Call, Provider
+from reader._providers.contract import Findings, Task, Usage
 from reader._providers.replies import number, text
-from reader._settings.providers import Writer
+from reader._settings.providers import ModelSettings
 
 
 async def answer(call: Call, task: Task) -> Findings:
     # A server with one model needs no name for it.
-    model = call.settings.table(call.name, Writer).model
+    model = call.settings.table(call.name, ModelSettings).model
     messages = [{"role": "system", "content": task.instructions}, {"role": "user", "content": task.message}]
     url = call.endpoint("/chat/completions" if urlsplit(call.base).path else "/v1/chat/completions")
     response = await call.send(url, body={"model": model, "messages": messages}, headers=call.bearer)

@@ -5,16 +5,16 @@ from typing import Any
 
 from extractors import Document
 from reader._errors import NoContent
-from reader._providers.call import Call
-from reader._providers.contract import Findings, Pages, Provider, Query, Task, Usage, retelling
+from reader._providers.call import Call, Provider
+from reader._providers.contract import Findings, ResultPages, SearchQuery, Task, Usage, reading_task
 from reader._providers.replies import dig, hits, items, number, text
-from reader._settings.providers import Writer
+from reader._settings.providers import ModelSettings
 
 _MOST = 20
 _MODEL = "perplexity/sonar"
 
 
-async def search(call: Call, query: Query) -> Pages:
+async def search(call: Call, query: SearchQuery) -> ResultPages:
     body = {
         "query": query.text,
         "max_results": min(query.wanted, _MOST),
@@ -23,7 +23,7 @@ async def search(call: Call, query: Query) -> Pages:
         "search_domain_filter": _domains(query),
     }
     reply = call.json(await call.send(call.endpoint("/search"), body=body, headers=call.bearer))
-    yield Findings(hits(call.rows(reply, "results"), "snippet"), notes=query.beyond(_MOST))
+    yield Findings(hits(call.rows(reply, "results"), "snippet"), notes=query.limit_note(_MOST))
 
 
 async def answer(call: Call, task: Task) -> Findings:
@@ -35,16 +35,16 @@ async def answer(call: Call, task: Task) -> Findings:
 
 
 async def read(call: Call, href: str) -> Document:
-    found, reply = await _respond(call, retelling(href), {"type": "fetch_url"})
+    found, reply = await _respond(call, reading_task(href), {"type": "fetch_url"})
     # Without the page, the model would write from memory.
     if not any(text(page, "snippet") for page in _outputs(reply, "fetch_url_results", "contents")):
         raise NoContent("perplexity could not fetch the page. Use another source.")
     title = text(_outputs(reply, "fetch_url_results", "contents"), 0, "title")
-    return call.document(found.answer, title, *found.notes, usage=found.usage)
+    return await call.document(found.answer, title, *found.notes, usage=found.usage)
 
 
 async def _respond(call: Call, task: Task, tool: dict[str, Any] | None) -> tuple[Findings, Any]:
-    model = call.settings.table(call.name, Writer).model or _MODEL
+    model = call.settings.table(call.name, ModelSettings).model or _MODEL
     body = {
         "model": model,
         "instructions": task.instructions,
@@ -74,7 +74,7 @@ def _outputs(reply: Any, kind: str, field: str) -> list[Any]:
     return [each for output in items(reply, "output") if text(output, "type") == kind for each in items(output, field)]
 
 
-def _domains(query: Query) -> list[str] | None:
+def _domains(query: SearchQuery) -> list[str] | None:
     """Its filter either allows or denies, never both."""
     return list(query.include) or [f"-{domain}" for domain in query.exclude] or None
 
@@ -87,5 +87,5 @@ PROVIDER = Provider(
     search=search,
     read=read,
     answer=answer,
-    retells=True,
+    reads_with_model=True,
 )

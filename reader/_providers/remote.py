@@ -1,31 +1,27 @@
 """Reading a public page through a third party."""
 
-from typing import TYPE_CHECKING
-
 from extractors import Document
 from reader._deadline import Deadline
 from reader._errors import ProviderError
 from reader._options import ReadOptions
-from reader._providers.call import Call
+from reader._providers.call import Call, CallContext
 from reader._providers.choice import choose
-from reader._providers.failover import Turns
-
-if TYPE_CHECKING:
-    from reader._reader import Reader
+from reader._providers.failover import Failover
 
 
 async def read_remotely(
-    reader: "Reader", href: str, provider: str | None, options: ReadOptions, deadline: Deadline
+    context: CallContext, href: str, provider: str | None, options: ReadOptions, deadline: Deadline
 ) -> Document:
     """The page from the named reader, or the first enabled one that can read it. `href` must be public."""
-    providers = choose(reader.settings, "read", provider)
+    providers = choose(context.settings, "read", provider)
     if not providers:
         raise ProviderError("No remote reader is enabled. The operator can set remote_readers.", "not_configured")
-    if not (providers := [each for each in providers if not (each.retells and options.to_quote)]):
+    if not (providers := [each for each in providers if not (each.reads_with_model and options.to_quote)]):
         raise ProviderError("Each retells a page through a model, which cannot be quoted.", "not_configured")
 
     async def work(call: Call) -> Document:
         assert call.provider.read
         return await call.provider.read(call, href)
 
-    return (await Turns(reader, deadline, fresh=options.refresh).first(providers, "read", work))[1]
+    _, document = await Failover(context, deadline, fresh=options.refresh).first(providers, "read", work)
+    return document

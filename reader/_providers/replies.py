@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from reader._providers.contract import Hit
+from reader._providers.contract import SearchHit
 
 _HIGHLIGHT = re.compile(r"</?(?:b|strong|em)>")
 
@@ -31,8 +31,8 @@ def number(value: Any, *path: str | int) -> int:
     return found if isinstance(found := dig(value, *path), int) else 0
 
 
-def hits(rows: Iterable[Any], snippet: str, url: str = "url") -> tuple[Hit, ...]:
-    return tuple(Hit(text(row, "title"), text(row, url), text(row, snippet)) for row in rows)
+def hits(rows: Iterable[Any], snippet: str, url: str = "url") -> tuple[SearchHit, ...]:
+    return tuple(SearchHit(text(row, "title"), text(row, url), text(row, snippet)) for row in rows)
 
 
 def without_markup(marked: str) -> str:

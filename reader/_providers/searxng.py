@@ -4,8 +4,8 @@ import re
 from itertools import count
 
 from reader._errors import ProviderFault
-from reader._providers.call import Call
-from reader._providers.contract import Findings, Pages, Provider, Query
+from reader._providers.call import Call, Provider
+from reader._providers.contract import Findings, ResultPages, SearchQuery
 from reader._providers.replies import hits, items, text
 
 _SHORTEST_FULL_PAGE = 5
@@ -14,7 +14,7 @@ _SHORTEST_FULL_PAGE = 5
 _COMMAND = re.compile(r'(?<!\S)[!:<][^\s"]+')
 
 
-async def search(call: Call, query: Query) -> Pages:
+async def search(call: Call, query: SearchQuery) -> ResultPages:
     asked = _COMMAND.sub(r'"\g<0>"', query.with_operators())
     for page in count(1):
         params = {"q": asked, "format": "json", "pageno": page, "time_range": query.recency}

@@ -3,8 +3,8 @@
 import re
 from itertools import count
 
-from reader._providers.call import Call
-from reader._providers.contract import Findings, Pages, Provider, Query
+from reader._providers.call import Call, Provider
+from reader._providers.contract import Findings, ResultPages, SearchQuery
 from reader._providers.replies import hits, items, text
 
 _PAGE_SIZE = 10
@@ -12,7 +12,7 @@ _PAGE_SIZE = 10
 _EXHAUSTED = re.compile(rb"run out of searches|exhausted", re.IGNORECASE)
 
 
-async def search(call: Call, query: Query) -> Pages:
+async def search(call: Call, query: SearchQuery) -> ResultPages:
     params = {
         "engine": "google",
         "q": query.with_operators(),

@@ -1,8 +1,8 @@
 """Search, research and summaries, over the providers and the one pipeline."""
 
 from reader._providers.choice import provider_status
-from reader._search.inquiry import research
 from reader._search.options import ResearchOptions, SearchOptions, SummaryOptions
+from reader._search.researcher import research
 from reader._search.results import Research, SearchResult, Summary
 from reader._search.summary import summarize
 from reader._search.web import search

@@ -2,9 +2,15 @@
 
 import re
 
-# One ends before the next in a list or a Markdown link, and at the punctuation of scripts that use no spaces.
 ADDRESS = re.compile(
-    r'https?://[\w\[](?:(?![,;]https?://|\]\()[^\s<>"`“”，。、；：？！（）「」『』【】])*', re.IGNORECASE
+    r"""
+    https?:// [\w\[]
+    (?:
+        (?! [,;]https?:// | \]\( )              # It ends before the next one in a list or a Markdown link,
+        [^\s<>"`“”，。、；：？！（）「」『』【】]  # and at the punctuation of scripts that use no spaces.
+    )*
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 _OPENERS = {")": "(", "]": "["}
 

@@ -1,22 +1,31 @@
-"""Puts a model's sources through the sieve of any search, keeping its citations right."""
+"""Puts a model's sources through the filter of any search, keeping its citations right."""
 
 import re
 
-from reader._providers.contract import Findings, Hit, Query
+from reader._providers.contract import Findings, SearchHit, SearchQuery
 from reader._result import printable
-from reader._search.hits import Sieve, destination, identity, tidy
+from reader._search.hits import HitFilter, destination, identity, tidy
 
 # Code is matched too, so that `items[1]` in it is passed over.
-_CODE_OR_CITATIONS = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`|(?<!\w)((?:\[\d{1,3}\]){1,50})(?!\()", re.DOTALL)
+_CODE_OR_CITATIONS = re.compile(
+    r"""
+    (?P<fenced_code> ``` .*? (?:```|\Z) )
+    | (?P<inline_code> ` [^`\n]* ` )
+    | (?<!\w) (?P<citations> (?:\[\d{1,3}\]){1,50} ) (?!\()
+    """,
+    re.DOTALL | re.VERBOSE,
+)
 
 
-def cited(found: Findings, query: Query) -> Findings:
-    sieve, kept, notes = Sieve(query), list[Hit](), found.notes
+def cited(found: Findings, query: SearchQuery) -> Findings:
+    hit_filter = HitFilter(query)
+    kept: list[SearchHit] = []
+    notes = found.notes
     places: dict[str, int] = {}
     numbers: dict[int, int] = {}
     for number, hit in enumerate(found.hits, 1):
         url = destination(hit.url)
-        if url and identity(url) not in places and sieve.wants(url) and len(kept) < query.wanted:
+        if url and identity(url) not in places and hit_filter.wants(url) and len(kept) < query.wanted:
             kept.append(tidy(hit, url))
             places[identity(url)] = len(kept)
         numbers[number] = places.get(identity(url), 0) if url else 0
@@ -26,7 +35,7 @@ def cited(found: Findings, query: Query) -> Findings:
         notes += (f"The answer also draws on {dropped} sources that the filters or the limit on results leave out.",)
 
     def renumber(match: re.Match[str]) -> str:
-        old = [int(digits) for digits in re.findall(r"\d+", match[1] or "")]
+        old = [int(digits) for digits in re.findall(r"\d+", match["citations"] or "")]
         if not old or not all(number in numbers for number in old):
             return match[0]
         return "".join(f"[{new}]" for new in dict.fromkeys(numbers[number] for number in old) if new)

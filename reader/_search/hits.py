@@ -6,7 +6,7 @@ from itertools import islice
 from urllib.parse import parse_qs, quote, urlsplit
 
 from reader._errors import InvalidURL, UsageError
-from reader._providers.contract import Hit, Query
+from reader._providers.contract import SearchHit, SearchQuery
 from reader._result import one_line
 from reader._urls import URL, parse_url
 
@@ -24,8 +24,8 @@ _ADS = (
 _TRACKER = re.compile(r"(?:utm_\w+|gclid|fbclid|msclkid|srsltid)=")
 
 
-class Sieve:
-    def __init__(self, query: Query) -> None:
+class HitFilter:
+    def __init__(self, query: SearchQuery) -> None:
         self._query = query
         self._seen: set[str] = set()
 
@@ -34,7 +34,7 @@ class Sieve:
         """How many different pages were offered, wanted or not."""
         return len(self._seen)
 
-    def keep(self, hits: Iterable[Hit]) -> list[Hit]:
+    def keep(self, hits: Iterable[SearchHit]) -> list[SearchHit]:
         kept = []
         for hit in islice(hits, _MOST_ON_A_PAGE):
             url = destination(hit.url)
@@ -50,9 +50,9 @@ class Sieve:
         return (not include or _within(url.host, include)) and not _within(url.host, exclude)
 
 
-def tidy(hit: Hit, url: URL) -> Hit:
+def tidy(hit: SearchHit, url: URL) -> SearchHit:
     href = url.href + (f"#{quote(url.fragment, safe=_IN_FRAGMENT)}" if url.fragment else "")
-    return Hit(one_line(hit.title, 200) or url.host, href, one_line(hit.snippet, 500))
+    return SearchHit(one_line(hit.title, 200) or url.host, href, one_line(hit.snippet, 500))
 
 
 def destination(link: str) -> URL | None:

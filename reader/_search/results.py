@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
 from reader._options import TOOL_RESULT_BYTES
-from reader._providers.contract import Hit, Usage
+from reader._providers.contract import SearchHit, Usage
 from reader._providers.failover import Failure
 from reader._result import frame, json_line, one_line, printable
 
 
-class Source(NamedTuple):
+class CitedSource(NamedTuple):
     title: str
     url: str
 
@@ -58,10 +58,10 @@ class _Outcome:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class SearchResult(_Outcome):
     query: str
-    results: tuple[Hit, ...] = ()
+    results: tuple[SearchHit, ...] = ()
     answer: str = ""
     """An engine's instant answer or, with `usage`, a model's grounded one."""
-    related: tuple[Hit, ...] = ()
+    related: tuple[SearchHit, ...] = ()
     cached: bool = False
     left_out: int = 0
     """Results that were found but do not fit."""
@@ -88,7 +88,7 @@ class Research(_Outcome):
     query: str
     content: str = ""
     """Passages in the pages' own words or, with `usage`, a model's answer. `[n]` cites the nth source."""
-    sources: tuple[Source, ...] = ()
+    sources: tuple[CitedSource, ...] = ()
     unread: tuple[Failure, ...] = ()
     pages_read: int = 0
 

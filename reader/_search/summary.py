@@ -10,11 +10,12 @@ from reader._page import Page
 from reader._providers.call import Call
 from reader._providers.choice import choose
 from reader._providers.contract import Findings, Progress, Task
-from reader._providers.failover import Turns
+from reader._providers.failover import Failover
 from reader._result import frame, one_line, printable
 from reader._search.options import SummaryOptions
 from reader._search.privacy import check_may_see, input_limit
 from reader._search.results import Summary, clipped, fit
+from reader._search.web import call_context
 from reader._urls import without_credentials
 
 if TYPE_CHECKING:
@@ -38,21 +39,21 @@ async def summarize(reader: "Reader", url: str, options: SummaryOptions, progres
         if not providers:
             raise ProviderError(_NO_PROVIDER, "not_configured")
         deadline, prompt = Deadline(options.timeout), (options.prompt or "").strip()
-        reading = reader.settings.options({"refresh": options.refresh, "remove_images": True}, ReadOptions)
+        read_options = reader.settings.options({"refresh": options.refresh, "remove_images": True}, ReadOptions)
         async with deadline.enforce("the page"):
-            page = await reader.load(url, reading)
+            page = await reader.load(url, read_options)
 
         async def work(call: Call) -> Findings:
             assert call.provider.answer
             check_may_see(call, [page])
             text, notes = await asyncio.to_thread(_material, reader, page, prompt, input_limit(call))
-            call.tell(f"Asking {call.name}")
+            call.report(f"Asking {call.name}")
             material = frame(f"Title: {page.document.title or ''}\n\n{text}")
             found = await call.provider.answer(call, Task(_INSTRUCTIONS, prompt or _USUAL_PROMPT, material))
             return found._replace(notes=(*page.document.notes, *notes, *found.notes))
 
-        turns = Turns(reader, deadline, progress)
-        provider, found = await turns.first(providers, "answer", work)
+        failover = Failover(call_context(reader), deadline, progress)
+        provider, found = await failover.first(providers, "answer", work)
         if found.usage and (for_reading := page.document.cost_usd):
             found = found._replace(usage=found.usage._replace(cost_usd=for_reading + (found.usage.cost_usd or 0)))
 
@@ -63,7 +64,7 @@ async def summarize(reader: "Reader", url: str, options: SummaryOptions, progres
                 title=page.document.title and one_line(page.document.title, 200),
                 content=content,
                 provider=provider.name,
-                failed=tuple(turns.failures),
+                failed=tuple(failover.failures),
                 notes=found.notes + notes,
                 usage=found.usage,
             )

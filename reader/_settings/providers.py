@@ -10,24 +10,24 @@ Thinking = Literal["default", "minimal", "low", "medium", "high", "xhigh"]
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class Endpoint:
+class EndpointSettings:
     url: str | None = declare(None, "The provider's base URL.")
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class Keyed(Endpoint):
+class KeyedSettings(EndpointSettings):
     key: str | None = declare(None, "The provider's key.", secret=True)
     key_env: str | None = declare(None, "The environment variable that holds the key, if not the usual one.")
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class Writer(Keyed):
+class ModelSettings(KeyedSettings):
     model: str | None = declare(None, "The model that writes answers and summaries.")
     max_input_chars: int | None = declare(None, "The most characters of page text that the model is sent.", least=1000)
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class Vertex(Keyed):
+class VertexSettings(KeyedSettings):
     project: str | None = declare(None, "The Google Cloud project.")
     region: str = declare("global", "The location that serves requests, such as global, eu or us-central1.")
     service_account: str | None = declare(None, "The service account that gcloud impersonates.")
@@ -42,9 +42,19 @@ class Vertex(Keyed):
     query_rate: float = declare(14.0, "Dollars per thousand search queries.", least=0)
 
 
-PROVIDER_TABLES: dict[str, type] = {
-    **dict.fromkeys(("duckduckgo", "searxng"), Endpoint),
-    **dict.fromkeys(("wigolo", "brave", "tavily", "serpapi", "jina", "ollama", "firecrawl"), Keyed),
-    **dict.fromkeys(("perplexity", "openai"), Writer),
-    "vertex": Vertex,
+# The one list of providers. Each name is a table of settings, and a module of `reader._providers`.
+# This is also their default order: the free ones, those with a free allowance, and those that are always paid for.
+PROVIDER_TABLES: dict[str, type[EndpointSettings]] = {
+    "duckduckgo": EndpointSettings,
+    "searxng": EndpointSettings,
+    "wigolo": KeyedSettings,
+    "openai": ModelSettings,
+    "brave": KeyedSettings,
+    "tavily": KeyedSettings,
+    "serpapi": KeyedSettings,
+    "jina": KeyedSettings,
+    "ollama": KeyedSettings,
+    "firecrawl": KeyedSettings,
+    "perplexity": ModelSettings,
+    "vertex": VertexSettings,
 }

@@ -7,10 +7,10 @@ from urllib.parse import urlsplit
 
 from reader._errors import AccessWall, InvalidURL, TooManyRedirects
 from reader._page import Page
-from reader._search.reading import Reading
+from reader._pipeline.collector import PageCollector
 from reader._site.frontier import Frontier
-from reader._site.guides import Detour, Guides
-from reader._site.interest import Interest
+from reader._site.relevance import Relevance
+from reader._site.site_files import RedirectRefused, SiteFiles
 from reader._urls import URL, parse_url
 
 _AT_ONCE = 4
@@ -20,67 +20,80 @@ _MOST_CHARS = 5_000_000
 _SPARE_SECONDS = 2.0
 """Kept for ranking what was read."""
 _NO_PAGE = re.compile(
-    r"/_(?:sources|static|images|downloads)/|\.(?:png|jpe?g|gif|svg|webp|ico|css|js|json|xml|rss|atom|woff2?|mp[34]"
-    r"|webm|zip|gz|tgz|bz2|xz|zst|tar|whl|jar|exe|msi|dmg|pkg|deb|rpm|epub|pdf)$",
-    re.IGNORECASE,
+    r"""
+    /_(?P<sphinx_folder> sources | static | images | downloads )/
+    | \.(?P<image> png | jpe?g | gif | svg | webp | ico )$
+    | \.(?P<asset> css | js | json | xml | rss | atom | woff2? | mp[34] | webm )$
+    | \.(?P<download> zip | gz | tgz | bz2 | xz | zst | tar | whl | jar | exe | msi | dmg | pkg | deb | rpm )$
+    | \.(?P<book> epub | pdf )$
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 
 
-async def crawl(reading: Reading, site: str, question: str, most_pages: int) -> None:
-    """Fill `reading` from the site whose start page is `site`."""
+async def crawl(collector: PageCollector, site: str, question: str, most_pages: int) -> None:
+    """Fill `collector` from the site whose start page is `site`."""
     asked = parse_url(site)
-    guides, final, start = await _enter(reading, asked)
+    site_files, final, start = await _load_start(collector, asked)
     links = list(start.document.links) if start else []
-    bounds = _Bounds(asked, final, links)
-    frontier = Frontier(Interest(question, start.document.language if start else None), bounds.locate)
-    frontier.forget(bounds.locate(final.href, final.href) or "")
+    scope = _Scope(asked, final, links)
+    frontier = Frontier(Relevance(question, start.document.language if start else None), scope.locate)
+    frontier.discard(scope.locate(final.href, final.href) or "")
     if start:
-        await _take_in(reading, frontier, start, first=True)
-    await guides.consult(frontier, bounds.folder, final.href, links)
-    await _follow(reading, frontier, guides, bounds, most_pages - 1)
-    if frontier.barred:
-        reading.notes.append(f"The site's robots.txt kept {frontier.barred} of its pages from being read.")
+        await _add_page(collector, frontier, start, first=True)
+    await site_files.add_to_frontier(frontier, scope.folder, final.href, links)
+    await _follow(collector, frontier, site_files, scope, most_pages - 1)
+    if frontier.disallowed:
+        collector.notes.append(f"The site's robots.txt kept {frontier.disallowed} of its pages from being read.")
     if frontier:
-        reading.notes.append("The site has more pages than were read, so an answer that is missing here may be there.")
+        collector.notes.append(
+            "The site has more pages than were read, so an answer that is missing here may be there."
+        )
 
 
-async def _enter(reading: Reading, url: URL) -> tuple[Guides, URL, Page | None]:
+async def _load_start(collector: PageCollector, url: URL) -> tuple[SiteFiles, URL, Page | None]:
     """The start page and its final address. Each site on the way there is asked for its robots.txt first."""
     for _ in range(_MOST_SITES):
-        guides = await _guides_allowing(reading, url)
-        if start := await _load(reading, guides, url.href):
+        site_files = await _site_files_allowing(collector, url)
+        if start := await _load(collector, site_files, url.href):
             final = parse_url(start.final_url)
             # A cached page may have come by a redirect that no crawl checked.
-            return guides if guides.allows(final.href) else await _guides_allowing(reading, final), final, start
-        if not isinstance(error := reading.errors[-1][1], Detour):
-            return guides, url, None
-        reading.errors.pop()
+            return (
+                site_files if site_files.allows(final.href) else await _site_files_allowing(collector, final),
+                final,
+                start,
+            )
+        if not isinstance(error := collector.errors[-1][1], RedirectRefused):
+            return site_files, url, None
+        collector.errors.pop()
         url = parse_url(error.target)
     raise TooManyRedirects("The start page keeps redirecting from site to site. Give its final address.")
 
 
-async def _load(reading: Reading, guides: Guides, url: str) -> Page | None:
-    return await reading.load(url, list_links=True, remove_links=False, on_redirect=guides.check_redirect)
+async def _load(collector: PageCollector, site_files: SiteFiles, url: str) -> Page | None:
+    return await collector.load(url, list_links=True, remove_links=False, on_redirect=site_files.check_redirect)
 
 
-async def _follow(reading: Reading, frontier: Frontier, guides: Guides, bounds: "_Bounds", pages: int) -> None:
-    spare = min(_SPARE_SECONDS, reading.deadline.seconds / 5)
-    while frontier and pages and sum(len(page.document.markdown) for page in reading.pages) < _MOST_CHARS:
-        if reading.deadline.remaining < guides.delay + spare:
-            reading.notes.append("Time ran out. A longer timeout would read more pages.")
+async def _follow(
+    collector: PageCollector, frontier: Frontier, site_files: SiteFiles, scope: "_Scope", pages: int
+) -> None:
+    spare = min(_SPARE_SECONDS, collector.deadline.seconds / 5)
+    while frontier and pages and sum(len(page.document.markdown) for page in collector.pages) < _MOST_CHARS:
+        if collector.deadline.remaining < site_files.delay + spare:
+            collector.notes.append("Time ran out. A longer timeout would read more pages.")
             return
-        count = min(1 if guides.delay else _AT_ONCE, pages)
-        places = await asyncio.to_thread(frontier.take, count, lambda place: guides.allows(bounds.spellings[place]))
+        count = min(1 if site_files.delay else _AT_ONCE, pages)
+        places = await asyncio.to_thread(frontier.take, count, lambda place: site_files.allows(scope.spellings[place]))
         pages -= len(places)
-        await asyncio.sleep(guides.delay if places else 0)
-        for page in await asyncio.gather(*(_load(reading, guides, bounds.spellings[each]) for each in places)):
+        await asyncio.sleep(site_files.delay if places else 0)
+        for page in await asyncio.gather(*(_load(collector, site_files, scope.spellings[each]) for each in places)):
             # A redirect may have led out of bounds.
-            if page and (place := bounds.locate(page.final_url, page.final_url)) and guides.allows(page.final_url):
-                frontier.forget(place)
-                await _take_in(reading, frontier, page)
+            if page and (place := scope.locate(page.final_url, page.final_url)) and site_files.allows(page.final_url):
+                frontier.discard(place)
+                await _add_page(collector, frontier, page)
 
 
-class _Bounds:
+class _Scope:
     """The folder of the site that the crawl stays in."""
 
     def __init__(self, asked: URL, final: URL, links: list[str]) -> None:
@@ -110,10 +123,10 @@ class _Bounds:
         return place
 
 
-async def _take_in(reading: Reading, frontier: Frontier, page: Page, *, first: bool = False) -> None:
+async def _add_page(collector: PageCollector, frontier: Frontier, page: Page, *, first: bool = False) -> None:
     document = page.document
-    await asyncio.to_thread(frontier.learn, page.final_url, document.markdown, document.links, first=first)
-    reading.keep(page, quotable=not _is_list_of_links(document.markdown))
+    await asyncio.to_thread(frontier.add_page, page.final_url, document.markdown, document.links, first=first)
+    collector.keep(page, quotable=not _is_list_of_links(document.markdown))
 
 
 def _is_list_of_links(markdown: str) -> bool:
@@ -123,9 +136,9 @@ def _is_list_of_links(markdown: str) -> bool:
     return len(entries) > 20 and sum(map(len, entries)) > 0.85 * sum(map(len, lines))
 
 
-async def _guides_allowing(reading: Reading, url: URL) -> Guides:
-    guides = Guides(reading, url)
-    await guides.read_robots()
-    if not guides.allows(url.href):
+async def _site_files_allowing(collector: PageCollector, url: URL) -> SiteFiles:
+    site_files = SiteFiles(collector, url)
+    await site_files.read_robots()
+    if not site_files.allows(url.href):
         raise AccessWall(f"The robots.txt of {url.host} forbids crawling this address. Read one page with a query.")
-    return guides
+    return site_files

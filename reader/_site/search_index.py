@@ -10,10 +10,10 @@ from typing import Any
 from extractors import resolve
 from reader._providers.replies import dig, items, text
 from reader._site.frontier import Frontier
-from reader._site.interest import Found, strongest
+from reader._site.relevance import ConceptMatches, strongest
 
 
-def places(folder: str, start: str, links: list[str]) -> list[str]:
+def locations(folder: str, start: str, links: list[str]) -> list[str]:
     """Where the index behind the search box is, if the links show that Sphinx or MkDocs made the site."""
     for link in links:
         if found := re.fullmatch(r"([^?#]*/)(?:genindex(?:\.html|/)|_sources/.*)", link):
@@ -24,7 +24,7 @@ def places(folder: str, start: str, links: list[str]) -> list[str]:
     return []
 
 
-def teach(frontier: Frontier, url: str, file: str, links: list[str]) -> None:
+def add_to_frontier(frontier: Frontier, url: str, file: str, links: list[str]) -> None:
     # The crawl goes on by links alone if the file is damaged, or from an old Sphinx, which did not write JSON.
     with suppress(ValueError, TypeError, RecursionError):
         index = json.loads(file[file.find("{") : file.rfind("}") + 1])
@@ -39,12 +39,15 @@ def teach(frontier: Frontier, url: str, file: str, links: list[str]) -> None:
 def _from_sphinx(frontier: Frontier, base: str, index: Any, suffix: str) -> None:
     pages = {n: re.sub(r"(^|/)index/$", r"\1./", f"{name}{suffix}") for n, name in enumerate(items(index, "docnames"))}
     postings = _rows(index, "terms") + _rows(index, "titleterms")
-    sizes, found = Counter(chain.from_iterable(numbers for _, numbers in postings)), defaultdict[int, Found](dict)
+    sizes, found = (
+        Counter(chain.from_iterable(numbers for _, numbers in postings)),
+        defaultdict[int, ConceptMatches](dict),
+    )
     for term, numbers in postings:
-        if has := frontier.interest.in_word(term):
+        if has := frontier.relevance.in_word(term):
             for number in numbers:
                 found[number] = strongest(found[number], has)
-    frontier.learn_bodies(base, {page: (found[number], sizes[number]) for number, page in pages.items()})
+    frontier.add_bodies(base, {page: (found[number], sizes[number]) for number, page in pages.items()})
 
     names = [(number, text(title)) for number, title in enumerate(items(index, "titles"))]
     names += [(dig(place, 0), title) for title, where in _rows(index, "alltitles") for place in where]
@@ -52,7 +55,7 @@ def _from_sphinx(frontier: Frontier, base: str, index: Any, suffix: str) -> None
         (dig(entry, 0), f"{prefix} {name}")
         for prefix, entries in _rows(index, "objects")
         for entry in entries
-        if frontier.interest.in_word(name := text(entry, 4))
+        if frontier.relevance.in_word(name := text(entry, 4))
     ]
     for number, name in names:
         if number in pages:
@@ -68,11 +71,11 @@ def _rows(index: Any, table: str) -> list[tuple[str, list[Any]]]:
 
 
 def _from_mkdocs(frontier: Frontier, base: str, index: Any) -> None:
-    bodies: dict[str, tuple[Found, int]] = {}
+    bodies: dict[str, tuple[ConceptMatches, int]] = {}
     for section in items(index, "docs"):
         page = text(section, "location").partition("#")[0] or "./"
         frontier.mention(base, page, text(section, "title"))
-        found, size = frontier.interest.in_text(text(section, "text"))
+        found, size = frontier.relevance.in_text(text(section, "text"))
         before, size_before = bodies.get(page, ({}, 0))
         bodies[page] = strongest(before, found), size_before + size
-    frontier.learn_bodies(base, bodies)
+    frontier.add_bodies(base, bodies)

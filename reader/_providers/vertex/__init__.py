@@ -2,10 +2,10 @@
 
 from extractors import Document
 from reader._errors import AccessWall, NoContent
-from reader._providers.call import Call
-from reader._providers.contract import Findings, Pages, Provider, Query, Task, retelling
+from reader._providers.call import Call, Provider
+from reader._providers.contract import Findings, ResultPages, SearchQuery, Task, reading_task
 from reader._providers.replies import items, text
-from reader._providers.vertex.credentials import lacks
+from reader._providers.vertex.credentials import missing_setup
 from reader._providers.vertex.generation import GLOBAL_URL, generate
 from reader._providers.vertex.grounding import grounded
 
@@ -15,7 +15,7 @@ _BRIEFLY = (
 )
 
 
-async def search(call: Call, query: Query) -> Pages:
+async def search(call: Call, query: SearchQuery) -> ResultPages:
     task = Task(_BRIEFLY, query.with_operators())
     yield await grounded(call, await generate(call, "search", task, "googleSearch"))
 
@@ -29,7 +29,7 @@ async def answer(call: Call, task: Task) -> Findings:
 
 
 async def read(call: Call, href: str) -> Document:
-    reply = await generate(call, "read", retelling(href), "urlContext")
+    reply = await generate(call, "read", reading_task(href), "urlContext")
     entries = [entry for part in reply.candidates for entry in items(part, "urlContextMetadata", "urlMetadata")]
     statuses = {text(entry, "urlRetrievalStatus").removeprefix("URL_RETRIEVAL_STATUS_") for entry in entries}
     # Without the page, the model writes from memory.
@@ -37,7 +37,7 @@ async def read(call: Call, href: str) -> Document:
         raise AccessWall("vertex met a paywall on the page. Use another source.")
     if "SUCCESS" not in statuses:
         raise NoContent("vertex could not fetch the page. Use another source.")
-    return call.document(reply.text, "", *reply.notes, usage=reply.usage)
+    return await call.document(reply.text, "", *reply.notes, usage=reply.usage)
 
 
 PROVIDER = Provider(
@@ -49,6 +49,6 @@ PROVIDER = Provider(
     answer=answer,
     filters_by_date=False,
     grounded=True,
-    retells=True,
-    lacks=lacks,
+    reads_with_model=True,
+    missing_setup=missing_setup,
 )

@@ -15,7 +15,7 @@ from reader._errors import ReaderError
 from reader._net.messages import Request
 from reader._providers.call import Call
 from reader._settings import Settings
-from reader._settings.providers import Vertex
+from reader._settings.providers import VertexSettings
 
 _SCOPES = ["https://www.googleapis.com/auth/cloud-platform"]
 _TOKEN_SECONDS = 180
@@ -26,15 +26,15 @@ _SIGN_IN = (
 )
 
 # In memory only: the cache's folder is no place for a token.
-_held: dict[tuple[str | None, ...], tuple[float, dict[str, str]]] = {}
+_tokens: dict[tuple[str | None, ...], tuple[float, dict[str, str]]] = {}
 
 
 def project_of(settings: Settings) -> str:
     variables = map(os.environ.get, ("VERTEX_PROJECT_ID", "GOOGLE_CLOUD_PROJECT"))
-    return next(filter(None, (settings.table("vertex", Vertex).project, *variables)), "").strip()
+    return next(filter(None, (settings.table("vertex", VertexSettings).project, *variables)), "").strip()
 
 
-def lacks(settings: Settings, key: str) -> str | None:
+def missing_setup(settings: Settings, key: str) -> str | None:
     token = os.environ.get("VERTEX_ACCESS_TOKEN")
     if not project_of(settings) and (token or not key):
         return "Set its project with `reader config set vertex.project ID`."
@@ -47,13 +47,13 @@ async def authorization(call: Call) -> dict[str, str]:
     elif call.key:
         return {"x-goog-api-key": call.key}
     else:
-        account = call.settings.table(call.name, Vertex).service_account
+        account = call.settings.table(call.name, VertexSettings).service_account
         who = (account, *map(os.environ.get, ("GOOGLE_APPLICATION_CREDENTIALS", "CLOUDSDK_CONFIG")))
-        if who not in _held or _held[who][0] < time.monotonic():
+        if who not in _tokens or _tokens[who][0] < time.monotonic():
             async with call.deadline.enforce("Google Cloud credentials"):
                 signed_in = await asyncio.to_thread(_sign_in, call, account, asyncio.get_running_loop())
-            _held[who] = time.monotonic() + _TOKEN_SECONDS, signed_in
-        headers = _held[who][1]
+            _tokens[who] = time.monotonic() + _TOKEN_SECONDS, signed_in
+        headers = _tokens[who][1]
     call.secrets.append(headers["Authorization"].removeprefix("Bearer "))
     return headers
 
@@ -81,13 +81,13 @@ def _application_default(call: Call, loop: asyncio.AbstractEventLoop) -> dict[st
             raise errors.TransportError(str(error)) from None
         return SimpleNamespace(status=response.status, headers=response.headers, data=response.body)
 
-    def look(url: str, headers: Mapping[str, str] | None = None, **rest: Any) -> Any:
+    def send_unless_probing(url: str, headers: Mapping[str, str] | None = None, **rest: Any) -> Any:
         # Away from Google Cloud, probing for its metadata server takes seconds. google-auth knows its machines anyway.
         probing = "metadata-flavor" in map(str.lower, headers or {})
         return SimpleNamespace(status=404, headers={}, data=b"") if probing else send(url, headers=headers, **rest)
 
     try:
-        credentials = auth.default(scopes=_SCOPES, request=look)[0]
+        credentials = auth.default(scopes=_SCOPES, request=send_unless_probing)[0]
         credentials.refresh(send)
     except errors.GoogleAuthError as error:
         if isinstance(error, errors.DefaultCredentialsError) and not os.environ.get("GOOGLE_APPLICATION_CREDENTIALS"):

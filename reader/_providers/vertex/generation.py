@@ -13,22 +13,22 @@ from reader._providers.call import Call
 from reader._providers.contract import Task, Usage
 from reader._providers.replies import dig, items, number, text
 from reader._providers.vertex.credentials import authorization, project_of
-from reader._settings.providers import Vertex
+from reader._settings.providers import VertexSettings
 
 GLOBAL_URL = "https://aiplatform.googleapis.com"
 
 # List prices in dollars per million input and output tokens. `vertex.rates` overrides and extends them.
 _RATES = {"gemini-3.1-flash-lite": (0.25, 1.5), "gemini-3.5-flash-lite": (0.3, 2.5), "gemini-3.5-flash": (1.5, 9.0)}
-_RATE = re.compile(r"([^=]+)=\$?(\d*\.?\d+)/\$?(\d*\.?\d+)")
+_RATE = re.compile(r"(?P<model>[^=]+) = \$?(?P<input>\d*\.?\d+) / \$?(?P<output>\d*\.?\d+)", re.VERBOSE)
 _FLEX_HEADERS = {"X-Vertex-AI-LLM-Request-Type": "shared", "X-Vertex-AI-LLM-Shared-Request-Type": "flex"}
 _FLEX_SHARE = 0.5
 _STANDARD_SECONDS = 86_400
 """How long a refusal of Flex is remembered."""
-_PASSING_FAULTS = {408, 500, 502, 503, 504, 529}
+_RETRYABLE_STATUSES = {408, 500, 502, 503, 504, 529}
 _RETRY_PAUSE = 0.5
 
 
-class Reply(NamedTuple):
+class Generation(NamedTuple):
     text: str
     candidates: list[Any]
     """The first candidate of each chunk."""
@@ -36,8 +36,10 @@ class Reply(NamedTuple):
     notes: tuple[str, ...]
 
 
-async def generate(call: Call, purpose: Literal["search", "research", "read"], task: Task, tool: str | None) -> Reply:
-    table = call.settings.table(call.name, Vertex)
+async def generate(
+    call: Call, purpose: Literal["search", "research", "read"], task: Task, tool: str | None
+) -> Generation:
+    table = call.settings.table(call.name, VertexSettings)
     model, thinking = getattr(table, f"{purpose}_model"), getattr(table, f"{purpose}_thinking")
     rates = _rates(table).get(model)
     body: dict[str, Any] = {
@@ -57,13 +59,14 @@ async def generate(call: Call, purpose: Literal["search", "research", "read"], t
     if not written.strip():
         raise call.error("provider_failed", f"the model wrote nothing: {ending or 'no reason given'}", "Reword it.")
     usage = _usage(table, model, chunks, flex, rates)
-    notes = {
-        f"The model stopped before the end of its answer ({ending or 'cut off'}).": ending != "STOP"
-        and (ending or len(chunks) > 1),
-        "Flex was not available, so the standard tier served.": table.tier == "flex" and usage.tier != "flex",
-        f"The cost leaves out tokens: add {model}=INPUT/OUTPUT to vertex.rates.": rates is None,
-    }
-    return Reply(written, candidates, usage, tuple(note for note, applies in notes.items() if applies))
+    notes = []
+    if ending != "STOP" and (ending or len(chunks) > 1):
+        notes.append(f"The model stopped before the end of its answer ({ending or 'cut off'}).")
+    if table.tier == "flex" and usage.tier != "flex":
+        notes.append("Flex was not available, so the standard tier served.")
+    if rates is None:
+        notes.append(f"The cost leaves out tokens: add {model}=INPUT/OUTPUT to vertex.rates.")
+    return Generation(written, candidates, usage, tuple(notes))
 
 
 def host_of(region: str) -> str:
@@ -74,7 +77,7 @@ def host_of(region: str) -> str:
     return GLOBAL_URL if region == "global" else f"https://{region}-aiplatform.googleapis.com"
 
 
-def _model_url(call: Call, table: Vertex, model: str) -> str:
+def _model_url(call: Call, table: VertexSettings, model: str) -> str:
     region, project = table.region.lower(), project_of(call.settings)
     base = call.settings.url_of(call.name, host_of(region)).removesuffix("/v1")
     # An API key may stand for its project.
@@ -82,7 +85,7 @@ def _model_url(call: Call, table: Vertex, model: str) -> str:
     return f"{base}/v1/{place}publishers/google/models/{quote(model, safe='@')}"
 
 
-async def _post(call: Call, table: Vertex, model_url: str, body: dict[str, Any]) -> tuple[Response, bool]:
+async def _post(call: Call, table: VertexSettings, model_url: str, body: dict[str, Any]) -> tuple[Response, bool]:
     """The reply, and whether it was asked for on the Flex tier."""
     url = model_url + (":streamGenerateContent?alt=sse" if call.progress else ":generateContent")
     headers, refused = await authorization(call), f"flex:1:{digest_of(model_url)}"
@@ -93,11 +96,11 @@ async def _post(call: Call, table: Vertex, model_url: str, body: dict[str, Any])
     if table.tier == "flex" and not await asyncio.to_thread(call.store.get, refused):
         response = await send(_FLEX_HEADERS)
         unsupported = response.status == 400 and b"flex" in response.body.lower()
-        if not (unsupported or response.status == 429 or response.status in _PASSING_FAULTS):
+        if not (unsupported or response.status == 429 or response.status in _RETRYABLE_STATUSES):
             return response, True
         await asyncio.to_thread(call.store.set, refused, b"1", _STANDARD_SECONDS)
     response = await send({})
-    if response.status in _PASSING_FAULTS and call.deadline.remaining > 2 * _RETRY_PAUSE:
+    if response.status in _RETRYABLE_STATUSES and call.deadline.remaining > 2 * _RETRY_PAUSE:
         await asyncio.sleep(_RETRY_PAUSE)
         response = await send({})
     return response, False
@@ -110,10 +113,11 @@ def _streamer(call: Call) -> Callable[[bytes], None]:
     def take(data: bytes) -> None:
         pending.extend(data)
         if b"\n" in data:
-            whole, _, pending[:] = bytes(pending).rpartition(b"\n")
+            whole, _, rest = bytes(pending).rpartition(b"\n")
+            pending[:] = rest
             if words := "".join(map(_words, _events(call, whole))):
                 written.append(words)
-                call.tell("".join(written))
+                call.report("".join(written))
 
     return take
 
@@ -142,7 +146,9 @@ def _words(chunk: Any) -> str:
     return "".join(text(part, "text") for part in parts if not dig(part, "thought"))
 
 
-def _usage(table: Vertex, model: str, chunks: list[Any], flex: bool, rates: tuple[float, float] | None) -> Usage:
+def _usage(
+    table: VertexSettings, model: str, chunks: list[Any], flex: bool, rates: tuple[float, float] | None
+) -> Usage:
     def tokens(name: str) -> int:
         return max(number(chunk, "usageMetadata", f"{name}TokenCount") for chunk in chunks)
 
@@ -160,8 +166,8 @@ def _usage(table: Vertex, model: str, chunks: list[Any], flex: bool, rates: tupl
     return Usage(model, table.region.lower(), "flex" if flex else "standard", queries, taken, given, cost)
 
 
-def _rates(table: Vertex) -> dict[str, tuple[float, float]]:
+def _rates(table: VertexSettings) -> dict[str, tuple[float, float]]:
     entries = [_RATE.fullmatch(entry) for entry in table.rates]
     if not all(entries):
         raise SettingsError("Each of vertex.rates must be like gemini-3.5-flash=1.50/9.00. Correct it.")
-    return _RATES | {entry[1]: (float(entry[2]), float(entry[3])) for entry in entries if entry}
+    return _RATES | {entry["model"]: (float(entry["input"]), float(entry["output"])) for entry in entries if entry}

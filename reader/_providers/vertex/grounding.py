@@ -9,9 +9,9 @@ from typing import Any
 from reader._deadline import Deadline
 from reader._errors import ReaderError
 from reader._providers.call import Call
-from reader._providers.contract import Findings, Hit
+from reader._providers.contract import Findings, SearchHit
 from reader._providers.replies import items, number, text
-from reader._providers.vertex.generation import Reply
+from reader._providers.vertex.generation import Generation
 
 _REDIRECTOR = "https://vertexaisearch.cloud.google.com"
 _REDIRECT_PATH = "/grounding-api-redirect/"
@@ -19,14 +19,14 @@ _RESOLVING_SECONDS = 5.0
 _MOST_SOURCES = 50
 
 
-async def grounded(call: Call, reply: Reply) -> Findings:
+async def grounded(call: Call, reply: Generation) -> Findings:
     def listed(name: str) -> list[Any]:
         return [each for candidate in reply.candidates for each in items(candidate, "groundingMetadata", name)]
 
     chunks = listed("groundingChunks")[:_MOST_SOURCES]
     resolving = replace(call, deadline=Deadline(min(_RESOLVING_SECONDS, call.deadline.remaining)))
     urls = await asyncio.gather(*(_destination(resolving, text(chunk, "web", "uri")) for chunk in chunks))
-    sources = tuple(Hit(text(chunk, "web", "title"), url) for chunk, url in zip(chunks, urls, strict=True))
+    sources = tuple(SearchHit(text(chunk, "web", "title"), url) for chunk, url in zip(chunks, urls, strict=True))
     answer = _with_citations(reply.text, listed("groundingSupports"), len(sources))
     return Findings(sources, answer, notes=reply.notes, usage=reply.usage)
 

@@ -45,7 +45,7 @@ def test_the_result_names_who_answered_and_who_did_not(api, searxng, reply, kind
 
 
 def test_a_stalled_provider_leaves_time_for_the_next(monkeypatch, api, searxng):
-    monkeypatch.setattr("reader._providers.failover._PATIENCE", 0.1)
+    monkeypatch.setattr("reader._providers.failover._SEARCH_SECONDS", 0.1)
     api.add("/html/", api.stall)
     assert search().failed[0].kind == "timeout"
 

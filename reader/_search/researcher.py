@@ -6,18 +6,19 @@ from typing import TYPE_CHECKING
 
 from reader._deadline import Deadline
 from reader._errors import NoContent, ProviderError, ReaderError, UsageError, translating
-from reader._providers.call import Call
+from reader._pipeline.collector import PageCollector
+from reader._providers.call import Call, Provider
 from reader._providers.choice import choose, named
-from reader._providers.contract import Findings, Progress, Provider, Task
-from reader._providers.failover import Turns
+from reader._providers.contract import Findings, Progress, Task
+from reader._providers.failover import Failover
 from reader._result import frame, one_line, printable
 from reader._search.addresses import ADDRESS, addresses_in
 from reader._search.citations import cited
+from reader._search.evidence import USUAL_CHARS, gather_evidence
 from reader._search.options import ResearchOptions, checked_query
 from reader._search.privacy import check_may_see, input_limit
-from reader._search.reading import USUAL_CHARS, Reading
-from reader._search.results import Research, Source, clipped, fit
-from reader._search.web import find, is_empty, query_of
+from reader._search.results import CitedSource, Research, clipped, fit
+from reader._search.web import find, is_empty, query_of, call_context
 from reader._urls import without_credentials
 
 if TYPE_CHECKING:
@@ -41,10 +42,10 @@ async def research(
     reader: "Reader", question: str, options: ResearchOptions, progress: Progress | None = None
 ) -> Research:
     with translating():
-        return await _Inquiry(reader, checked_query(question, "question"), options, progress).run()
+        return await _Researcher(reader, checked_query(question, "question"), options, progress).run()
 
 
-class _Inquiry:
+class _Researcher:
     def __init__(self, reader: "Reader", question: str, options: ResearchOptions, progress: Progress | None) -> None:
         self._reader, self._options = reader, options
         self._site = (options.site or "").strip()
@@ -59,21 +60,21 @@ class _Inquiry:
         self._query = query_of(self._words, most + _SPARE_RESULTS, options)
         self._about = Research(query=ADDRESS.sub(lambda url: without_credentials(url[0]), question))
         deadline = Deadline(options.timeout)
-        self._reading = Reading(reader, deadline, options.refresh, progress)
-        self._turns = Turns(reader, deadline, progress, options.refresh)
+        self._collector = PageCollector(reader, deadline, options.refresh, progress)
+        self._failover = Failover(call_context(reader), deadline, progress, options.refresh)
         if len(urls) > len(self._urls):
-            self._reading.notes.append(f"max_pages allows only {len(self._urls)} of the addresses in the question.")
+            self._collector.notes.append(f"max_pages allows only {len(self._urls)} of the addresses in the question.")
 
     async def run(self) -> Research:
         chosen = named(name, "search", "answer") if (name := (self._options.provider or "").strip()) else None
         if chosen and chosen.answer:
             choose(self._reader.settings, "answer", name, by_operator=self._options.by_operator)
             if chosen.search and not self._site and not self._urls:
-                return self._written(*await self._turns.first([chosen], "answer", self._ask_the_web))
+                return self._written(*await self._failover.first([chosen], "answer", self._ask_the_web))
         elif chosen and self._site:
             raise UsageError(f"Research on a site uses no search engine. Leave out site, or the provider {name}.")
         writer = chosen if chosen and chosen.answer else None
-        given = asyncio.create_task(self._reading.read(self._urls))
+        given = asyncio.create_task(self._collector.read(self._urls))
         try:
             grounded = await (self._crawl() if self._site else self._search(name, writer))
             await given
@@ -82,10 +83,10 @@ class _Inquiry:
         if grounded:
             return grounded
         self._check_something_was_read()
-        about = replace(self._about, failed=tuple(self._turns.failures))
+        about = replace(self._about, failed=tuple(self._failover.failures))
         if writer:
             return await self._from_passages(writer, about)
-        return await self._reading.evidence(self._words, self._options.max_chars, about)
+        return await gather_evidence(self._collector, self._words, self._options.max_chars, about)
 
     async def _crawl(self) -> None:
         from reader._site import crawl
@@ -93,7 +94,7 @@ class _Inquiry:
         if self._query.recency or self._query.include or self._query.exclude:
             raise UsageError("Research on a site takes no recency or domain filters. Leave them out, or site.")
         with translating(without_credentials(self._site)):
-            await crawl(self._reading, self._site, self._words, self._pages_to_find)
+            await crawl(self._collector, self._site, self._words, self._pages_to_find)
 
     async def _search(self, name: str, writer: Provider | None) -> Research | None:
         """Read the top results or, if the provider's results may not be crawled, give its own answer."""
@@ -101,7 +102,7 @@ class _Inquiry:
         async def work(call: Call) -> Findings:
             if call.provider.grounded:
                 return await self._ask_the_web(call)
-            return (await find(self._reader, call, self._query))[0]
+            return (await find(call, self._query))[0]
 
         settings, by_operator = self._reader.settings, self._options.by_operator
         providers = choose(settings, "search", None if writer else name, by_operator=by_operator)
@@ -112,7 +113,7 @@ class _Inquiry:
         if not providers or not self._pages_to_find:
             return None
         try:
-            provider, found = await self._turns.first(providers, "search", work, is_empty)
+            provider, found = await self._failover.first(providers, "search", work, is_empty)
         except ReaderError:
             if not self._urls:
                 raise
@@ -121,16 +122,16 @@ class _Inquiry:
             return self._written(provider, found)
         self._about = replace(self._about, provider=provider.name, notes=found.notes)
         if not found.hits:
-            self._reading.notes.append("The search found nothing. Try other words, or fewer filters.")
+            self._collector.notes.append("The search found nothing. Try other words, or fewer filters.")
         waiting, lacking = [hit.url for hit in found.hits if hit.url not in self._urls], self._pages_to_find
-        while waiting and lacking and self._reading.deadline.remaining > 0:
+        while waiting and lacking and self._collector.deadline.remaining > 0:
             urls, waiting = waiting[:lacking], waiting[lacking:]
-            lacking -= await self._reading.read(urls)
+            lacking -= await self._collector.read(urls)
         return None
 
     def _check_something_was_read(self) -> None:
-        errors = self._reading.errors
-        if self._reading.count or not errors:
+        errors = self._collector.errors
+        if self._collector.count or not errors:
             return
         if len(errors) == 1:
             raise errors[0][1]
@@ -140,7 +141,7 @@ class _Inquiry:
     async def _ask_the_web(self, call: Call) -> Findings:
         assert call.provider.answer
         call.check_filters(self._query)
-        call.tell(f"Asking {call.name}")
+        call.report(f"Asking {call.name}")
         found = await call.provider.answer(call, Task(_FROM_THE_WEB, self._words, query=self._query))
         return cited(found, self._query._replace(wanted=_MOST_CITED))
 
@@ -150,20 +151,22 @@ class _Inquiry:
         async def work(call: Call) -> Findings:
             nonlocal evidence
             assert call.provider.answer
-            evidence = await self._reading.evidence(self._words, min(input_limit(call), 3 * USUAL_CHARS), about)
+            evidence = await gather_evidence(
+                self._collector, self._words, min(input_limit(call), 3 * USUAL_CHARS), about
+            )
             if not evidence.content:
                 return Findings()
             quoted = {source.url for source in evidence.sources}
-            check_may_see(call, [page for page in self._reading.pages if page.final_url in quoted])
-            call.tell(f"Asking {call.name}")
+            check_may_see(call, [page for page in self._collector.pages if page.final_url in quoted])
+            call.report(f"Asking {call.name}")
             return await call.provider.answer(call, Task(_FROM_PASSAGES, self._words, frame(evidence.content)))
 
-        _, found = await self._turns.first([writer], "answer", work)
+        _, found = await self._failover.first([writer], "answer", work)
         return self._written(writer, found, evidence) if found.usage else evidence
 
     def _written(self, provider: Provider, found: Findings, evidence: Research | None = None) -> Research:
-        about = evidence or replace(self._about, sources=tuple(Source(hit.title, hit.url) for hit in found.hits))
-        about = replace(about, provider=provider.name, failed=tuple(self._turns.failures), usage=found.usage)
+        about = evidence or replace(self._about, sources=tuple(CitedSource(hit.title, hit.url) for hit in found.hits))
+        about = replace(about, provider=provider.name, failed=tuple(self._failover.failures), usage=found.usage)
         answer = printable(found.answer).strip()
 
         def draw(room: int) -> Research:

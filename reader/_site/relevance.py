@@ -9,14 +9,14 @@ from reader._ranking.languages import latin_language
 from reader._ranking.query import Query
 from reader._ranking.related import related_words
 
-Found = Mapping[int, float]
+ConceptMatches = Mapping[int, float]
 """The question's concepts that a text has, by position, each with how surely."""
 
 _RELATED = 0.4
-_OPENING = 3
+_PREFIX_LENGTH = 3
 
 
-class Interest:
+class Relevance:
     def __init__(self, question: str, declared_language: str | None) -> None:
         self._language = latin_language(terms.words(terms.normal(question).lower()), declared_language)
         self.concepts = [c for c in Query(question, self._language).concepts if c.weight >= 0.5]
@@ -27,12 +27,12 @@ class Interest:
             for related in related_words(self._language).get(stem, ()):
                 self._by_stem[related][at] = _RELATED
             self._by_stem[stem][at] = 1.0
-        self._openings = {stem[:_OPENING] for stem in self._by_stem}
-        self._by_word: dict[str, Found] = {}
+        self._prefixes = {stem[:_PREFIX_LENGTH] for stem in self._by_stem}
+        self._by_word: dict[str, ConceptMatches] = {}
         self._texts = 0
-        self._holders: Counter[int] = Counter()
+        self._frequencies: Counter[int] = Counter()
 
-    def in_word(self, word: str) -> Found:
+    def in_word(self, word: str) -> ConceptMatches:
         if word not in self._by_word:
             pieces = terms.pieces(word)
             forms = {form for form in (*pieces, "".join(pieces)) if self._may_match(form)}
@@ -42,32 +42,36 @@ class Interest:
 
     def _may_match(self, form: str) -> bool:
         """Stemming is slow, and leaves the opening of a word alone."""
-        return not form.isascii() or form[:_OPENING] in self._openings or form[: _OPENING - 1] in self._openings
+        return (
+            not form.isascii()
+            or form[:_PREFIX_LENGTH] in self._prefixes
+            or form[: _PREFIX_LENGTH - 1] in self._prefixes
+        )
 
-    def in_text(self, text: str) -> tuple[Found, int]:
+    def in_text(self, text: str) -> tuple[ConceptMatches, int]:
         """What `text` has, and its length in words. Each text counts towards the rarity of the concepts."""
         text = terms.normal(text)
         words = terms.words(text)
         letters = {at: 1.0 for at, letters in self._letters if letters in text}
         found = strongest(letters, *filter(None, map(self.in_word, words)))
         self._texts += 1
-        self._holders.update(at for at, sureness in found.items() if sureness == 1)
+        self._frequencies.update(at for at, confidence in found.items() if confidence == 1)
         return found, len(words)
 
-    def weights(self, holders: Mapping[int, int] | None = None, total: int = 0) -> list[float]:
+    def weights(self, frequencies: Mapping[int, int] | None = None, total: int = 0) -> list[float]:
         """Each concept's worth, by its rarity among `total` texts. Those of the question's words add up to one."""
-        holders, total = holders or self._holders, total or self._texts
+        frequencies, total = frequencies or self._frequencies, total or self._texts
         weights = [
-            concept.weight * math.log(1 + (total + 1) / (holders.get(at, 0) + 1 + total / 2000))
+            concept.weight * math.log(1 + (total + 1) / (frequencies.get(at, 0) + 1 + total / 2000))
             for at, concept in enumerate(self.concepts)
         ]
         whole = sum(w for w, concept in zip(weights, self.concepts, strict=True) if concept.kind in ("word", "letters"))
         return [weight / (whole or 1) for weight in weights]
 
 
-def strongest(*findings: Found) -> dict[int, float]:
+def strongest(*findings: ConceptMatches) -> dict[int, float]:
     merged: dict[int, float] = {}
     for found in findings:
-        for at, sureness in found.items():
-            merged[at] = max(sureness, merged.get(at, 0))
+        for at, confidence in found.items():
+            merged[at] = max(confidence, merged.get(at, 0))
     return merged

@@ -13,7 +13,7 @@ from reader._codec import digest_of
 from reader._deadline import Deadline
 from reader._errors import AccessWall, ReaderError
 from reader._net.messages import Request, Response
-from reader._search.reading import Reading
+from reader._pipeline.collector import PageCollector
 from reader._settings import APP
 from reader._site import search_index
 from reader._site.frontier import Frontier
@@ -22,25 +22,25 @@ from reader._urls import URL, parse_url
 _SECONDS = 8.0
 _ROBOTS_BYTES = 512_000
 """The least that RFC 9309 asks a crawler to read."""
-_GUIDE_BYTES = 20_000_000
+_FILE_BYTES = 20_000_000
 _MOST_SITEMAPS = 6
 _MOST_MAPPED = 100_000
-_PLENTY = 3_000
+_MOST_UNFILTERED = 3_000
 """Past this many of a sitemap's pages, only those whose address has to do with the question are considered."""
 _LOCATION = re.compile(r"<loc>\s*+(?:<!\[CDATA\[)?([^<>\s\]]++)")
 
 
-class Detour(AccessWall):
+class RedirectRefused(AccessWall):
     """A redirect that the crawl did not follow."""
 
     target = ""
 
 
-class Guides:
-    def __init__(self, reading: Reading, origin: URL) -> None:
+class SiteFiles:
+    def __init__(self, collector: PageCollector, origin: URL) -> None:
         from protego import Protego
 
-        self._reading = reading
+        self._collector = collector
         self._origin = origin
         self._robots = Protego.parse("")
 
@@ -61,34 +61,39 @@ class Guides:
 
     def check_redirect(self, target: str) -> None:
         if not self.allows(target):
-            detour = Detour(f"It redirects to {target[:200]}, which this crawl may not enter. Fetch it by itself.")
-            detour.target = target
-            raise detour
+            refused = RedirectRefused(
+                f"It redirects to {target[:200]}, which this crawl may not enter. Fetch it by itself."
+            )
+            refused.target = target
+            raise refused
 
     @property
     def delay(self) -> float:
         return self._robots.crawl_delay(APP) or 0
 
-    async def consult(self, frontier: Frontier, folder: str, start: str, links: list[str]) -> None:
-        """Tell `frontier` of the pages that the guides list. `links` are those of the page `start`."""
+    async def add_to_frontier(self, frontier: Frontier, folder: str, start: str, links: list[str]) -> None:
+        """Tell `frontier` of the pages that these files list. `links` are those of the page `start`."""
         roots = list(dict.fromkeys([folder, self._origin.join("/").href]))
         listing = self._first([f"{root}llms.txt" for root in roots])
-        index = self._first(search_index.places(folder, start, links))
+        index = self._first(search_index.locations(folder, start, links))
         (listing_url, listed), (index_url, indexed), mapped = await asyncio.gather(listing, index, self._mapped(roots))
 
-        def take_in() -> None:
-            frontier.learn(listing_url, listed, {})
+        def add_all() -> None:
+            frontier.add_page(listing_url, listed, {})
             inside = [link for link in mapped if link.startswith(folder)][:_MOST_MAPPED]
-            telling = (link for link in inside[_PLENTY:] if frontier.interest.in_text(link[len(folder) :])[0])
-            for link in (*inside[:_PLENTY], *islice(telling, _PLENTY)):
+            relevant = (
+                link for link in inside[_MOST_UNFILTERED:] if frontier.relevance.in_text(link[len(folder) :])[0]
+            )
+            for link in (*inside[:_MOST_UNFILTERED], *islice(relevant, _MOST_UNFILTERED)):
                 frontier.mention(folder, link, "")
-            search_index.teach(frontier, index_url, indexed, links)
+            search_index.add_to_frontier(frontier, index_url, indexed, links)
 
-        await asyncio.to_thread(take_in)
+        await asyncio.to_thread(add_all)
 
     async def _mapped(self, roots: list[str]) -> list[str]:
         queue = [*(f"{root}sitemap.xml" for root in roots[:-1]), *self._robots.sitemaps, f"{roots[-1]}sitemap.xml"]
-        asked, pages = set[str](), list[str]()
+        asked: set[str] = set()
+        pages: list[str] = []
         while (fresh := [url for url in queue if url not in asked]) and len(asked) < _MOST_SITEMAPS:
             asked.add(fresh[0])
             _, sitemap = await self._first(fresh[:1])
@@ -108,14 +113,14 @@ class Guides:
         return self._origin.href, ""
 
     async def _file(self, url: str) -> bytes:
-        reader, key = self._reading.reader, f"guide:1:{digest_of(url)}"
+        reader, key = self._collector.reader, f"guide:1:{digest_of(url)}"
         ttl = reader.settings.cache_ttl
-        if ttl and not self._reading.refresh and (held := await asyncio.to_thread(reader.cache.store.get, key)):
+        if ttl and not self._collector.refresh and (held := await asyncio.to_thread(reader.cache.store.get, key)):
             return held
         response = await self._fetch(url, self.check_redirect)
-        body = response.body[:_GUIDE_BYTES]
+        body = response.body[:_FILE_BYTES]
         if body.startswith(b"\x1f\x8b"):
-            body = zlib.decompressobj(31).decompress(body, _GUIDE_BYTES)
+            body = zlib.decompressobj(31).decompress(body, _FILE_BYTES)
         # Many sites answer every address with their home page.
         if response.status != 200 or re.match(rb"\s*<(?:!doctype )?html", body[:200], re.IGNORECASE):
             return b""
@@ -124,6 +129,6 @@ class Guides:
         return body
 
     async def _fetch(self, url: str, on_redirect: Callable[[str], None] | None = None) -> Response:
-        deadline = Deadline(round(min(_SECONDS, self._reading.deadline.remaining / 2), 2))
+        deadline = Deadline(round(min(_SECONDS, self._collector.deadline.remaining / 2), 2))
         request = Request(url=url, deadline=deadline, retry=False, on_redirect=on_redirect)
-        return await self._reading.reader.client.send(request)
+        return await self._collector.reader.client.send(request)
