@@ -3,18 +3,15 @@
 from collections.abc import AsyncGenerator, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from reader._cache import PageCache
 from reader._errors import ReaderError, UsageError
-from reader._net.client import Client, check_headers
+from reader._net.client import check_headers
 from reader._net.identity import choose_identity
 from reader._options import ReadOptions
-from reader._page import Page
 from reader._pipeline.batch import in_order
 from reader._pipeline.pipeline import Pipeline
 from reader._pipeline.runtime import Runtime
 from reader._result import Result
 from reader._settings import Settings, load_settings, sources_stamp
-from reader._views import Viewer
 from reader._views.viewer import check_view
 
 if TYPE_CHECKING:
@@ -55,17 +52,20 @@ class Reader:
     async def search(self, query: str, **options: Any) -> "SearchResult":
         from reader._search import SearchOptions, search
 
-        return await search(self, query, self.options(options, SearchOptions))
+        chosen = self.options(options, SearchOptions)
+        return await search(self.pipeline, query, chosen, by_operator=True)
 
     async def research(self, question: str, **options: Any) -> "Research":
         from reader._search import ResearchOptions, research
 
-        return await research(self, question, self.options(options, ResearchOptions))
+        chosen = self.options(options, ResearchOptions)
+        return await research(self.pipeline, question, chosen, by_operator=True)
 
     async def summarize(self, url: str, prompt: str | None = None, **options: Any) -> "Summary":
         from reader._search import SummaryOptions, summarize
 
-        return await summarize(self, url, self.options({"prompt": prompt, **options}, SummaryOptions))
+        chosen = self.options({"prompt": prompt, **options}, SummaryOptions)
+        return await summarize(self.pipeline, url, chosen, by_operator=True)
 
     def options(self, given: Mapping[str, Any], kind: type[T], *, trusted: bool = True) -> T:
         """See `Settings.options`. Every call starts here, so this is also where a change of settings is noticed."""
@@ -89,21 +89,6 @@ class Reader:
     @property
     def settings(self) -> Settings:
         return self.pipeline.settings
-
-    @property
-    def client(self) -> Client:
-        return self.pipeline.client
-
-    @property
-    def cache(self) -> PageCache:
-        return self.pipeline.cache
-
-    @property
-    def viewer(self) -> Viewer:
-        return self.pipeline.viewer
-
-    async def load(self, url: str, options: ReadOptions) -> Page:
-        return await self.pipeline.load(url, options)
 
     async def aclose(self) -> None:
         await self.runtime.aclose()

@@ -34,7 +34,7 @@ def answer(ask: Ask, subject: str, kind: type[Any], arguments: dict[str, Any]) -
         options = reader.options(arguments, kind)
         try:
             with _status_line() as progress:
-                result = await ask(reader, subject, options, progress)
+                result = await ask(reader.pipeline, subject, options, progress, by_operator=True)
         except UsageError:
             raise
         except ReaderError as error:

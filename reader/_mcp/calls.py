@@ -29,7 +29,9 @@ async def call(reader: Reader, tool: Tool, given: Mapping[str, Any], report: Rep
             if tool is FETCH:
                 return await _fetch(reader, addresses(subject), options, report)
             steps, ask = count(1), search if tool is SEARCH else research
-            outcome = await ask(reader, subject, options, lambda news: report(next(steps), None, printable(news)))
+            outcome = await ask(
+                reader.pipeline, subject, options, lambda news: report(next(steps), None, printable(news))
+            )
             return replies.single(outcome, as_json=options.format == "json")
     except ReaderError as error:
         return replies.failure(error, as_json=given.get("format") == "json")

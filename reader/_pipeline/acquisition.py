@@ -4,8 +4,6 @@ import time
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from types import SimpleNamespace
-from typing import Any
 
 import extractors
 from extractors import Document
@@ -211,6 +209,7 @@ class Acquisition:
         return replace(snapshot, status=response.status, rendered=response.ran)
 
     async def _read_remotely(self, provider: str | None) -> Snapshot:
+        from reader._providers.call import CallContext
         from reader._providers.remote import read_remotely
 
         if self._options.headers:
@@ -219,10 +218,10 @@ class Acquisition:
         if self._trail.private:
             raise BlockedAddress(f"{self._url.host} is private, so no remote reader may see it. Leave out provider.")
         href = self._url.href + self._url.route
-        parts: Any = SimpleNamespace(
-            settings=self._settings, client=self._client, cache=SimpleNamespace(store=self._store)
+        context = CallContext(self._settings, self._client, self._store, self._workers)
+        document = await read_remotely(
+            context, href, provider, self._deadline, refresh=self._options.refresh, to_quote=self._purpose.to_quote
         )
-        document = await read_remotely(parts, href, provider, self._options, self._deadline)
         # Providers' terms forbid keeping what their models wrote.
         return replace(self._snapshot(document, self._url.href, []), storable=not document.source.endswith(":model"))
 

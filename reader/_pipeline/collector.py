@@ -1,25 +1,23 @@
 """The pages that one piece of research or one crawl loads, under one deadline."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from reader._deadline import Deadline
 from reader._errors import ReaderError
 from reader._options import ReadOptions
 from reader._page import Page
+from reader._pipeline.pipeline import Pipeline
 from reader._providers.contract import Progress
 from reader._result import one_line
 from reader._urls import without_credentials
 
-if TYPE_CHECKING:
-    from reader._reader import Reader
-
 
 class PageCollector:
-    def __init__(self, reader: "Reader", deadline: Deadline, refresh: bool, progress: Progress | None) -> None:
-        self.reader = reader
+    def __init__(self, pipeline: Pipeline, deadline: Deadline, refresh: bool, progress: Progress | None) -> None:
+        self.pipeline = pipeline
         self.deadline = deadline
         self.refresh = refresh
         self.pages: list[Page] = []
@@ -28,15 +26,16 @@ class PageCollector:
         self.errors: list[tuple[str, ReaderError]] = []
         self.notes: list[str] = []
         self._progress = progress
-        self._options = replace(reader.settings.options({"refresh": refresh}, ReadOptions), to_quote=True)
+        self._options = pipeline.settings.options({"refresh": refresh}, ReadOptions)
 
-    async def load(self, url: str, **options: Any) -> Page | None:
+    async def load(self, url: str, on_redirect: Callable[[str], None] | None = None, **options: Any) -> Page | None:
         """The page, or None once its failure is recorded. It joins `pages` only through `keep`."""
         if self._progress:
             self._progress(f"Reading {one_line(without_credentials(url), 200)}")
         timeout = round(max(min(self._options.timeout, self.deadline.remaining), 0.01), 2)
         try:
-            return await self.reader.load(url, replace(self._options, timeout=timeout, **options))
+            chosen = replace(self._options, timeout=timeout, **options)
+            return await self.pipeline.load(url, chosen, on_redirect=on_redirect, to_quote=True)
         except ReaderError as error:
             self.errors.append((without_credentials(url), error))
             return None

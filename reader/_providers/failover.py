@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 from reader._codec import digest_of
 from reader._deadline import Deadline
 from reader._errors import ProviderFault, ReaderError
-from reader._providers.call import Call, CallError, Provider, CallContext
+from reader._providers.call import Call, CallContext, CallError, Provider
 from reader._providers.choice import missing
 from reader._providers.contract import Progress, Role
 

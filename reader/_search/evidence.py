@@ -28,7 +28,7 @@ async def gather_evidence(collector: PageCollector, question: str, max_chars: in
     )
 
     def draw(room: int) -> Research:
-        return _quote(collector.reader.viewer.best_passages(collector.pages, question, room), about, room)
+        return _quote(collector.pipeline.viewer.best_passages(collector.pages, question, room), about, room)
 
     room = USUAL_CHARS if max_chars is None else max_chars or _UNBOUNDED_CHARS
     return await asyncio.to_thread(fit, draw, room, max_chars, lambda result: len(result.content))

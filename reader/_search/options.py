@@ -19,8 +19,6 @@ class _Common:
     format: Literal["markdown", "json"] = declare("markdown", "Output format.")
     refresh: bool = declare(False, "Skip the cache.")
     timeout: float = declare(60.0, "Seconds allowed in all.", least=0.001, most=86_400)
-    by_operator: bool = False
-    """Not an option: set for the operator's own call, which may name a provider that is not enabled."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

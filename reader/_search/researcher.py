@@ -2,11 +2,11 @@
 
 import asyncio
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from reader._deadline import Deadline
 from reader._errors import NoContent, ProviderError, ReaderError, UsageError, translating
 from reader._pipeline.collector import PageCollector
+from reader._pipeline.pipeline import Pipeline
 from reader._providers.call import Call, Provider
 from reader._providers.choice import choose, named
 from reader._providers.contract import Findings, Progress, Task
@@ -18,11 +18,9 @@ from reader._search.evidence import USUAL_CHARS, gather_evidence
 from reader._search.options import ResearchOptions, checked_query
 from reader._search.privacy import check_may_see, input_limit
 from reader._search.results import CitedSource, Research, clipped, fit
-from reader._search.web import find, is_empty, query_of, call_context
+from reader._search.web import call_context, find, is_empty, query_of
+from reader._site import crawl
 from reader._urls import without_credentials
-
-if TYPE_CHECKING:
-    from reader._reader import Reader
 
 _PAGES, _SITE_PAGES = 5, 25
 _SPARE_RESULTS = 3
@@ -39,15 +37,23 @@ _FROM_PASSAGES = (
 
 
 async def research(
-    reader: "Reader", question: str, options: ResearchOptions, progress: Progress | None = None
+    pipeline: Pipeline,
+    question: str,
+    options: ResearchOptions,
+    progress: Progress | None = None,
+    *,
+    by_operator: bool = False,
 ) -> Research:
     with translating():
-        return await _Researcher(reader, checked_query(question, "question"), options, progress).run()
+        return await _Researcher(pipeline, checked_query(question, "question"), options, progress, by_operator).run()
 
 
 class _Researcher:
-    def __init__(self, reader: "Reader", question: str, options: ResearchOptions, progress: Progress | None) -> None:
-        self._reader, self._options = reader, options
+    def __init__(
+        self, pipeline: Pipeline, question: str, options: ResearchOptions, progress: Progress | None, by_operator: bool
+    ) -> None:
+        self._by_operator = by_operator
+        self._pipeline, self._options = pipeline, options
         self._site = (options.site or "").strip()
         most = options.max_pages or (_SITE_PAGES if self._site else _PAGES)
         urls = addresses_in(question)
@@ -60,15 +66,15 @@ class _Researcher:
         self._query = query_of(self._words, most + _SPARE_RESULTS, options)
         self._about = Research(query=ADDRESS.sub(lambda url: without_credentials(url[0]), question))
         deadline = Deadline(options.timeout)
-        self._collector = PageCollector(reader, deadline, options.refresh, progress)
-        self._failover = Failover(call_context(reader), deadline, progress, options.refresh)
+        self._collector = PageCollector(pipeline, deadline, options.refresh, progress)
+        self._failover = Failover(call_context(pipeline), deadline, progress, options.refresh)
         if len(urls) > len(self._urls):
             self._collector.notes.append(f"max_pages allows only {len(self._urls)} of the addresses in the question.")
 
     async def run(self) -> Research:
         chosen = named(name, "search", "answer") if (name := (self._options.provider or "").strip()) else None
         if chosen and chosen.answer:
-            choose(self._reader.settings, "answer", name, by_operator=self._options.by_operator)
+            choose(self._pipeline.settings, "answer", name, by_operator=self._by_operator)
             if chosen.search and not self._site and not self._urls:
                 return self._written(*await self._failover.first([chosen], "answer", self._ask_the_web))
         elif chosen and self._site:
@@ -89,8 +95,6 @@ class _Researcher:
         return await gather_evidence(self._collector, self._words, self._options.max_chars, about)
 
     async def _crawl(self) -> None:
-        from reader._site import crawl
-
         if self._query.recency or self._query.include or self._query.exclude:
             raise UsageError("Research on a site takes no recency or domain filters. Leave them out, or site.")
         with translating(without_credentials(self._site)):
@@ -104,8 +108,8 @@ class _Researcher:
                 return await self._ask_the_web(call)
             return (await find(call, self._query))[0]
 
-        settings, by_operator = self._reader.settings, self._options.by_operator
-        providers = choose(settings, "search", None if writer else name, by_operator=by_operator)
+        engine = None if writer else name
+        providers = choose(self._pipeline.settings, "search", engine, by_operator=self._by_operator)
         # A model's own answer would pass over the pages that the question names, or the model that was asked for.
         providers = [provider for provider in providers if not (provider.grounded and (self._urls or writer))]
         if not providers and not self._urls:

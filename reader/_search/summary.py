@@ -1,12 +1,12 @@
 """A model's summary of one page, which we read ourselves and hand over as text."""
 
 import asyncio
-from typing import TYPE_CHECKING
 
 from reader._deadline import Deadline
 from reader._errors import ProviderError, translating
 from reader._options import ReadOptions
 from reader._page import Page
+from reader._pipeline.pipeline import Pipeline
 from reader._providers.call import Call
 from reader._providers.choice import choose
 from reader._providers.contract import Findings, Progress, Task
@@ -17,9 +17,6 @@ from reader._search.privacy import check_may_see, input_limit
 from reader._search.results import Summary, clipped, fit
 from reader._search.web import call_context
 from reader._urls import without_credentials
-
-if TYPE_CHECKING:
-    from reader._reader import Reader
 
 _INSTRUCTIONS = (
     "You are given the text of a web page. Use nothing else, and say so when it does not hold what is asked. "
@@ -33,26 +30,33 @@ _NO_PROVIDER = (
 )
 
 
-async def summarize(reader: "Reader", url: str, options: SummaryOptions, progress: Progress | None = None) -> Summary:
+async def summarize(
+    pipeline: Pipeline,
+    url: str,
+    options: SummaryOptions,
+    progress: Progress | None = None,
+    *,
+    by_operator: bool = False,
+) -> Summary:
     with translating(without_credentials(url) if isinstance(url, str) else None):
-        providers = choose(reader.settings, "answer", options.provider, by_operator=options.by_operator)
+        providers = choose(pipeline.settings, "answer", options.provider, by_operator=by_operator)
         if not providers:
             raise ProviderError(_NO_PROVIDER, "not_configured")
         deadline, prompt = Deadline(options.timeout), (options.prompt or "").strip()
-        read_options = reader.settings.options({"refresh": options.refresh, "remove_images": True}, ReadOptions)
+        read_options = pipeline.settings.options({"refresh": options.refresh, "remove_images": True}, ReadOptions)
         async with deadline.enforce("the page"):
-            page = await reader.load(url, read_options)
+            page = await pipeline.load(url, read_options)
 
         async def work(call: Call) -> Findings:
             assert call.provider.answer
             check_may_see(call, [page])
-            text, notes = await asyncio.to_thread(_material, reader, page, prompt, input_limit(call))
+            text, notes = await asyncio.to_thread(_material, pipeline, page, prompt, input_limit(call))
             call.report(f"Asking {call.name}")
             material = frame(f"Title: {page.document.title or ''}\n\n{text}")
             found = await call.provider.answer(call, Task(_INSTRUCTIONS, prompt or _USUAL_PROMPT, material))
             return found._replace(notes=(*page.document.notes, *notes, *found.notes))
 
-        failover = Failover(call_context(reader), deadline, progress)
+        failover = Failover(call_context(pipeline), deadline, progress)
         provider, found = await failover.first(providers, "answer", work)
         if found.usage and (for_reading := page.document.cost_usd):
             found = found._replace(usage=found.usage._replace(cost_usd=for_reading + (found.usage.cost_usd or 0)))
@@ -72,13 +76,15 @@ async def summarize(reader: "Reader", url: str, options: SummaryOptions, progres
         return fit(draw, len(found.answer), options.max_chars, lambda summary: len(summary.content))
 
 
-def _material(reader: "Reader", page: Page, prompt: str, most: int) -> tuple[str, tuple[str, ...]]:
+def _material(pipeline: Pipeline, page: Page, prompt: str, most: int) -> tuple[str, tuple[str, ...]]:
     """As much of the page as the model takes, and a note if that is not all."""
     text = page.document.markdown
     if len(text) <= most:
         return text, ()
     passages = (
-        sorted(reader.viewer.best_passages([page], prompt[:2000], most // 2), key=lambda p: p.offset) if prompt else []
+        sorted(pipeline.viewer.best_passages([page], prompt[:2000], most // 2), key=lambda p: p.offset)
+        if prompt
+        else []
     )
     start = text[: most - sum(len(passage.text) for passage in passages)]
     later = [passage.text for passage in passages if passage.offset + len(passage.text) > len(start)]

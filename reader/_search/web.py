@@ -4,11 +4,11 @@ import asyncio
 import json
 from contextlib import aclosing
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from reader._codec import digest_of
 from reader._deadline import Deadline
 from reader._errors import ReaderError, translating
+from reader._pipeline.pipeline import Pipeline
 from reader._providers.call import Call, CallContext
 from reader._providers.choice import choose
 from reader._providers.contract import Findings, Progress, SearchHit, SearchQuery
@@ -19,21 +19,24 @@ from reader._search.hits import HitFilter, domains
 from reader._search.options import ResearchOptions, SearchOptions, checked_query
 from reader._search.results import SearchResult, clipped, fit
 
-if TYPE_CHECKING:
-    from reader._reader import Reader
-
 _CACHE_SECONDS = 600
 _MOST_PAGES = 5
 _MOST_RELATED = 5
 
 
 async def search(
-    reader: "Reader", query: str, options: SearchOptions, progress: Progress | None = None
+    pipeline: Pipeline,
+    query: str,
+    options: SearchOptions,
+    progress: Progress | None = None,
+    *,
+    by_operator: bool = False,
 ) -> SearchResult:
+    """`by_operator` marks the operator's own call, which may name a provider that is not enabled."""
     with translating():
         asked = query_of(checked_query(query, "query"), options.max_results, options)
-        providers = choose(reader.settings, "search", options.provider, by_operator=options.by_operator)
-        failover = Failover(call_context(reader), Deadline(options.timeout), progress, options.refresh)
+        providers = choose(pipeline.settings, "search", options.provider, by_operator=by_operator)
+        failover = Failover(call_context(pipeline), Deadline(options.timeout), progress, options.refresh)
         provider, (found, cached) = await failover.first(
             providers, "search", lambda call: find(call, asked), lambda outcome: is_empty(outcome[0])
         )
@@ -51,8 +54,8 @@ async def search(
         return fit(lambda room: _within(whole, room), _size(whole), options.max_chars, _size)
 
 
-def call_context(reader: "Reader") -> CallContext:
-    return CallContext(reader.settings, reader.client, reader.cache.store, reader.workers)
+def call_context(pipeline: Pipeline) -> CallContext:
+    return CallContext(pipeline.settings, pipeline.client, pipeline.store, pipeline.workers)
 
 
 def query_of(text: str, count: int, options: SearchOptions | ResearchOptions) -> SearchQuery:

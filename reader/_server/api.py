@@ -47,14 +47,18 @@ async def batch(request: Request) -> Response:
 async def search(request: Request) -> Response:
     service, arguments = service_of(request), await arguments_of(request)
     query = take_text(arguments, "query")
-    return json_reply((await run_search(service, query, _options(service, arguments, SearchOptions))).to_dict())
+    return json_reply(
+        (await run_search(service.pipeline, query, _options(service, arguments, SearchOptions))).to_dict()
+    )
 
 
 async def research(request: Request) -> Response:
     service, arguments = service_of(request), await arguments_of(request)
     query = take_text(arguments, "query")
     with service.fanning_out(service.settings.concurrency):
-        return json_reply((await run_research(service, query, _options(service, arguments, ResearchOptions))).to_dict())
+        return json_reply(
+            (await run_research(service.pipeline, query, _options(service, arguments, ResearchOptions))).to_dict()
+        )
 
 
 async def health(request: Request) -> Response:

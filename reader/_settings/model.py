@@ -85,8 +85,6 @@ class Settings:
             options = replace(options, max_chars=min(options.max_chars or self.max_result_chars, self.max_result_chars))
         if not trusted and defaults.get("render") == "never":
             options = replace(options, render="never")
-        if trusted and hasattr(options, "by_operator"):
-            options = replace(options, by_operator=True)
         return cast(T, options)
 
     def network(self) -> NetworkConfig:

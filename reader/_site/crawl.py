@@ -58,11 +58,9 @@ async def _load_start(collector: PageCollector, url: URL) -> tuple[SiteFiles, UR
         if start := await _load(collector, site_files, url.href):
             final = parse_url(start.final_url)
             # A cached page may have come by a redirect that no crawl checked.
-            return (
-                site_files if site_files.allows(final.href) else await _site_files_allowing(collector, final),
-                final,
-                start,
-            )
+            if not site_files.allows(final.href):
+                site_files = await _site_files_allowing(collector, final)
+            return site_files, final, start
         if not isinstance(error := collector.errors[-1][1], RedirectRefused):
             return site_files, url, None
         collector.errors.pop()

@@ -39,10 +39,8 @@ def add_to_frontier(frontier: Frontier, url: str, file: str, links: list[str]) -
 def _from_sphinx(frontier: Frontier, base: str, index: Any, suffix: str) -> None:
     pages = {n: re.sub(r"(^|/)index/$", r"\1./", f"{name}{suffix}") for n, name in enumerate(items(index, "docnames"))}
     postings = _rows(index, "terms") + _rows(index, "titleterms")
-    sizes, found = (
-        Counter(chain.from_iterable(numbers for _, numbers in postings)),
-        defaultdict[int, ConceptMatches](dict),
-    )
+    sizes = Counter(chain.from_iterable(numbers for _, numbers in postings))
+    found: defaultdict[int, ConceptMatches] = defaultdict(dict)
     for term, numbers in postings:
         if has := frontier.relevance.in_word(term):
             for number in numbers:

@@ -113,9 +113,9 @@ class SiteFiles:
         return self._origin.href, ""
 
     async def _file(self, url: str) -> bytes:
-        reader, key = self._collector.reader, f"guide:1:{digest_of(url)}"
-        ttl = reader.settings.cache_ttl
-        if ttl and not self._collector.refresh and (held := await asyncio.to_thread(reader.cache.store.get, key)):
+        pipeline, key = self._collector.pipeline, f"guide:1:{digest_of(url)}"
+        ttl = pipeline.settings.cache_ttl
+        if ttl and not self._collector.refresh and (held := await asyncio.to_thread(pipeline.store.get, key)):
             return held
         response = await self._fetch(url, self.check_redirect)
         body = response.body[:_FILE_BYTES]
@@ -125,10 +125,10 @@ class SiteFiles:
         if response.status != 200 or re.match(rb"\s*<(?:!doctype )?html", body[:200], re.IGNORECASE):
             return b""
         if ttl and response.url == url and allows_storing([response]):
-            await asyncio.to_thread(reader.cache.store.set, key, body, ttl)
+            await asyncio.to_thread(pipeline.store.set, key, body, ttl)
         return body
 
     async def _fetch(self, url: str, on_redirect: Callable[[str], None] | None = None) -> Response:
         deadline = Deadline(round(min(_SECONDS, self._collector.deadline.remaining / 2), 2))
         request = Request(url=url, deadline=deadline, retry=False, on_redirect=on_redirect)
-        return await self._collector.reader.client.send(request)
+        return await self._collector.pipeline.client.send(request)

@@ -122,7 +122,7 @@ def test_the_answer_streams_as_progress(api):
         seen.handler.wfile.write(stream[cut:])
 
     api.add(f"{MODELS}/gemini-3.5-flash-lite:streamGenerateContent?alt=sse", route)
-    result = with_reader(lambda reader: search_with(reader, "tides", SearchOptions(), told.append))
+    result = with_reader(lambda reader: search_with(reader.pipeline, "tides", SearchOptions(), told.append))
     assert told[1:] == ["Tromsø floods", ANSWER]
     assert result.answer == ANSWER
 

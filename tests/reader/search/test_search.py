@@ -32,7 +32,9 @@ def stray_brave_key(monkeypatch, api):
 
 
 def as_a_model(**given):
-    return with_reader(lambda reader: search_with(reader, "x", reader.options(given, SearchOptions, trusted=False)))
+    return with_reader(
+        lambda reader: search_with(reader.pipeline, "x", reader.options(given, SearchOptions, trusted=False))
+    )
 
 
 @pytest.mark.parametrize(("reply", "kind"), [(CHALLENGE, "challenged"), (duck_page([]), "empty")])
