@@ -11,7 +11,7 @@ from extractors._html.parsing.tree import attribute, detach
 from extractors._urls import resolve
 
 # trafilatura writes both `pre` and `code` as `pre`, so a listing comes out as two of them and inline code as one.
-_CODE_TAG = re.compile(r"(<pre>\s*+<pre>)|(</pre>\s*+</pre>)|(<pre>)|(</pre>)")
+_CODE_TAG = re.compile(r"<(?P<slash>/?)pre>(?P<doubled>\s*+<(?P=slash)pre>)?")
 
 
 def classic_markdown(body: LexborNode, base_url: str, options: ExtractOptions) -> str:
@@ -22,9 +22,9 @@ def classic_markdown(body: LexborNode, base_url: str, options: ExtractOptions) -
     from markdownify import markdownify
 
     _resolve_addresses(body, base_url)
-    unwanted = ["img"] * options.remove_images + ["a"] * options.remove_links
+    unwanted = [tag for tag, removed in (("img", options.remove_images), ("a", options.remove_links)) if removed]
     try:
-        html = body.html or "" if options.whole_page else _main_content(body, options)
+        html = (body.html or "") if options.whole_page else _main_content(body, options)
         return markdownify(html, heading_style="ATX", bullets="-", escape_underscores=False, strip=unwanted).strip()
     except RecursionError:
         refuse("more nesting than the classic engine can follow")
@@ -55,7 +55,12 @@ def _main_content(body: LexborNode, options: ExtractOptions) -> str:
         include_images=True,
         include_links=True,
     )
-    return _CODE_TAG.sub(lambda tag: ("<pre>", "</pre>", "<code>", "</code>")[(tag.lastindex or 1) - 1], html or "")
+    return _CODE_TAG.sub(_restore_code_tag, html or "")
+
+
+def _restore_code_tag(tag: re.Match[str]) -> str:
+    name = "pre" if tag["doubled"] else "code"
+    return f"<{tag['slash']}{name}>"
 
 
 def _resolve_addresses(body: LexborNode, base_url: str) -> None:

@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborNode
 
 from extractors._document import ExtractOptions
 from extractors._html.elements import marks, normalise
-from extractors._html.elements.escapes import relax
+from extractors._html.elements.escapes import remove_needless_escapes
 
 _FORMULA = re.compile(rf"{marks.FORMULA}(\d+){marks.END}")
 # An anchor's mark goes with the space or the line break that set it off from the text.
@@ -23,13 +23,13 @@ class Written(NamedTuple):
 
 def write(root: LexborNode, base_url: str, options: ExtractOptions) -> Written:
     """Normalise the elements under `root` and write them. The tree may be changed."""
-    plain = normalise(root, base_url, options)
-    if plain.html and plain.html[-1] == "<hr>":
-        plain.html.pop()
-    markdown = relax(turbohtml.parse("".join(plain.html)).to_markdown())
-    if plain.formulas:
-        markdown = _FORMULA.sub(lambda found: plain.formulas[int(found[1])], markdown)
-    return _locate(markdown, plain.anchors)
+    built = normalise(root, base_url, options)
+    if built.html and built.html[-1] == "<hr>":
+        built.html.pop()
+    markdown = remove_needless_escapes(turbohtml.parse("".join(built.html)).to_markdown())
+    if built.formulas:
+        markdown = _FORMULA.sub(lambda found: built.formulas[int(found[1])], markdown)
+    return _locate(markdown, built.anchors)
 
 
 def _locate(marked: str, groups: list[list[str]]) -> Written:

@@ -4,61 +4,63 @@ from selectolax.lexbor import LexborNode
 
 from extractors._document import ExtractOptions
 from extractors._html.elements import marks, maths
+from extractors._html.elements.builder import Builder, Normaliser, Visit, block
 from extractors._html.elements.code_labels import remove_labels
 from extractors._html.elements.inline import are_separate_words
-from extractors._html.elements.nodes import holders
-from extractors._html.elements.plain import Normaliser, Plain, Visit, block
+from extractors._html.elements.nodes import containers
 from extractors._html.elements.rules import BLOCKS, BY_TAG, by_class, for_division
 
-__all__ = ["Plain", "normalise"]
+__all__ = ["Builder", "normalise"]
+
+# What the walk has passed since the last text.
+_NOTHING, _END_TAG, _END_AND_START_TAGS = range(3)
 
 
-def normalise(root: LexborNode, base_url: str, options: ExtractOptions) -> Plain:
-    out = Plain(base_url, options)
-    _survey(root, out)
+def normalise(root: LexborNode, base_url: str, options: ExtractOptions) -> Builder:
+    out = Builder(base_url, options)
+    _find_containers(root, out)
     _walk(root, out)
-    out.edge()
+    out.block_boundary()
     return out
 
 
-def _survey(root: LexborNode, out: Plain) -> None:
-    found: dict[str | None, list[LexborNode]] = {"pre": [], "table": [], "math": [], "h": []}
+def _find_containers(root: LexborNode, out: Builder) -> None:
+    found: dict[str | None, list[LexborNode]] = {"pre": [], "table": [], "math": [], "heading": []}
     for node in root.css("pre, table, math, h1, h2, h3, h4, h5, h6"):
-        found.get(node.tag, found["h"]).append(node)
-    out.holds_code, out.holds_table = holders(found["pre"]), holders(found["table"])
-    out.holds_math, out.holds_heading = holders(found["math"]), holders(found["h"])
+        found.get(node.tag, found["heading"]).append(node)
+    out.holds_code, out.holds_table = containers(found["pre"]), containers(found["table"])
+    out.holds_math, out.holds_heading = containers(found["math"]), containers(found["heading"])
     for listing in found["pre"]:
         remove_labels(listing, out)
 
 
-def _walk(root: LexborNode, out: Plain) -> None:  # noqa: C901
+def _walk(root: LexborNode, out: Builder) -> None:  # noqa: C901
     """The hot loop, in one piece for speed. Text, plain blocks and plain spans, most of a page, call nothing."""
     run = out.run
-    forged = marks.clean(text := root.text()) != text
+    has_marks = marks.clean(text := root.text()) != text
     known: dict[tuple[str | None, str], Normaliser | None] = {}
     # For each open element: the node after it, and its normaliser at work or whether it is a block.
     stack: list[tuple[LexborNode | None, Visit | bool]] = []
-    # Since the last text: 1 once an element has closed, 2 once another has then opened.
-    seam = 0
+    passed = _NOTHING
     node = root.first_child
     while node is not None or stack:
         if node is None:
             node, visit = stack.pop()
-            seam = 1
+            passed = _END_TAG
             if visit is True:
                 if run:
-                    out.edge()
+                    out.block_boundary()
             elif visit is not False and (parent := next(visit, None)) is not None:
                 stack.append((node, visit))
                 node = parent.first_child
             continue
         if (content := node.text_content) is not None:
-            if seam == 2 and run and are_separate_words(run[-1], content):
+            if passed == _END_AND_START_TAGS and run and are_separate_words(run[-1], content):
                 run.append(" ")
-            seam = 0
+            passed = _NOTHING
             if "\\" in content or "$" in content:
                 maths.prose(content, out)
-            elif "&" in content or "<" in content or ">" in content or forged or out.keeps_breaks:
+            elif "&" in content or "<" in content or ">" in content or has_marks or out.keeps_breaks:
                 out.text(content)
             elif run or not content.isspace():
                 run.append(content)
@@ -70,7 +72,9 @@ def _walk(root: LexborNode, out: Plain) -> None:  # noqa: C901
         else:
             if "class" in attributes:
                 key = (tag, attributes["class"] or "")
-                rule = known[key] if key in known else known.setdefault(key, by_class(*key))
+                if key not in known:
+                    known[key] = by_class(*key)
+                rule = known[key]
             else:
                 # Mintlify writes each paragraph as `<span data-as="p">`.
                 rule = block if "data-as" in attributes else BY_TAG.get(tag)
@@ -79,16 +83,16 @@ def _walk(root: LexborNode, out: Plain) -> None:  # noqa: C901
             if name := attributes.get("id"):
                 if tag in BLOCKS:
                     out.start_block()
-                out.names.append(name)
+                out.pending_ids.append(name)
         if rule is None or rule is block:
             if rule and run:
                 out.start_block()
             stack.append((node.next, rule is block))
             node = node.first_child
-            seam = seam and 2
+            passed = _END_AND_START_TAGS if passed else _NOTHING
         elif (work := rule(node, out)) is not None and (parent := next(work, None)) is not None:
             stack.append((node.next, work))
             node = parent.first_child
-            seam = seam and 2
+            passed = _END_AND_START_TAGS if passed else _NOTHING
         else:
             node = node.next

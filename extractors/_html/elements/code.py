@@ -5,12 +5,12 @@ import re
 from selectolax.lexbor import LexborNode
 
 from extractors._html.elements import marks
+from extractors._html.elements.builder import Builder, Visit, block
 from extractors._html.elements.code_lines import code_text, is_gutter
-from extractors._html.elements.languages import inner_code, language, spelt
+from extractors._html.elements.languages import fence_name, inner_code, language
 from extractors._html.elements.links import open_link
 from extractors._html.elements.nodes import classes, integer, neighbour
 from extractors._html.elements.phrases import code_span, with_breaks
-from extractors._html.elements.plain import Plain, Visit, block
 
 WIDGETS = (
     ".CodeMirror-code .cm-content .view-lines .ace_text-layer div.syntaxhighlighter .crayon-syntax "
@@ -29,7 +29,7 @@ _BLOCK_CLASS = re.compile(r"language-|hljs|block|whitespace-pre|highlight|pretty
 _TOP = re.compile(r"top:\s*(\d+)")
 
 
-def preformatted(node: LexborNode, out: Plain) -> None:
+def preformatted(node: LexborNode, out: Builder) -> None:
     # Node's manual puts a listing's two flavours side by side in one `pre`.
     codes = [child for child in node.iter() if child.tag == "code"]
     if len(codes) > 1 and all("language-" in (code.attributes.get("class") or "") for code in codes):
@@ -43,9 +43,9 @@ def preformatted(node: LexborNode, out: Plain) -> None:
         return
     inner = codes[0] if codes else inner_code(node)
     if codes and inner is not None and inner.id:
-        out.names.append(inner.id)
-    out.edge()
-    text = code_text(node, names=out.names)
+        out.pending_ids.append(inner.id)
+    out.block_boundary()
+    text = code_text(node, names=out.pending_ids)
     if not (out.html and out.html[-1].startswith("<pre>") and _repeats_in_another_theme(node, text)):
         _write(text, language(node, inner, out.languages), out)
 
@@ -73,25 +73,25 @@ def _repeats_in_another_theme(node: LexborNode, text: str) -> bool:
     return "dark" in themes and code_text(before) == text
 
 
-def _write(text: str, name: str, out: Plain) -> None:
+def _write(text: str, name: str, out: Builder) -> None:
     if out.separator:
         for line in text.strip().split("\n"):
-            out.edge()
+            out.block_boundary()
             code_span(line, out)
-        out.edge()
+        out.block_boundary()
         return
-    out.edge()
+    out.block_boundary()
     text = marks.verbatim(text).replace("\xa0", " ").replace("\r\n", "\n").replace("\r", "\n").replace("\u200b", "")
     if not text or text.isspace():
         return
     indented = text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1
     end = text.find("\n", len(text.rstrip()))
     text = text[indented : end if end >= 0 else None]
-    out.spend(text.count("\n") * out.nesting * 4)
+    out.count_added(text.count("\n") * out.nesting * 4)
     out.html.append(f'<pre><code class="language-{name}{out.anchor()}">{text}\n</code></pre>')
 
 
-def widget(node: LexborNode, out: Plain) -> None:
+def widget(node: LexborNode, out: Builder) -> None:
     names = classes(node)
     if node.tag == "span":
         code_span(node.text(), out)
@@ -103,10 +103,10 @@ def widget(node: LexborNode, out: Plain) -> None:
     else:
         text = code_text(node)
     label = node.css_first(".crayon-language") if names and names[0].endswith("-syntax") else None
-    _write(text, spelt(label.text()) if label is not None else language(node, None, out.languages), out)
+    _write(text, fence_name(label.text()) if label is not None else language(node, None, out.languages), out)
 
 
-def diagram(node: LexborNode, out: Plain) -> Visit | None:
+def diagram(node: LexborNode, out: Builder) -> Visit | None:
     """Mermaid's source, which a script would have drawn."""
     child = node.first_child
     if child is None or child.next is not None or not child.is_text_node:
@@ -120,7 +120,7 @@ def _top(line: LexborNode) -> int:
     return integer(found[1], 0) if found else 0
 
 
-def without_pre(node: LexborNode, out: Plain) -> Visit | None:
+def without_pre(node: LexborNode, out: Builder) -> Visit | None:
     if node.mem_id in out.holds_code or node.mem_id in out.holds_heading:
         return block(node, out)
     if (
@@ -138,7 +138,7 @@ def without_pre(node: LexborNode, out: Plain) -> Visit | None:
     return None
 
 
-def preserved(node: LexborNode, out: Plain) -> Visit | None:
+def preserved(node: LexborNode, out: Builder) -> Visit | None:
     """Utility classes that keep line breaks make a listing in a fixed-width font, and otherwise prose."""
     if node.tag != "div" or "font-mono" not in classes(node) or node.mem_id in out.holds_code:
         return with_breaks(node, out)
@@ -146,20 +146,20 @@ def preserved(node: LexborNode, out: Plain) -> Visit | None:
     return None
 
 
-def lined(node: LexborNode, out: Plain) -> Visit | None:
+def lined(node: LexborNode, out: Builder) -> Visit | None:
     """A class that advertisements have too, so that only marked lines make it a listing."""
     first = next((child for child in node.iter() if child.is_element_node), None)
     is_listing = first is not None and not {"line", "code-line"}.isdisjoint(classes(first))
     return without_pre(node, out) if is_listing else block(node, out)
 
 
-def text_area(node: LexborNode, out: Plain) -> None:
+def text_area(node: LexborNode, out: Builder) -> None:
     """An editor that scripts would have dressed up still holds its example."""
     if "\n" in (text := node.text()).strip():
         _write(text, language(node, None, out.languages), out)
 
 
-def inline(node: LexborNode, out: Plain) -> Visit | None:
+def inline(node: LexborNode, out: Builder) -> Visit | None:
     if node.mem_id in out.holds_code:
         return block(node, out)
     child = node.first_child
@@ -171,7 +171,7 @@ def inline(node: LexborNode, out: Plain) -> Visit | None:
         if "\n" in text.strip() and _stands_alone(node, out):
             return without_pre(node, out)
         parts = [part for part in node.iter() if part.is_element_node]
-        out.names.extend(filter(None, (part.id for part in parts)))
+        out.pending_ids.extend(filter(None, (part.id for part in parts)))
         links = [part for part in parts if part.tag == "a"]
         if len(links) == 1 and not out.link:
             _linked(links[0], text, out)
@@ -180,7 +180,7 @@ def inline(node: LexborNode, out: Plain) -> Visit | None:
     return None
 
 
-def _stands_alone(node: LexborNode, out: Plain) -> bool:
+def _stands_alone(node: LexborNode, out: Builder) -> bool:
     """Whether a `code` of several lines is a listing, and not a phrase that the page's source happens to wrap."""
     attributes = node.attributes
     if node.css_first("br, div") is not None or PRESERVED.search(attributes.get("style") or ""):
@@ -192,7 +192,7 @@ def _stands_alone(node: LexborNode, out: Plain) -> bool:
     return not in_phrase or _BLOCK_CLASS.search(attributes.get("class") or "") is not None
 
 
-def _linked(link: LexborNode, text: str, out: Plain) -> None:
+def _linked(link: LexborNode, text: str, out: Builder) -> None:
     """`<code><a>` is turned inside out, since a code span cannot hold a link."""
     start = len(out.run)
     code_span(text, out)

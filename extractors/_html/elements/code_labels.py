@@ -4,10 +4,10 @@ import re
 
 from selectolax.lexbor import LexborNode
 
+from extractors._html.elements.builder import Builder
 from extractors._html.elements.code_lines import code_text
 from extractors._html.elements.languages import KNOWN, UNNAMED, are_same, inner_code, language
 from extractors._html.elements.nodes import neighbour
-from extractors._html.elements.plain import Plain
 
 _COMMAND_WORDS = frozenset(
     re.findall(
@@ -22,7 +22,7 @@ _WRAPPERS = 3
 _MOST_SIBLINGS = 5
 
 
-def remove_labels(listing: LexborNode, out: Plain) -> None:
+def remove_labels(listing: LexborNode, out: Builder) -> None:
     node = listing
     for _ in range(_WRAPPERS):
         parent = node.parent
@@ -32,12 +32,12 @@ def remove_labels(listing: LexborNode, out: Plain) -> None:
         if siblings is None:
             return
         for sibling in siblings:
-            if _says_nothing(sibling, listing, out):
+            if _is_only_a_label(sibling, listing, out):
                 sibling.decompose(recursive=False)
         node = parent
 
 
-def _decorations(node: LexborNode, out: Plain) -> list[LexborNode] | None:
+def _decorations(node: LexborNode, out: Builder) -> list[LexborNode] | None:
     """The siblings of `node`, if they are few enough and plain enough for its parent to be a mere wrapper."""
     siblings: list[LexborNode] = []
     for after in (False, True):
@@ -52,7 +52,7 @@ def _decorations(node: LexborNode, out: Plain) -> list[LexborNode] | None:
     return siblings
 
 
-def _says_nothing(node: LexborNode, listing: LexborNode, out: Plain) -> bool:
+def _is_only_a_label(node: LexborNode, listing: LexborNode, out: Builder) -> bool:
     """A file name, a tab's name and a caption say something. A language is moved to the fence."""
     text = node.text(separator=" ").lower()
     words = re.findall(r"[\w#+]+", text) if len(text) < 100_000 else []

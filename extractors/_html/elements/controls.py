@@ -4,10 +4,10 @@ import re
 
 from selectolax.lexbor import LexborNode
 
+from extractors._html.elements.builder import Builder, Visit, as_usual, children
 from extractors._html.elements.links import link
 from extractors._html.elements.nodes import neighbour, short_text
 from extractors._html.elements.phrases import spaced
-from extractors._html.elements.plain import Plain, Visit, as_usual, children
 from extractors._html.parsing.tree import ancestors
 
 TAGS = "script style template head title select datalist canvas svg map rp progress meter noframes noembed"
@@ -24,16 +24,27 @@ LIKELY = (
 """Controls only if their text says so."""
 ICON_FONTS = ".material-icons .material-icons-outlined .material-symbols-outlined .material-symbols-rounded"
 
-_VERDICTS = {"check": "✓", "done": "✓", "check_circle": "✓", "close": "✗", "clear": "✗", "cancel": "✗"}
-_TICK = re.compile(r"(?<![a-z])(?:(check(?:mark)?|tick)|times|xmark|cross|(?<=[a-z]-)x(?![\w-]))(?![a-z])")
+_ICON_SIGNS = {"check": "✓", "done": "✓", "check_circle": "✓", "close": "✗", "clear": "✗", "cancel": "✗"}
+_TICK = re.compile(
+    r"""
+    (?<![a-z])
+    (?: (?P<tick> check (?:mark)? | tick ) | times | xmark | cross | (?<=[a-z]-) x (?![\w-]) )
+    (?![a-z])
+    """,
+    re.VERBOSE,
+)
 _ACTION = re.compile(
-    r"(?:copy|copied|share|close|dismiss|toggle|expand|collapse|show|hide|edit|run|play|next|prev(?:ious)?|menu|"
-    r"submit|search|content_copy|wrap)(?:\W+\w+){0,3}\W*|\W*",
-    re.IGNORECASE,
+    r"""
+    (?: copy | copied | share | close | dismiss | toggle | expand | collapse | show | hide | edit | run | play
+      | next | prev (?:ious)? | menu | submit | search | content_copy | wrap )
+    (?: \W+ \w+ ){0,3} \W*  # its object
+    | \W*                   # or no word at all
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 
 
-def button(node: LexborNode, out: Plain) -> Visit | None:
+def button(node: LexborNode, out: Builder) -> Visit | None:
     """A button's label stays when it is more than a command: accordions keep their questions in buttons."""
     label = short_text(node, " ")
     if label is None or node.mem_id in out.holds_heading:
@@ -53,15 +64,15 @@ def _is_read(button: LexborNode) -> bool:
     return heads_column or button.css_first("code") is not None
 
 
-def likely(node: LexborNode, out: Plain) -> Visit | None:
+def likely_control(node: LexborNode, out: Builder) -> Visit | None:
     label = short_text(node, " ")
     if label is not None and (label.lower() in ("source", "[src]", "permalink") or _ACTION.fullmatch(label)):
-        out.names.extend(filter(None, (each.id for each in node.traverse())))
+        out.pending_ids.extend(filter(None, (each.id for each in node.traverse())))
         return None
     return link(node, out) if node.tag == "a" else as_usual(node, out)
 
 
-def pictured_answer(cell: LexborNode) -> str:
+def icon_text(cell: LexborNode) -> str:
     """What the icon says that is all of a table's cell: its short label, or a tick or a cross by its class."""
     icons = cell.css("svg, i, span")[:4] if cell.first_child is not None else []
     for attributes in (each.attributes for each in icons):
@@ -69,14 +80,14 @@ def pictured_answer(cell: LexborNode) -> str:
         if 0 < len(label) <= 24 and len(label.split()) <= 2 and not _ACTION.fullmatch(label):
             return label
         if found := _TICK.search(f"{attributes.get('class')} {attributes.get('data-icon')}"[:300]):
-            return "✓" if found[1] else "✗"
+            return "✓" if found["tick"] else "✗"
     return ""
 
 
-def icon(node: LexborNode, out: Plain) -> Visit | None:
+def icon(node: LexborNode, out: Builder) -> Visit | None:
     """An icon font draws a name such as `expand_more` as a picture. A tick or a cross may be a cell's whole answer."""
     name = short_text(node)
     if name is None or " " in name:
         return as_usual(node, out)
-    out.run.append(_VERDICTS.get(name, "") if out.separator == "<br>" else " ")
+    out.run.append(_ICON_SIGNS.get(name, "") if out.separator == "<br>" else " ")
     return None

@@ -24,7 +24,7 @@ _DELIMITERS = {"strong": "**", "em": "*", "del": "~~", "s": "~~"}
 _CODE_TAG = re.compile(r"<code>(?<!\\<code>).*?(?<!\\)</code>")
 
 
-def relax(markdown: str) -> str:
+def remove_needless_escapes(markdown: str) -> str:
     markdown = markdown.replace("\\\\", ESCAPED_BACKSLASH)
     markdown = _EMPHASIS_TAG.sub(lambda found: _DELIMITERS[found[1]], markdown)
     markdown = _CODE_TAG.sub(lambda found: found[0].replace(BACKSLASH, "&#92;").replace(LESS_THAN, "&lt;"), markdown)

@@ -7,22 +7,24 @@ from selectolax.lexbor import LexborNode
 from extractors._html.elements.nodes import classes, integer
 
 _CELL_ROLES = frozenset({"cell", "gridcell", "columnheader", "rowheader"})
+_TO_THE_END = 10**9
+"""What a row span of zero means: to the end of its section."""
 
 
 @dataclass(slots=True, eq=False)
-class Cell:
+class TableCell:
     node: LexborNode
-    heads: bool
+    is_header: bool
     columns: int
     rows: int
     names: list[str]
     html: str | None = None
 
 
-Grid = list[list[Cell | None]]
+Grid = list[list[TableCell | None]]
 
 
-def row_groups(node: LexborNode) -> list[list[list[Cell]]]:
+def row_groups(node: LexborNode) -> list[list[list[TableCell]]]:
     if node.tag != "table":
         return [_javadoc_rows(node) if "summary-table" in classes(node) else _aria_rows(node)]
     sections = [section for section in node.iter() if section.tag in ("thead", "tbody", "tfoot")]
@@ -30,15 +32,15 @@ def row_groups(node: LexborNode) -> list[list[list[Cell]]]:
     return [[_cells(row, part.tag == "thead") for row in part.iter() if row.tag == "tr"] for part in sections]
 
 
-def _javadoc_rows(node: LexborNode) -> list[list[Cell]]:
+def _javadoc_rows(node: LexborNode) -> list[list[TableCell]]:
     """Javadoc lays its cells out in one flat run, and the headers tell how many make a row."""
     parts = [child for child in node.iter() if child.is_element_node]
-    cells = [Cell(part, "table-header" in classes(part), 1, 1, list(filter(None, [part.id]))) for part in parts]
-    width = sum(cell.heads for cell in cells)
+    cells = [TableCell(part, "table-header" in classes(part), 1, 1, list(filter(None, [part.id]))) for part in parts]
+    width = sum(cell.is_header for cell in cells)
     return [cells[start : start + width] for start in range(0, len(cells), width)] if width else []
 
 
-def _aria_rows(node: LexborNode) -> list[list[Cell]]:
+def _aria_rows(node: LexborNode) -> list[list[TableCell]]:
     """The rows of a table made of `div`s, or none if anything in it is not a row of cells."""
     rows = []
     for part in _parts(node):
@@ -46,7 +48,7 @@ def _aria_rows(node: LexborNode) -> list[list[Cell]]:
             cells = _parts(row)
             if _role(row) != "row" or any(_role(cell) not in _CELL_ROLES for cell in cells):
                 return []
-            rows.append([Cell(cell, _role(cell).endswith("header"), 1, 1, []) for cell in cells])
+            rows.append([TableCell(cell, _role(cell).endswith("header"), 1, 1, []) for cell in cells])
     return rows
 
 
@@ -60,20 +62,21 @@ def _role(node: LexborNode) -> str:
     return (node.attributes.get("role") or "") if node.is_element_node else ""
 
 
-def _cells(row: LexborNode, in_head: bool) -> list[Cell]:
-    cells: list[Cell] = []
+def _cells(row: LexborNode, in_head: bool) -> list[TableCell]:
+    cells: list[TableCell] = []
     for node in row.iter():
         tag = node.tag
         if tag in ("td", "th"):
             attributes = node.attributes
             columns, rows = integer(attributes.get("colspan"), 1), integer(attributes.get("rowspan"), 1)
             names = [name for name in (attributes.get("id"), None if cells else row.id) if name]
-            # A row span of zero reaches the end of its section.
-            cells.append(Cell(node, in_head or tag == "th", max(columns, 1), max(rows, 1) if rows else 10**9, names))
+            cells.append(
+                TableCell(node, in_head or tag == "th", max(columns, 1), max(rows, 1) if rows else _TO_THE_END, names)
+            )
     return cells
 
 
-def expand(groups: list[list[list[Cell]]]) -> Grid | None:
+def expand(groups: list[list[list[TableCell]]]) -> Grid | None:
     """Give each cell every place that it spans. None if the grid would be out of all proportion to the table."""
     rows = [row for group in groups for row in group]
     cells = sum(map(len, rows))
@@ -82,7 +85,7 @@ def expand(groups: list[list[list[Cell]]]) -> Grid | None:
     longest = max(map(len, rows))
     grid: Grid = []
     for group in groups:
-        above: list[Cell | None] = []
+        above: list[TableCell | None] = []
         for row in group:
             line = [cell if cell and cell.rows > 0 else None for cell in above]
             column = 0

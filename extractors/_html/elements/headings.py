@@ -2,14 +2,14 @@
 
 from selectolax.lexbor import LexborNode
 
+from extractors._html.elements.builder import Builder, Visit, block
 from extractors._html.elements.inline import without_emphasis
 from extractors._html.elements.marks import END
 from extractors._html.elements.nodes import classes, integer
 from extractors._html.elements.phrases import as_code
-from extractors._html.elements.plain import Plain, Visit, block
 
 
-def heading(node: LexborNode, out: Plain) -> Visit:
+def heading(node: LexborNode, out: Builder) -> Visit:
     # A heading that was never closed swallows the blocks after it.
     if out.separator or node.mem_id in out.holds_code or node.mem_id in out.holds_table:
         yield from block(node, out)
@@ -21,15 +21,15 @@ def heading(node: LexborNode, out: Plain) -> Visit:
     # A title is often written twice, once for each size of screen.
     repeats = node.tag == "h1" and out.html and out.html[-1].endswith(f"{END} {html}</h1>")
     if repeats:
-        out.anchors[-1] += out.names
-        out.names = []
+        out.anchors[-1] += out.pending_ids
+        out.pending_ids = []
     elif html:
         tag = node.tag or ""
         level = tag[1] if tag[1:].isdigit() else min(max(integer(node.attributes.get("aria-level"), 2), 1), 6)
         # Every heading gets a mark, since its id may yet follow it.
-        out.names.append("")
+        out.pending_ids.append("")
         out.html.append(f"<h{level}>{out.anchor()} {html}</h{level}>")
-    if out.afterword:
-        out.text(out.afterword)
-        out.afterword = ""
-        out.edge()
+    if out.after_heading:
+        out.text(out.after_heading)
+        out.after_heading = ""
+        out.block_boundary()

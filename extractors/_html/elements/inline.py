@@ -8,9 +8,8 @@ _EMPHASIS = re.compile(r"<([bis])>(.*?)</\1>", re.DOTALL)
 _SPLIT_EMPHASIS = re.compile(r"</([bis])>( ?)<\1>")
 _WORD_END = re.compile(r"(?:[a-zß-ÿ]{2}[:?!]?|[0-9])(?:</[abis]>)*$")
 # Chinese and Japanese have no spaces, so a line break in the page's source is none either.
-_WRAPPED = re.compile(
-    r"\n(?<=[\u3001-\u30ff\u4e00-\u9fff\uff01-\uff60]\n)[ \t]*+(?=[\u3001-\u30ff\u4e00-\u9fff\uff01-\uff60])"
-)
+_CJK = r"[\u3001-\u30ff\u4e00-\u9fff\uff01-\uff60]"
+_WRAPPED = re.compile(rf"\n(?<={_CJK}\n)[ \t]*+(?={_CJK})")
 _TAG = re.compile(r"<[^>]*>")
 
 
@@ -23,11 +22,11 @@ def tidy(html: str) -> str:
     if "<br>" in html:
         html = _BREAKS.sub("<br>", html).removeprefix("<br>").removesuffix("<br>").strip()
     if "</b>" in html or "</i>" in html or "</s>" in html:
-        html = _EMPHASIS.sub(_expressible, _SPLIT_EMPHASIS.sub(r"\2", html))
+        html = _EMPHASIS.sub(_keep_if_expressible, _SPLIT_EMPHASIS.sub(r"\2", html))
     return html.replace("</code><code>", "").replace("</a><a ", "</a> <a ")
 
 
-def _expressible(found: re.Match[str]) -> str:
+def _keep_if_expressible(found: re.Match[str]) -> str:
     """CommonMark leaves the asterisks of `**Note:**text` as text. Such emphasis is dropped, and the words kept."""
     html, inner = found.string, found[2]
     start, end = found.span()
@@ -43,6 +42,13 @@ def _expressible(found: re.Match[str]) -> str:
 
 def _may_flank(outside: str, inside: str) -> bool:
     return inside.isalnum() or not outside or outside in " \n<>" or unicodedata.category(outside)[0] == "P"
+
+
+def with_outer_spaces(html: str, *, like: str) -> str:
+    """`html`, with a space at each end where the text `like` has one."""
+    before = " " if like[0].isspace() else ""
+    after = " " if like[-1].isspace() else ""
+    return before + html + after
 
 
 def without_emphasis(html: str) -> str:

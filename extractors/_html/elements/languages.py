@@ -15,8 +15,13 @@ UNNAMED = frozenset({"default", "none", "text", "txt", "plain", "plaintext", "au
 
 _NAME = re.compile(r"[a-z][\w+#.-]{0,23}", re.ASCII)
 _PREFIXED = re.compile(
-    r"(?:^|\s)(?:language-|lang[-:]|brush:\s*|highlight-source-|highlight-text-|sourceCode\s+|src-|"
-    r"(highlight-|type-|prism-|sp-))([\w+#-]+)"
+    r"""
+    (?: ^ | \s )
+    (?: language- | lang[-:] | brush:\s* | highlight-source- | highlight-text- | sourceCode\s+ | src-
+      | (?P<ambiguous> highlight- | type- | prism- | sp- ) )
+    (?P<name> [\w+\#-]+ )
+    """,
+    re.VERBOSE,
 )
 _ATTRIBUTES = ("data-language", "data-lang", "data-code-language", "data-enlighter-language", "data-tagsearch-lang")
 _SPHINX = {"python3": "python", "py3": "python", "ipython3": "python"}
@@ -29,6 +34,7 @@ _SYNONYMS = (
     {"cpp", "c++"},
     {"cs", "c#", "csharp"},
 )
+_HIGHLIGHTERS = frozenset({"highlight", "syntaxhighlighter", "codehilite", "codecolorer", "code"})
 _LEVELS = 7
 
 
@@ -38,7 +44,11 @@ def inner_code(node: LexborNode) -> LexborNode | None:
     return child.first_child if child is not None and child.tag == "pre" else child
 
 
-def language(node: LexborNode, inner: LexborNode | None, known: dict[tuple[int, bool], str | None]) -> str:
+LanguageCache = dict[tuple[int, bool], str | None]
+"""What an element declares, by its `mem_id` and whether it is near the listing. None if it declares nothing."""
+
+
+def language(node: LexborNode, inner: LexborNode | None, known: LanguageCache) -> str:
     """Asks the `code` element, the listing, then its wrappers, whose answers `known` keeps for other listings."""
     if inner is not None and inner.is_element_node and (name := _declared(inner, near=True)) is not None:
         return name
@@ -61,21 +71,15 @@ def _declared(node: LexborNode, *, near: bool) -> str | None:
         return None
     for value in filter(None, map(attributes.get, _ATTRIBUTES)):
         if near or value.lower() in KNOWN:
-            return spelt(value)
+            return fence_name(value)
     # `lang` and `language-` more often name a human language.
     classes = f"{attributes.get('class') or ''} {attributes.get('data-syntaxhighlighter-params') or ''}"[:300]
-    for loose, name in _PREFIXED.findall(classes):
+    for ambiguous, name in _PREFIXED.findall(classes):
         name = _SPHINX.get(name, name).lower()
-        if name in KNOWN or name in UNNAMED or (not loose and (near or len(name) > 5)) or "notranslate" in classes:
-            return spelt(name)
+        if name in KNOWN or name in UNNAMED or (not ambiguous and (near or len(name) > 5)) or "notranslate" in classes:
+            return fence_name(name)
     names = [*classes.lower().split(), (attributes.get("lang") or attributes.get("language") or "").lower()]
-    marked = node.tag in ("pre", "code") or not {
-        "highlight",
-        "syntaxhighlighter",
-        "codehilite",
-        "codecolorer",
-        "code",
-    }.isdisjoint(names)
+    marked = node.tag in ("pre", "code") or not _HIGHLIGHTERS.isdisjoint(names)
     return next((name for name in names if name in KNOWN), None) if marked else None
 
 
@@ -83,6 +87,6 @@ def are_same(first: str, second: str) -> bool:
     return first == second or any({first, second} <= names for names in _SYNONYMS)
 
 
-def spelt(name: str) -> str:
+def fence_name(name: str) -> str:
     name = name.strip().lower()
     return name if _NAME.fullmatch(name) and name not in UNNAMED else ""

@@ -4,37 +4,40 @@ import re
 
 from selectolax.lexbor import LexborNode
 
+from extractors._html.elements.builder import Builder, OpenSpan, Visit, children
 from extractors._html.elements.nodes import HEADINGS, classes, neighbour, opens_with_heading, short_text
-from extractors._html.elements.plain import Plain, Span, Visit, children
 from extractors._urls import resolve
 
 _PERMALINK_SIGNS = "¶§#🔗⚓∞↩↑^⤴\u200b\ufe0e\ufe0f \t\n\xa0"
 _PERMALINK_WORDS = re.compile(
-    r"(?:perma)?link|anchor|copy link|(?:perma|direct )?link (?:to|for) (?:this )?(?:head|section).*|section titled.*",
-    re.IGNORECASE | re.DOTALL,
+    r"""
+      (?:perma)? link | anchor | copy[ ]link | section[ ]titled .*
+    | (?: perma | direct[ ] )? link[ ] (?: to | for ) [ ] (?: this[ ] )? (?: head | section ) .*
+    """,
+    re.IGNORECASE | re.DOTALL | re.VERBOSE,
 )
 _CONTROLS = frozenset({"source", "[source]", "[src]", "edit", "[edit]", "view source"})
 _NOTE_TARGET = re.compile(r"fn|ftn|foot|note|cite|^#(?:bib|ref)", re.IGNORECASE)
 _NOTE_LABEL = re.compile(r"\[?(\d{1,4}|[*†‡]+)\]?")
 
 
-def link(node: LexborNode, out: Plain) -> Visit | None:
+def link(node: LexborNode, out: Builder) -> Visit | None:
     attributes = node.attributes
     href = attributes.get("href")
     if name := attributes.get("name"):
-        out.names.append(name)
+        out.pending_ids.append(name)
     if not href:
-        if node.first_child is None and out.run and out.names and not out.separator and _precedes_heading(node):
-            names, out.names = out.names[-1:], out.names[:-1]
-            out.edge()
-            out.names += names
+        if node.first_child is None and out.run and out.pending_ids and not out.separator and _precedes_heading(node):
+            names, out.pending_ids = out.pending_ids[-1:], out.pending_ids[:-1]
+            out.block_boundary()
+            out.pending_ids += names
         return children(node, out)
     if out.link or (href[0] == "#" and node.mem_id in out.holds_heading):
         return children(node, out)
     if href[0] == "#" or out.separator == " ":
         text = short_text(node)
         if text is not None and _is_control(node, href, text, out):
-            _credit_heading(node, out)
+            _give_id_to_heading(node, out)
             return None
         if text and href[0] == "#" and (label := _NOTE_LABEL.fullmatch(text)) and _NOTE_TARGET.search(href):
             out.text(f"[{label[1]}]")
@@ -43,24 +46,24 @@ def link(node: LexborNode, out: Plain) -> Visit | None:
     return _linked(node, out, span) if span else children(node, out)
 
 
-def open_link(node: LexborNode, out: Plain, start: int) -> Span | None:
+def open_link(node: LexborNode, out: Builder, start: int) -> OpenSpan | None:
     """The span of a link that starts at `start` in the run, unless only its text is to be kept."""
     href = node.attributes.get("href")
     if not href or href == "#" or out.options.remove_links or (out.separator == " " and _names_itself(href, out)):
         return None
     target = resolve(out.base_url, href).replace("&", "&amp;")
-    out.spend(len(target))
-    return Span(f'<a href="{target}">', "</a>", start, node) if target else None
+    out.count_added(len(target))
+    return OpenSpan(f'<a href="{target}">', "</a>", start, node) if target else None
 
 
-def _linked(node: LexborNode, out: Plain, span: Span) -> Visit:
+def _linked(node: LexborNode, out: Builder, span: OpenSpan) -> Visit:
     out.link = span
     yield node
     out.wrap(span)
     out.link = None
 
 
-def _is_control(node: LexborNode, href: str, text: str, out: Plain) -> bool:
+def _is_control(node: LexborNode, href: str, text: str, out: Builder) -> bool:
     """A permalink, a way back from a footnote, or the link to edit a heading's section or see its source."""
     if not text.strip(_PERMALINK_SIGNS):
         shows = node.first_child is not None and node.first_child.tag in ("code", "img", "picture")
@@ -75,17 +78,17 @@ def _is_control(node: LexborNode, href: str, text: str, out: Plain) -> bool:
     return beside_text and any("anchor" in name or "link" in name for name in classes(node))
 
 
-def _names_itself(href: str, out: Plain) -> bool:
+def _names_itself(href: str, out: Builder) -> bool:
     """Whether a link in a heading or a term leads to that very place, or back to a table of contents."""
     page, _, fragment = href.partition("#")
-    return bool(fragment) and (not page or fragment in out.names[-8:])
+    return bool(fragment) and (not page or fragment in out.pending_ids[-8:])
 
 
-def _credit_heading(node: LexborNode, out: Plain) -> None:
+def _give_id_to_heading(node: LexborNode, out: Builder) -> None:
     """GitHub keeps a heading's id on a permalink that follows it."""
-    before = neighbour(node, after=False) if node.id and out.names and out.anchors else None
+    before = neighbour(node, after=False) if node.id and out.pending_ids and out.anchors else None
     if before is not None and before.tag in HEADINGS and out.html and out.html[-1].startswith("<h"):
-        out.anchors[-1].append(out.names.pop())
+        out.anchors[-1].append(out.pending_ids.pop())
 
 
 def _precedes_heading(node: LexborNode) -> bool:

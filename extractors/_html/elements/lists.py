@@ -4,10 +4,10 @@ import re
 
 from selectolax.lexbor import LexborNode
 
+from extractors._html.elements.builder import Builder, OpenList, Visit, block
 from extractors._html.elements.inline import without_emphasis
 from extractors._html.elements.nodes import classes, integer, neighbour, opens_with_heading
 from extractors._html.elements.phrases import as_code
-from extractors._html.elements.plain import Listing, Plain, Visit, block
 from extractors._html.elements.signatures import is_signature
 
 _LIST_COST = 2
@@ -17,20 +17,20 @@ _STYLE = re.compile(r"list-style(?:-type)?:\s*(lower|upper)-(alpha|latin|roman)"
 _UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 
 
-def listing(node: LexborNode, out: Plain) -> Visit:
+def whole_list(node: LexborNode, out: Builder) -> Visit:
     """The list opens with its first item, and an item lasts until the next, so stray content joins the one before."""
-    out.edge()
-    outer, current = out.listing, Listing()
+    out.block_boundary()
+    outer, current = out.open_list, OpenList()
     if node.tag == "ol":
         attributes = node.attributes
         current.step = -1 if "reversed" in attributes else 1
         first = sum(child.tag == "li" for child in node.iter()) if current.step < 0 else 1
         current.number = integer(attributes.get("start"), first)
         current.style = _counting_style(attributes)
-    out.listing = current
+    out.open_list = current
     yield node
     end(current, out)
-    out.listing = outer
+    out.open_list = outer
 
 
 def _counting_style(attributes: dict[str, str | None]) -> str:
@@ -51,16 +51,16 @@ def _marker(number: int, style: str) -> str:
     return str(number)
 
 
-def end(current: Listing, out: Plain) -> None:
-    out.edge()
+def end(current: OpenList, out: Builder) -> None:
+    out.block_boundary()
     if current.closing:
         out.close("</li>")
         out.close(current.closing, _LIST_COST)
         current.closing, out.next_number = "", current.number
 
 
-def start_item(current: Listing, out: Plain) -> None:
-    out.edge()
+def start_item(current: OpenList, out: Builder) -> None:
+    out.block_boundary()
     number = current.number
     counted = number is not None and number >= 0 and current.step > 0 and not current.style
     if out.separator:
@@ -79,15 +79,15 @@ def start_item(current: Listing, out: Plain) -> None:
         current.number = number + current.step
 
 
-def _contents(node: LexborNode, out: Plain) -> Visit:
-    current, out.listing = out.listing, None
+def _contents(node: LexborNode, out: Builder) -> Visit:
+    current, out.open_list = out.open_list, None
     yield node
-    out.edge()
-    out.listing = current
+    out.block_boundary()
+    out.open_list = current
 
 
-def item(node: LexborNode, out: Plain) -> Visit:
-    current = out.listing or Listing()
+def item(node: LexborNode, out: Builder) -> Visit:
+    current = out.open_list or OpenList()
     if current.number is None and not out.separator and node.mem_id in out.holds_heading and _is_section(node):
         end(current, out)
         yield from _contents(node, out)
@@ -102,7 +102,7 @@ def item(node: LexborNode, out: Plain) -> Visit:
     if current.number is not None or not _only_nests(node):
         start_item(current, out)
     yield from _contents(node, out)
-    if current is not out.listing:
+    if current is not out.open_list:
         end(current, out)
 
 
@@ -119,8 +119,8 @@ def _is_section(node: LexborNode) -> bool:
     return opens_with_heading(node) or "blockList" in classes(node)
 
 
-def term(node: LexborNode, out: Plain) -> Visit:
-    current = out.listing
+def term(node: LexborNode, out: Builder) -> Visit:
+    current = out.open_list
     if current is None or out.separator or node.mem_id in out.holds_heading or node.mem_id in out.holds_code:
         if current is not None and not out.separator:
             end(current, out)
@@ -150,14 +150,14 @@ def _style(html: str, node: LexborNode) -> str:
     return f"<b>{html}</b>"
 
 
-def description(node: LexborNode, out: Plain) -> Visit:
-    out.edge()
-    if out.listing:
-        out.listing.awaits_description = False
+def description(node: LexborNode, out: Builder) -> Visit:
+    out.block_boundary()
+    if out.open_list:
+        out.open_list.awaits_description = False
     return _contents(node, out)
 
 
-def checkbox(node: LexborNode, out: Plain) -> None:
+def checkbox(node: LexborNode, out: Builder) -> None:
     """Only the box that opens a list item or fills a cell says anything; other inputs are controls."""
     attributes = node.attributes
     if attributes.get("type") != "checkbox" or neighbour(node, after=False) is not None:

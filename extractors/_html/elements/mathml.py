@@ -21,7 +21,7 @@ _FORMS = {
     "munderover": (3, "{0}_{{{1}}}^{{{2}}}"),
 }
 _GLYPH = re.compile(r"(?:^|mjx-c)([0-9A-F]{2,5})\b")
-_RISE = re.compile(r"translate\([^,)]*,\s*(-?[0-9]{1,9})")
+_VERTICAL_OFFSET = re.compile(r"translate\([^,)]*,\s*(-?[0-9]{1,9})")
 _ACCENTS = {"^": "hat", "ˆ": "hat", "¯": "bar", "‾": "bar", "―": "bar", "→": "vec", "⃗": "vec", "~": "tilde", "˙": "dot"}
 # Function application and invisible operators are dropped; TeX's own special characters are escaped.
 _TOKENS = str.maketrans(
@@ -79,14 +79,14 @@ def _operands(node: LexborNode, name: str) -> list[LexborNode]:
         return found[:-1]
     if name in ("msubsup", "munderover") and len(found) == 3:
         if node.tag == "g":
-            return [found[0], *sorted(found[1:], key=_rise)]
+            return [found[0], *sorted(found[1:], key=_vertical_offset)]
         over_first = node.first_child is not None and node.first_child.tag == "mjx-over"
         return [found[1], found[2], found[0]] if over_first else [found[0], found[2], found[1]]
     return found[::-1] if name == "mroot" or (name == "mover" and node.tag != "g") else found
 
 
-def _rise(node: LexborNode) -> int:
-    found = _RISE.search(node.attributes.get("transform") or "")
+def _vertical_offset(node: LexborNode) -> int:
+    found = _VERTICAL_OFFSET.search(node.attributes.get("transform") or "")
     return int(found[1]) if found else 0
 
 

@@ -5,9 +5,9 @@ import re
 from selectolax.lexbor import LexborNode
 
 from extractors._html.elements import marks
+from extractors._html.elements.builder import Builder, Visit, as_usual
 from extractors._html.elements.mathml import to_tex
 from extractors._html.elements.nodes import classes, neighbour
-from extractors._html.elements.plain import Plain, Visit, as_usual
 
 CLASSES = ".katex .katex-display .mwe-math-element .math .arithmatex .math-container .stem code.math code.language-math"
 RENDERINGS = ".MathJax .MathJax_Display .MathJax_SVG .MathJax_SVG_Display .MathJax_CHTML .MJXc-display"
@@ -20,15 +20,31 @@ _DELIMITERS = ((r"\[", r"\]", True), ("$$", "$$", True), (r"\(", r"\)", False), 
 _COMMENT = re.compile(r"(?<!\\)%.*")
 _MARKUP = re.compile(r"<(?=[A-Za-z/!?])|\](?=\()")
 _IN_PROSE = re.compile(
-    r"\$\$([^$]{1,2000})\$\$|\\\[((?:[^\\]|\\[^\[\]]){1,2000})\\\]"
-    r"|\\\(((?:[^\\]|\\[^()]){1,500})\\\)|(?<![\w$\\])\$(?![\s{(])([^$\n]{1,300})(?<![\s\\])\$(?![\w{(])"
-    r"|(\\begin\{(?:equation|align|gather|multline|eqnarray)\*?\}(?:[^\\]|\\(?!begin\{(?:eq|align\*?\}|ga|mu))){1,2000}?"
-    r"\\end\{(?:equation|align|gather|multline|eqnarray)\*?\})"
+    r"""
+      \$\$ (?P<double_dollars> [^$]{1,2000} ) \$\$
+    | \\\[ (?P<brackets> (?: [^\\] | \\[^\[\]] ){1,2000} ) \\\]
+    | \\\( (?P<parentheses> (?: [^\\] | \\[^()] ){1,500} ) \\\)
+    | (?<![\w$\\]) \$ (?![\s{(]) (?P<dollars> [^$\n]{1,300} ) (?<![\s\\]) \$ (?![\w{(])
+    | (?P<environment>
+        \\begin\{ (?: equation | align | gather | multline | eqnarray ) \*? \}
+        (?: [^\\] | \\ (?! begin\{ (?: eq | align\*?\} | ga | mu ) ) ){1,2000}?
+        \\end\{ (?: equation | align | gather | multline | eqnarray ) \*? \}
+      )
+    """,
+    re.VERBOSE,
 )
-_LOOKS_LIKE_TEX = re.compile(r"(?<![:\\])\\[a-zA-Z]{2}|[\w}][_^]\{|[\w)]\^\w|\b[a-zA-Z]_[a-zA-Z0-9]\b")
+_LOOKS_LIKE_TEX = re.compile(
+    r"""
+      (?<![:\\]) \\[a-zA-Z]{2}     # a command, and not a Windows path
+    | [\w}] [_^] \{                # a script in braces
+    | [\w)] \^ \w                  # a power
+    | \b [a-zA-Z] _ [a-zA-Z0-9] \b  # an index
+    """,
+    re.VERBOSE,
+)
 
 
-def formula(tex: str, out: Plain, *, display: bool) -> None:
+def formula(tex: str, out: Builder, *, display: bool) -> None:
     tex = marks.clean(tex).strip()
     for opening, closing, is_display in _DELIMITERS:
         if tex.startswith(opening) and tex.endswith(closing):
@@ -41,17 +57,17 @@ def formula(tex: str, out: Plain, *, display: bool) -> None:
         return
     # TeX ignores spaces, and with them no formula can be read as a tag or a link.
     tex = _MARKUP.sub(r"\g<0> ", tex).replace("`", "'")
-    out.spend(_COST)
+    out.count_added(_COST)
     out.formulas.append(tex.replace("|", r"\|") if out.separator == "<br>" else tex)
     fence = "$$" if display else "$"
     if display:
-        out.edge()
+        out.block_boundary()
     out.run.append(f"{fence}{marks.FORMULA}{len(out.formulas) - 1}{marks.END}{fence}")
     if display:
-        out.edge()
+        out.block_boundary()
 
 
-def mathml(node: LexborNode, out: Plain) -> None:
+def mathml(node: LexborNode, out: Builder) -> None:
     formula(_tex(node), out, display=node.attributes.get("display") == "block")
 
 
@@ -62,7 +78,7 @@ def _tex(math: LexborNode) -> str:
     return annotation.text() if annotation is not None else to_tex(math)
 
 
-def container(node: LexborNode, out: Plain) -> Visit | None:
+def container(node: LexborNode, out: Builder) -> Visit | None:
     """A wrapper around TeX source, or around MathML and a drawing of it."""
     names, attributes = classes(node), node.attributes
     display = node.tag == "div" or attributes.get("display") == "true" or any("display" in name for name in names)
@@ -85,7 +101,7 @@ def container(node: LexborNode, out: Plain) -> Visit | None:
     return as_usual(node, out) if node.tag != "mjx-container" else None
 
 
-def rendering(node: LexborNode, out: Plain) -> Visit | None:
+def rendering(node: LexborNode, out: Builder) -> Visit | None:
     """MathJax 2 draws a formula just before the script that holds its source."""
     after = neighbour(node, after=True)
     return None if after is not None and _is_source(after) else container(node, out)
@@ -95,13 +111,13 @@ def _is_source(node: LexborNode) -> bool:
     return node.tag == "script" and (node.attributes.get("type") or "").startswith("math/tex")
 
 
-def script(node: LexborNode, out: Plain) -> None:
+def script(node: LexborNode, out: Builder) -> None:
     if _is_source(node):
         tex = node.text().replace("% <![CDATA[", "").replace("%]]>", "")
         formula(tex, out, display="display" in (node.attributes.get("type") or ""))
 
 
-def formula_image(attributes: dict[str, str | None], out: Plain) -> bool:
+def formula_image(attributes: dict[str, str | None], out: Builder) -> bool:
     """Write an image that was made from TeX as that TeX, and say whether it was one."""
     alt, names = attributes.get("alt"), (attributes.get("class") or "").split()
     if not alt or _IMAGE_CLASSES.isdisjoint(names):
@@ -110,12 +126,12 @@ def formula_image(attributes: dict[str, str | None], out: Plain) -> bool:
     return True
 
 
-def prose(text: str, out: Plain) -> None:
+def prose(text: str, out: Builder) -> None:
     """Write text in which a script would have typeset the formulas. Prices, paths and patterns stay text."""
     done = 0
     for found in _IN_PROSE.finditer(text) if "\\" in text or "^" in text or "_" in text else ():
-        if _LOOKS_LIKE_TEX.search(found[found.lastindex or 0]):
+        if _LOOKS_LIKE_TEX.search(found[found.lastgroup or 0]):
             out.text(text[done : found.start()])
-            formula(found[0], out, display=found[0].startswith(r"\begin"))
+            formula(found[0], out, display=found.lastgroup == "environment")
             done = found.end()
     out.text(text[done:])

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from selectolax.lexbor import LexborNode
 
 from extractors._html.elements import marks
+from extractors._html.elements.builder import Builder
 from extractors._html.elements.maths import formula_image
 from extractors._html.elements.nodes import integer, neighbour
-from extractors._html.elements.plain import Plain
 from extractors._urls import resolve
 
 _LAZY = (
@@ -24,17 +24,30 @@ _LAZY = (
     "data-actualsrc",
 )
 _SETS = ("data-srcset", "data-lazy-srcset", "srcset")
-_CANDIDATE = re.compile(r"[\s,]*(\S+?)(?:,+(?:\s|$)|\s+([0-9.]*)[^,]*|$)")
-_FILLER = re.compile(r"(?:^|/)(?:spacer|blank|pixel|transparent|clear|1x1|lazy|loading|placeholder)\.(?:gif|png|svg)\b")
+_CANDIDATE = re.compile(
+    r"""
+    [\s,]* (?P<address> \S+? )
+    (?: ,+ (?: \s | $ ) | \s+ (?P<size> [0-9.]* ) [^,]* | $ )
+    """,
+    re.VERBOSE,
+)
+_PLACEHOLDER = re.compile(
+    r"(?:^|/)(?:spacer|blank|pixel|transparent|clear|1x1|lazy|loading|placeholder)\.(?:gif|png|svg)\b"
+)
 _PLAYER = re.compile(
-    r"https?://(?:[\w-]+\.)*(?:youtube(?:-nocookie)?\.com|youtu\.be|vimeo\.com|dailymotion\.com|loom\.com|wistia\.net|"
-    r"twitch\.tv|bilibili\.com|ted\.com|spotify\.com|soundcloud\.com|asciinema\.org|codepen\.io|jsfiddle\.net|"
-    r"codesandbox\.io|stackblitz\.com|speakerdeck\.com|slideshare\.net)/"
+    r"""
+    https?:// (?: [\w-]+ \. )*
+    (?: youtube (?:-nocookie)? \.com | youtu\.be | vimeo\.com | dailymotion\.com | loom\.com | wistia\.net
+      | twitch\.tv | bilibili\.com | ted\.com | spotify\.com | soundcloud\.com | asciinema\.org
+      | codepen\.io | jsfiddle\.net | codesandbox\.io | stackblitz\.com | speakerdeck\.com | slideshare\.net )
+    /
+    """,
+    re.VERBOSE,
 )
 _YOUTUBE = re.compile(r"youtube(?:-nocookie)?\.com/embed/([\w-]{11})(?:\?|$)")
 
 
-def image(node: LexborNode, out: Plain) -> None:
+def image(node: LexborNode, out: Builder) -> None:
     attributes = node.attributes
     if formula_image(attributes, out):
         return
@@ -42,12 +55,14 @@ def image(node: LexborNode, out: Plain) -> None:
     if alt and ("emoji" in (attributes.get("class") or "") or (len(alt) < 3 and not alt.isascii())):
         out.text(alt)
         return
-    if out.options.remove_images or _is_speck(attributes):
+    if out.options.remove_images or _is_spacer(attributes):
         return
-    sources = (resolve(out.base_url, source) for source in _sources(node, attributes) if not _FILLER.search(source))
+    sources = (
+        resolve(out.base_url, each) for each in _sources(node, attributes) if each and not _PLACEHOLDER.search(each)
+    )
     if source := next(filter(None, sources), ""):
         html = f'<img src="{marks.escape(source)}" alt="{marks.escape(alt)}">'
-        out.spend(len(source))
+        out.count_added(len(source))
         # A lazy image is often followed by its copy for browsers without scripts.
         if html not in out.run[-3:]:
             out.run.append(html)
@@ -55,7 +70,7 @@ def image(node: LexborNode, out: Plain) -> None:
         out.text(f" {alt} ")
 
 
-def _is_speck(attributes: dict[str, str | None]) -> bool:
+def _is_spacer(attributes: dict[str, str | None]) -> bool:
     """A tracking pixel or a spacer. Some lazy loaders give a real image that size until it loads."""
     sizes = [attributes.get("width"), attributes.get("height")]
     return any(size in ("0", "1", "1px", "0px") for size in sizes) and not any(map(attributes.get, _LAZY))
@@ -70,8 +85,9 @@ def _sources(node: LexborNode, attributes: dict[str, str | None]) -> Iterator[st
 
 
 def _largest(srcset: str) -> str:
-    candidates = _CANDIDATE.findall(srcset.strip(", \t\n")[:4000])
-    return str(max(candidates, key=lambda candidate: integer(candidate[1], 1))[0]) if candidates else "data:"
+    candidates = _CANDIDATE.finditer(srcset.strip(", \t\n")[:4000])
+    largest = max(candidates, key=lambda candidate: integer(candidate["size"], 1), default=None)
+    return largest["address"] if largest else ""
 
 
 def _has_twin(node: LexborNode) -> bool:
@@ -79,7 +95,7 @@ def _has_twin(node: LexborNode) -> bool:
     return after is not None and after.tag in ("img", "noscript")
 
 
-def player(node: LexborNode, out: Plain) -> None:
+def player(node: LexborNode, out: Builder) -> None:
     attributes = node.attributes
     source = attributes.get("data-src") or attributes.get("src")
     if not source:
@@ -94,6 +110,6 @@ def player(node: LexborNode, out: Plain) -> None:
     if found := _YOUTUBE.search(target):
         target = f"https://www.youtube.com/watch?v={found[1]}"
     kind = {"audio": "Audio", "video": "Video"}.get(node.tag or "", "Video" if found else "Embed")
-    out.spend(len(target))
+    out.count_added(len(target))
     label = (attributes.get("title") or "").strip() or kind
     out.run.append(f' <a href="{marks.escape(target)}">{marks.escape(label)}</a> ')

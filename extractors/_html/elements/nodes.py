@@ -19,7 +19,7 @@ def integer(value: str | None, default: int) -> int:
     return int(found[1]) if found else default
 
 
-def holders(nodes: list[LexborNode]) -> set[int]:
+def containers(nodes: list[LexborNode]) -> set[int]:
     """The `mem_id` of every node that holds one of `nodes`. Asking each node instead would be quadratic."""
     found: set[int] = set()
     for node in nodes:

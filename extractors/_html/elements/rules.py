@@ -13,7 +13,7 @@ from extractors._html.elements import (
     signatures,
     tables,
 )
-from extractors._html.elements.plain import Normaliser, block, skip
+from extractors._html.elements.builder import Normaliser, block, skip
 
 _BLOCK_TAGS: dict[str, Normaliser] = {
     "p div section article main header footer nav aside address figure figcaption form fieldset details dialog center "
@@ -21,7 +21,7 @@ _BLOCK_TAGS: dict[str, Normaliser] = {
     "h1 h2 h3 h4 h5 h6": headings.heading,
     "pre xmp listing plaintext": code.preformatted,
     "textarea": code.text_area,
-    "ul ol dl menu dir": lists.listing,
+    "ul ol dl menu dir": lists.whole_list,
     "li": lists.item,
     "dt": lists.term,
     "dd": lists.description,
@@ -57,7 +57,7 @@ _INLINE_TAGS: dict[str, Normaliser] = {
 # Selectors of the form `.class` or `tag.class`. The first form takes only tags that mean little themselves.
 _CLASSES: dict[str, Normaliser] = {
     controls.CLASSES: skip,
-    controls.LIKELY: controls.likely,
+    controls.LIKELY: controls.likely_control,
     controls.ICON_FONTS: controls.icon,
     code.WIDGETS: code.widget,
     code.WITHOUT_PRE: code.without_pre,

@@ -2,9 +2,9 @@
 
 from selectolax.lexbor import LexborNode
 
+from extractors._html.elements.builder import Builder, Visit, as_usual, block
 from extractors._html.elements.nodes import classes, neighbour, short_text
 from extractors._html.elements.phrases import as_code
-from extractors._html.elements.plain import Plain, Visit, as_usual, block
 
 CLASSES = "div.memproto p.src div.member-signature div.type-signature div.tsd-signature"
 """Doxygen, Haddock, Javadoc and TypeDoc."""
@@ -12,7 +12,7 @@ CLASSES = "div.memproto p.src div.member-signature div.type-signature div.tsd-si
 _TERMS = frozenset({"sig", "sig-object", "def-line", "deftypefn", "deffn", "defvr", "deftp", "src"})
 
 
-def signature(node: LexborNode, out: Plain) -> Visit:
+def signature(node: LexborNode, out: Builder) -> Visit:
     if out.separator or node.mem_id in out.holds_code:
         yield from block(node, out)
         return
@@ -27,13 +27,13 @@ def is_signature(term: LexborNode) -> bool:
     return bool(term.id) and any("descname" in classes(child) for child in term.iter() if child.is_element_node)
 
 
-def aside(node: LexborNode, out: Plain) -> Visit | None:
+def aside(node: LexborNode, out: Builder) -> Visit | None:
     """Rustdoc puts an item's version before its heading, where it would read as part of the item above."""
     heading = node
     for _ in range(2):
         heading = neighbour(heading, after=True) or heading
         if heading.is_element_node and "code-header" in classes(heading):
             words = (short_text(node, " ") or "").split()
-            out.afterword = " ".join(word for word in words if word.lower() not in ("source", "[src]", "·"))
+            out.after_heading = " ".join(word for word in words if word.lower() not in ("source", "[src]", "·"))
             return None
     return as_usual(node, out)

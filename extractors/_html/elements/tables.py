@@ -5,11 +5,11 @@ import re
 from selectolax.lexbor import LexborNode
 
 from extractors._html.elements import code, controls, lists, marks
+from extractors._html.elements.builder import Builder, OpenList, Visit, block
 from extractors._html.elements.code_lines import is_gutter, is_numbering
-from extractors._html.elements.grid import Cell, Grid, expand, row_groups
+from extractors._html.elements.grid import Grid, TableCell, expand, row_groups
 from extractors._html.elements.inline import without_emphasis, without_tags
 from extractors._html.elements.nodes import classes, short_text
-from extractors._html.elements.plain import Listing, Plain, Visit, block
 
 _LAYOUT = frozenset({"ltx_eqn_table", "highlighttable", "lntable", "rouge-table", "hlist", "simplelist", "footnote"})
 _LABEL = re.compile(r"[^\d<]{1,30}")
@@ -18,10 +18,10 @@ _MAX_REPEATED = 200
 _LONGEST_UNHEADED_CELL = 1500
 
 
-def table(node: LexborNode, out: Plain) -> Visit | None:
+def table(node: LexborNode, out: Builder) -> Visit | None:
     if out.separator:
         return block(node, out)
-    out.edge()
+    out.block_boundary()
     groups = row_groups(node)
     rows = [row for group in groups for row in group]
     if _is_admonition(rows):
@@ -35,36 +35,36 @@ def table(node: LexborNode, out: Plain) -> Visit | None:
     return _write(node, grid, out)
 
 
-def _is_layout(node: LexborNode, rows: list[list[Cell]], out: Plain) -> bool:
+def _is_layout(node: LexborNode, rows: list[list[TableCell]], out: Builder) -> bool:
     if node.attributes.get("role") in ("presentation", "none") or not _LAYOUT.isdisjoint(classes(node)):
         return True
     if len(rows) < 2 or max(map(len, rows)) < 2:
         return True
-    if any(cell.heads for row in rows[:2] for cell in row):
+    if any(cell.is_header for row in rows[:2] for cell in row):
         return False
     # Asciidoctor's notes to the numbers in a listing.
     if node.parent is not None and "colist" in classes(node.parent):
         return True
-    if any(node.mem_id in holders for holders in (out.holds_table, out.holds_code, out.holds_heading)):
+    if any(node.mem_id in holding for holding in (out.holds_table, out.holds_code, out.holds_heading)):
         return True
     return len(rows) < 6 and any(len(cell.node.text()) > _LONGEST_UNHEADED_CELL for row in rows for cell in row)
 
 
-def _captions(node: LexborNode, out: Plain) -> Visit:
+def _captions(node: LexborNode, out: Builder) -> Visit:
     for child in node.iter() if node.tag == "table" else ():
         if child.is_element_node and child.tag not in ("thead", "tbody", "tfoot", "colgroup", "script", "style"):
             yield from block(child, out)
 
 
-def _is_admonition(rows: list[list[Cell]]) -> bool:
+def _is_admonition(rows: list[list[TableCell]]) -> bool:
     """DocBook sets a callout's title above its text, with an icon beside both."""
     if len(rows) != 2 or [len(row) for row in rows] != [2, 1]:
         return False
     icon, title = rows[0]
-    return icon.rows == 2 and title.heads and short_text(icon.node) == ""
+    return icon.rows == 2 and title.is_header and short_text(icon.node) == ""
 
 
-def _is_listing(rows: list[list[Cell]], out: Plain) -> bool:
+def _is_listing(rows: list[list[TableCell]], out: Builder) -> bool:
     """Code viewers draw one numbered row for each line."""
     return len(rows) > 1 and all(
         len(row) > 1
@@ -74,7 +74,7 @@ def _is_listing(rows: list[list[Cell]], out: Plain) -> bool:
     )
 
 
-def _has_gutter(row: list[Cell], rows: int, out: Plain) -> bool:
+def _has_gutter(row: list[TableCell], rows: int, out: Builder) -> bool:
     if rows > 1 or len(row) < 2 or row[1].node.mem_id not in out.holds_code:
         return False
     first = row[0].node
@@ -83,19 +83,19 @@ def _has_gutter(row: list[Cell], rows: int, out: Plain) -> bool:
     return is_gutter(first) or (first.mem_id in out.holds_code and is_numbering(first))
 
 
-def _unwrap(node: LexborNode, rows: list[list[Cell]], out: Plain) -> Visit:
+def _unwrap(node: LexborNode, rows: list[list[TableCell]], out: Builder) -> Visit:
     yield from _captions(node, out)
-    outer, out.listing = out.listing, None
+    outer, out.open_list = out.open_list, None
     for row in rows:
-        for cell in row[_has_gutter(row, len(rows), out) :]:
-            out.names += cell.names
+        for cell in row[1:] if _has_gutter(row, len(rows), out) else row:
+            out.pending_ids += cell.names
             yield cell.node
             out.run.append(" ")
-        out.edge()
-    out.listing = outer
+        out.block_boundary()
+    out.open_list = outer
 
 
-def _write(node: LexborNode, grid: Grid, out: Plain) -> Visit:
+def _write(node: LexborNode, grid: Grid, out: Builder) -> Visit:
     yield from _captions(node, out)
     if node.mem_id in out.holds_code or node.mem_id in out.holds_table:
         yield from _records(grid, out)
@@ -112,17 +112,17 @@ def _write(node: LexborNode, grid: Grid, out: Plain) -> Visit:
         _pipes(rows, anchors, out)
 
 
-def _read(cell: Cell, out: Plain) -> Visit:
-    out.names += cell.names
+def _read(cell: TableCell, out: Builder) -> Visit:
+    out.pending_ids += cell.names
     yield from out.line(cell.node, "<br>")
-    cell.html = out.take_line() or marks.escape(controls.pictured_answer(cell.node))
+    cell.html = out.take_line() or marks.escape(controls.icon_text(cell.node))
 
 
 def _header_rows(grid: Grid) -> int:
     count = 0
     for line in grid[: min(len(grid) - 1, 4)]:
         cells = [cell for cell in line if cell and cell.html != ""]
-        if not all(cell.heads or (not count and _is_bold(cell)) for cell in cells):
+        if not all(cell.is_header or (not count and _is_bold(cell)) for cell in cells):
             break
         if count and len(set(line)) == 1:
             break
@@ -130,36 +130,36 @@ def _header_rows(grid: Grid) -> int:
     return count
 
 
-def _is_bold(cell: Cell) -> bool:
+def _is_bold(cell: TableCell) -> bool:
     return bool(cell.html and cell.html.startswith("<b>") and cell.html.endswith("</b>"))
 
 
 def _labels(header: Grid) -> list[str]:
     """Markdown has one header row, so stacked headers are joined column by column."""
-    seen: set[Cell | None] = set()
+    seen: set[TableCell | None] = set()
     rows = [_texts(line, seen, blank_full_width=False) for line in header]
     return [without_emphasis(" / ".join(dict.fromkeys(filter(None, column)))) for column in zip(*rows, strict=True)]
 
 
 def _looks_like_header(grid: Grid) -> bool:
     """With two columns, an unmarked first row is as likely a name and its value."""
-    labels = [(cell.html or "") if cell and not cell.heads else "" for cell in grid[0]]
+    labels = [(cell.html or "") if cell and not cell.is_header else "" for cell in grid[0]]
     return len(grid) > 2 and len(labels) > 2 and all(map(_LABEL.fullmatch, labels))
 
 
-def _paragraph(cell: Cell | None, anchor: str, out: Plain) -> None:
+def _paragraph(cell: TableCell | None, anchor: str, out: Builder) -> None:
     if cell and cell.html:
         out.paragraph(cell.html, anchor)
         cell.html = ""
 
 
-def _pipes(grid: Grid, anchors: list[str], out: Plain) -> None:
+def _pipes(grid: Grid, anchors: list[str], out: Builder) -> None:
     first = grid[0][0]
     if len(grid) > 1 and first and first.html and len(set(grid[0])) == 1:
         # One cell across the top is the table's title.
         _paragraph(first, anchors[0], out)
         grid, anchors = grid[1:], anchors[1:]
-    seen: set[Cell | None] = set()
+    seen: set[TableCell | None] = set()
     used = []
     for at, column in enumerate(zip(*grid, strict=True)):
         if any(cell and cell.html and cell not in seen for cell in column):
@@ -176,11 +176,11 @@ def _pipes(grid: Grid, anchors: list[str], out: Plain) -> None:
     seen = set()
     for index, line in enumerate(grid[count:], count):
         parts += ["<tr><td>", anchors[index] if index else "", " ", "<td>".join(_texts(line, seen))]
-        out.spend(len(parts[-1]))
+        out.count_added(len(parts[-1]))
     out.html.append("".join(parts) + "</table>")
 
 
-def _texts(line: list[Cell | None], seen: set[Cell | None], *, blank_full_width: bool = True) -> list[str]:
+def _texts(line: list[TableCell | None], seen: set[TableCell | None], *, blank_full_width: bool = True) -> list[str]:
     texts = []
     for at, cell in enumerate(line):
         html = (cell.html or "") if cell else ""
@@ -194,7 +194,7 @@ def _texts(line: list[Cell | None], seen: set[Cell | None], *, blank_full_width:
     return texts
 
 
-def _records(grid: Grid, out: Plain) -> Visit:
+def _records(grid: Grid, out: Builder) -> Visit:
     """A pipe table cannot hold a code block or another table, so each row becomes an item with labelled parts."""
     count = _header_rows(grid)
     header = [cell for line in grid[:count] for cell in line if cell]
@@ -203,9 +203,9 @@ def _records(grid: Grid, out: Plain) -> Visit:
     for each in dict.fromkeys(header):
         yield from _read(each, out)
     labels = [without_tags(label.replace("<br>", " ")) for label in _labels(grid[:count])] or [""] * len(grid[0])
-    rows, outer = Listing(), out.listing
-    out.listing = None
-    seen: set[Cell] = set()
+    rows, outer = OpenList(), out.open_list
+    out.open_list = None
+    seen: set[TableCell] = set()
     for line in grid[count:]:
         lists.start_item(rows, out)
         for cell, before, label in zip(line, [None, *line], labels, strict=False):
@@ -215,22 +215,22 @@ def _records(grid: Grid, out: Plain) -> Visit:
                 out.paragraph(f"<b>{label}</b>")
         labels = [label if len(label) <= _MAX_REPEATED else "↑" for label in labels]
     lists.end(rows, out)
-    out.listing = outer
+    out.open_list = outer
 
 
-def _is_empty(cell: Cell) -> bool:
+def _is_empty(cell: TableCell) -> bool:
     return cell.html is None and short_text(cell.node) == "" and cell.node.css_first("img") is None
 
 
-def _field(cell: Cell, label: str, seen: set[Cell], out: Plain) -> Visit:
-    out.spend(len(label) + len(cell.html or ""))
+def _field(cell: TableCell, label: str, seen: set[TableCell], out: Builder) -> Visit:
+    out.count_added(len(label) + len(cell.html or ""))
     if label:
         out.label(f"<b>{label.rstrip(':')}:</b> ")
     if cell in seen:
         out.run.append(cell.html or "↑")
     else:
         seen.add(cell)
-        out.names += cell.names
+        out.pending_ids += cell.names
         cell.html = marks.escape(short_text(cell.node) or "")
         yield cell.node
-    out.edge()
+    out.block_boundary()

@@ -37,12 +37,26 @@ _MONTHS = {
     for name in names.split()
     for length in (3, 4, None)
 }
+# Each form names its groups `year_`, `month_` and `day_`, followed by the form's own name.
 _DATE = re.compile(
-    r"(?<!\d)(?:(?P<y1>\d{4})\s?[-/.年년]\s?(?P<m1>\d\d?)\s?[-/.月월]\s?(?P<d1>\d\d?)"
-    r"|(?P<d2>\d\d?)(?:st|nd|rd|th|er|\.)?[ -]?(?:de |of )?(?P<m2>[^\W\d]{3,10})\.?,?[ -](?:de )?(?P<y2>\d{4})"
-    r"|\b(?P<m3>[^\W\d]{3,10})\.? (?P<d3>\d\d?)(?:st|nd|rd|th)?,? (?P<y3>\d{4})"
-    r"|(?P<d4>\d\d?)\. ?(?P<m4>\d\d?)\. ?(?P<y4>\d{4})"
-    r"|(?P<m5>\d\d?)[/-](?P<d5>\d\d?)[/-](?P<y5>\d{4}))(?!\d)"
+    r"""
+    (?<!\d)
+    (?: # 2024-03-05, 2024年3月5日
+        (?P<year_iso> \d{4} ) \s? [-/.年년] \s? (?P<month_iso> \d\d? ) \s? [-/.月월] \s? (?P<day_iso> \d\d? )
+      | # 5th of March 2024, 5. März 2024, 5 de marzo de 2024
+        (?P<day_british> \d\d? ) (?: st | nd | rd | th | er | \. )? [ -]? (?: de[ ] | of[ ] )?
+        (?P<month_british> [^\W\d]{3,10} ) \.? ,? [ -] (?: de[ ] )? (?P<year_british> \d{4} )
+      | # March 5th, 2024
+        \b (?P<month_american> [^\W\d]{3,10} ) \.? [ ]
+        (?P<day_american> \d\d? ) (?: st | nd | rd | th )? ,? [ ] (?P<year_american> \d{4} )
+      | # 5.3.2024
+        (?P<day_dotted> \d\d? ) \. [ ]? (?P<month_dotted> \d\d? ) \. [ ]? (?P<year_dotted> \d{4} )
+      | # 3/5/2024, where the day may come first
+        (?P<month_ambiguous> \d\d? ) [/-] (?P<day_ambiguous> \d\d? ) [/-] (?P<year_ambiguous> \d{4} )
+    )
+    (?!\d)
+    """,
+    re.VERBOSE,
 )
 _DATE_CLASSES = ("date", "Date", "ublished", "posted", "yline", "timestamp", "datum", "-meta", "_meta")
 _PUBLISHED_WORDS = (
@@ -62,13 +76,13 @@ _ELSEWHERE = re.compile(r"related|sidebar|widget|footer|recent|card|teaser|revie
 def parse_date(text: str, *, month_first: bool = True) -> str | None:
     """The first date in `text`, as YYYY-MM-DD."""
     for found in _DATE.finditer(" ".join(text[:600].split())):
-        parts = {name[0]: value.lower() for name, value in found.groupdict().items() if value}
-        name, day = parts["m"], int(parts["d"])
+        parts = {group.partition("_")[0]: value.lower() for group, value in found.groupdict().items() if value}
+        name, day = parts["month"], int(parts["day"])
         month = int(name) if name.isdecimal() else _MONTHS.get(name, 0)
-        if found["m5"] and (month > 12 or (day <= 12 and not month_first)):
+        if found["month_ambiguous"] and (month > 12 or (day <= 12 and not month_first)):
             month, day = day, month
         try:
-            date = datetime.date(int(parts["y"]), month, day)
+            date = datetime.date(int(parts["year"]), month, day)
         except ValueError:
             continue
         if 1971 <= date.year < 2100:

@@ -15,7 +15,9 @@ from extractors._urls import resolve_page
 _MAX_JSON = 8_000_000
 _MAX_LINKED_DATA = 500_000
 
-_FALLBACK_REFRESH = re.compile(r"""refresh["']?\s++content=["'](\d;\s*+url=([^"']++))""", re.IGNORECASE)
+_FALLBACK_REFRESH = re.compile(
+    r"""refresh ["']? \s++ content=["'] (?P<content> \d; \s*+ url= (?P<url> [^"']++ ) )""", re.IGNORECASE | re.VERBOSE
+)
 
 Item = dict[str, Any]
 
@@ -65,8 +67,8 @@ class Declarations:
     def refresh(self) -> str:
         """The `meta` refresh. One inside `noscript` counts only if a script leads to the same address."""
         found = _FALLBACK_REFRESH.search(" ".join(node.text()[:2000] for node in self._noscripts[:8]))
-        if found and not self._refresh and any(found[2] in script.text() for script in self.scripts[:8]):
-            return found[1]
+        if found and not self._refresh and any(found["url"] in script.text() for script in self.scripts[:8]):
+            return found["content"]
         return self._refresh
 
     @property

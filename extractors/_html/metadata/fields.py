@@ -32,16 +32,25 @@ _AUTHOR_CLASSES = ("uthor", "autor", "yline", "username", "user-details", "creat
 _NOT_AUTHOR_CLASS = re.compile(
     r"comment|review|testimonial|quote|bio|avatar|image|img|photo|desc|title|date|role|label"
 )
-_BY = (
-    r"(?:(?:written|posted|words|story|published|reviewed|authored|started) )?(?:by|von|par|por|door)\b"
-    r"|aut(?:h?or|eur)(?:in|s)?\b|作者"
-)
-_BYLINE = re.compile(rf"^(?i:{_BY}):?\s+([A-ZÀ-Þ][^\n]{{2,60}})", re.MULTILINE)
-_BEFORE_NAME = re.compile(rf"^\W*(?:(?:about the )?(?:{_BY})[:：]?\s*)?", re.IGNORECASE)
+_BY = r"""
+    (?: (?: written | posted | words | story | published | reviewed | authored | started ) [ ] )?
+    (?: by | von | par | por | door ) \b
+    | aut (?: h?or | eur ) (?: in | s )? \b
+    | 作者
+"""
+_BYLINE = re.compile(rf"^ (?i:{_BY}) :? \s+ (?P<name> [A-ZÀ-Þ] [^\n]{{2,60}} )", re.MULTILINE | re.VERBOSE)
+_BEFORE_NAME = re.compile(rf"^ \W* (?: (?: about[ ]the[ ] )? (?:{_BY}) [:：]? \s* )?", re.IGNORECASE | re.VERBOSE)
 _AFTER_NAME = re.compile(
-    r"\s*(?:[|·•»(/]| [-–—] |\b(?:on|am|in|updated|published|posted|last|is)\b |(?<= )\d"
-    r"|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d).*",
-    re.IGNORECASE,
+    r"""
+    \s*
+    (?: [|·•»(/] | [ ][-–—][ ]                                             # a separator
+      | \b (?: on | am | in | updated | published | posted | last | is ) \b [ ]  # the rest of a sentence
+      | (?<=[ ]) \d                                                        # a date
+      | \b (?: jan | feb | mar | apr | may | jun | jul | aug | sep | oct | nov | dec ) [a-z]* \.? [ ] \d
+    )
+    .*
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 
 
@@ -111,12 +120,11 @@ def _title(declared: Declarations, site: str, url: str) -> tuple[str, LexborNode
     headings = [(node, text) for node in declared.headlines[:12] if (text := _heading_text(node))]
     headings = [(node, text) for node, text in headings if not is_site(text) and text != suffix]
     words = set(_NOT_WORD.split(" ".join(titles).lower()))
+    title_keys = {_key(part) for title in titles for part in (title, *_SEPARATOR.split(title))}
 
     def agreement(heading: tuple[LexborNode, str]) -> float:
         own = set(_NOT_WORD.split(heading[1].lower())) - {""}
-        if len(headings) > 1 and _key(heading[1]) in {
-            _key(part) for title in titles for part in (title, *_SEPARATOR.split(title))
-        }:
+        if len(headings) > 1 and _key(heading[1]) in title_keys:
             return 2 + len(own) / 100
         return len(own & words) / (len(own) + 1)
 
@@ -162,7 +170,7 @@ def _authors(
     if declared.meta.get("twitter:label1") == "Written by":
         yield declared.first("twitter:data1")
     if headline is not None and (found := _BYLINE.search(text_after(headline))):
-        yield found[1]
+        yield found["name"]
     marked = body.css("[rel=author], [itemprop=author]")[:4] + index.with_class_like(*_AUTHOR_CLASSES)[:12]
     for node in marked:
         names = " ".join(attribute(up, "class") for up in (node, *ancestors(node, 2)) if up.tag != "body")

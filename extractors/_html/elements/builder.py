@@ -9,12 +9,13 @@ from selectolax.lexbor import LexborNode
 from extractors._document import ExtractOptions
 from extractors._errors import TooComplex
 from extractors._html.elements import marks
-from extractors._html.elements.inline import tidy
+from extractors._html.elements.inline import tidy, with_outer_spaces
+from extractors._html.elements.languages import LanguageCache
 
 Visit = Iterator[LexborNode]
 """A normaliser at work. It yields each node whose children are to be written, and resumes after them."""
 
-Normaliser = Callable[[LexborNode, "Plain"], Visit | None]
+Normaliser = Callable[[LexborNode, "Builder"], Visit | None]
 
 MAX_NESTING = 17
 """A quote counts one and a list two. Markdown parsers give up near 20, so what lies deeper is written flat."""
@@ -27,7 +28,7 @@ _TABLE_RULE = re.compile(r"(?<=<br>)\s*(?=[|:][-|:\s]*(?:<br>|$))")
 
 
 @dataclass(slots=True)
-class Span:
+class OpenSpan:
     """Emphasis or a link that is still open. It may reach over several blocks."""
 
     opening: str
@@ -35,11 +36,12 @@ class Span:
     start: int
     link: LexborNode | None = None
     written: bool = False
-    pictured: bool = False
+    """A link is written once, however many blocks it reaches over."""
+    has_image: bool = False
 
 
 @dataclass(slots=True)
-class Listing:
+class OpenList:
     """The list whose items are being written."""
 
     number: int | None = None
@@ -50,7 +52,9 @@ class Listing:
     awaits_description: bool = False
 
 
-class Plain:
+class Builder:
+    """The state of one walk: the HTML written so far, and what is still open."""
+
     def __init__(self, base_url: str, options: ExtractOptions) -> None:
         self.base_url = base_url
         self.options = options
@@ -60,18 +64,18 @@ class Plain:
         self.separator = ""
         """Inside a heading, term or cell, which must stay on one line: what stands for a block's edge."""
         self.keeps_breaks = False
-        self.emphasis: Span | None = None
-        self.link: Span | None = None
-        self.listing: Listing | None = None
+        self.emphasis: OpenSpan | None = None
+        self.link: OpenSpan | None = None
+        self.open_list: OpenList | None = None
         self.next_number: int | None = None
         """What the last list to end would have counted next."""
         self.nesting = 0
-        self.names: list[str] = []
+        self.pending_ids: list[str] = []
         """Fragment ids that wait for the next block."""
         self.anchors: list[list[str]] = []
         self.formulas: list[str] = []
-        self.languages: dict[tuple[int, bool], str | None] = {}
-        self.afterword = ""
+        self.languages: LanguageCache = {}
+        self.after_heading = ""
         """Text to be written under the next heading."""
         self.added = 0
         self._label_end = 0
@@ -84,7 +88,7 @@ class Plain:
         html = marks.escape(text)
         self.run.append(html.replace("\n", self.separator or "<br>") if self.keeps_breaks else html)
 
-    def spend(self, characters: int) -> None:
+    def count_added(self, characters: int) -> None:
         self.added += characters
         if self.added > MAX_ADDED:
             raise TooComplex(
@@ -99,9 +103,9 @@ class Plain:
 
     def start_block(self) -> None:
         if not self._label_end or "".join(self.run[self._label_end :]).strip():
-            self.edge()
+            self.block_boundary()
 
-    def edge(self) -> None:
+    def block_boundary(self) -> None:
         """A block starts or ends here."""
         if not self.run:
             return
@@ -122,22 +126,22 @@ class Plain:
         if "<br>" in html:
             # A line of pipes and dashes under another would turn both into a table.
             html = _TABLE_RULE.sub(marks.BACKSLASH, html)
-        if self.names and not anchor:
+        if self.pending_ids and not anchor:
             anchor = self.anchor()
         # The break lets the library escape what follows as the start of a line.
         self.html.append(f"<p>{anchor}<br>{html}</p>" if anchor else f"<p>{html}</p>")
 
     def anchor(self) -> str:
         """The mark that ties the waiting ids to the line on which it is written."""
-        if not self.names:
+        if not self.pending_ids:
             return ""
-        self.anchors.append(self.names)
-        self.names = []
+        self.anchors.append(self.pending_ids)
+        self.pending_ids = []
         return f"{marks.ANCHOR}{len(self.anchors) - 1}{marks.END}"
 
     def line(self, node: LexborNode, separator: str) -> Iterator[LexborNode]:
         """Write the children of `node` as one line, to be fetched with `take_line`."""
-        self.edge()
+        self.block_boundary()
         self.separator = separator
         yield node
         self.separator = ""
@@ -157,7 +161,7 @@ class Plain:
         self._label_end = 0
         return html
 
-    def wrap(self, span: Span) -> None:
+    def wrap(self, span: OpenSpan) -> None:
         """Put the tags of `span` around its share of the run, leaving outer space and breaks outside."""
         if span.written or span.start >= len(self.run):
             return
@@ -165,8 +169,8 @@ class Plain:
         if "<br>" in html:
             lines = html.split("<br>")
             if span.link:
-                html = _enclose(" ".join(lines), span)
-                html = "<br>" * (not lines[0].strip()) + html + "<br>" * (not lines[-1].strip())
+                before, after = ("" if line.strip() else "<br>" for line in (lines[0], lines[-1]))
+                html = before + _enclose(" ".join(lines), span) + after
             else:
                 html = "<br>".join(_enclose(line, span) for line in lines)
         else:
@@ -175,7 +179,7 @@ class Plain:
 
     def open(self, opening: str, cost: int, resumes: str | None = None) -> bool:
         """Start a quote or a list, unless it is too deep. One that follows the end tag `resumes` continues it."""
-        self.edge()
+        self.block_boundary()
         if self.separator or self.nesting + cost > MAX_NESTING:
             return False
         self.nesting += cost
@@ -186,7 +190,7 @@ class Plain:
         return True
 
     def close(self, closing: str, cost: int = 0) -> None:
-        self.edge()
+        self.block_boundary()
         self.nesting -= cost
         if self.html[-1].startswith("<" + closing[2:-1]):
             self.html.pop()
@@ -194,32 +198,31 @@ class Plain:
             self.html.append(closing)
 
 
-def _enclose(html: str, span: Span) -> str:
+def _enclose(html: str, span: OpenSpan) -> str:
     core = html.strip()
     if not core:
         return html
     if span.link:
         # A card's picture does not use up its link.
-        span.written = span.pictured or not (core.startswith("<img") and core.count("<") == 1 and core.endswith(">"))
-        span.pictured = True
-    before, after = " " * html[0].isspace(), " " * html[-1].isspace()
-    return f"{before}{span.opening}{core}{span.closing}{after}"
+        span.written = span.has_image or not (core.startswith("<img") and core.count("<") == 1 and core.endswith(">"))
+        span.has_image = True
+    return with_outer_spaces(f"{span.opening}{core}{span.closing}", like=html)
 
 
-def block(node: LexborNode, out: Plain) -> Visit:
-    out.edge()
+def block(node: LexborNode, out: Builder) -> Visit:
+    out.block_boundary()
     yield node
-    out.edge()
+    out.block_boundary()
 
 
-def children(node: LexborNode, out: Plain) -> Visit:
+def children(node: LexborNode, out: Builder) -> Visit:
     yield node
 
 
-def as_usual(node: LexborNode, out: Plain) -> Visit:
+def as_usual(node: LexborNode, out: Builder) -> Visit:
     """For an element whose class promised more than it holds."""
     return children(node, out) if node.tag in ("span", "i", "code", "a") else block(node, out)
 
 
-def skip(node: LexborNode, out: Plain) -> None:
+def skip(node: LexborNode, out: Builder) -> None:
     """Write nothing."""
