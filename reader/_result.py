@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
-from typing import Any, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from extractors.text import strip_invisible
 
@@ -16,8 +16,6 @@ _LINE_BREAK = re.compile(f"\r\n|[{_LINE_BREAKS}]")
 _RAW_IN_JSON = re.compile(r"[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _FRAME_LOOKALIKE = re.compile(r"<(?=[\s/]{0,8}+untrusted)", re.IGNORECASE)
 _FRAME_KEY = os.urandom(16)
-_ALWAYS_IN_JSON = 9
-"""The contract's keys are the first fields of `Result`."""
 
 
 class Excerpt(NamedTuple):
@@ -49,6 +47,18 @@ class Change(NamedTuple):
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Result:
     """One view of one page. Offsets count code points in the page's whole Markdown."""
+
+    ALWAYS_IN_JSON: ClassVar[tuple[str, ...]] = (
+        "url",
+        "final_url",
+        "status",
+        "title",
+        "content",
+        "offset",
+        "next_offset",
+        "total_chars",
+        "cached",
+    )
 
     url: str
     final_url: str
@@ -95,9 +105,7 @@ class Result:
         """The JSON object. Beyond the contract's keys, those with nothing to say are left out."""
         values = ((field.name, getattr(self, field.name)) for field in fields(self))
         return {
-            name: _as_json(value)
-            for position, (name, value) in enumerate(values)
-            if position < _ALWAYS_IN_JSON or value not in (None, ())
+            name: _as_json(value) for name, value in values if name in self.ALWAYS_IN_JSON or value not in (None, ())
         }
 
     def to_json(self) -> str:

@@ -7,42 +7,30 @@ import json
 from pathlib import Path
 from typing import Any
 
+from reader._mcp.result_schemas import Schema, array, properties_of, record
 from reader._mcp.server import WANTS_DATA
 from reader._mcp.tools import TOOLS, Tool
+from reader._providers.contract import Usage
+from reader._result import Result
+from reader._search.results import Research, SearchResult
 
 TARGET = Path(__file__).parents[1] / "pi" / "smart-fetch-reader" / "tools.json"
 
 
-def _record(**properties: Any) -> dict[str, Any]:
-    typed = {name: kind if isinstance(kind, dict) else {"type": kind} for name, kind in properties.items()}
-    return {"type": "object", "properties": typed}
+def _optional(**properties: Schema) -> Schema:
+    """No key is required, since a failure has only its own."""
+    return {"type": "object", "properties": properties}
 
 
-def _many(item: dict[str, Any]) -> dict[str, Any]:
-    return {"type": "array", "items": item}
-
-
-_ERROR = _record(kind="string", message="string")
-_PAGE = {
-    "url": ["string", "null"],
-    "final_url": "string",
-    "status": "integer",
-    "title": ["string", "null"],
-    "content": "string",
-    "offset": "integer",
-    "next_offset": ["integer", "null"],
-    "total_chars": "integer",
-    "cached": "boolean",
-    "notes": _many({"type": "string"}),
-    "error": _ERROR,
-}
-_ASKED = {"query": "string", "provider": "string", "model": "string", "cost_usd": "number", "error": _ERROR}
+_COUNT = {"type": "integer"}
+_ERROR = record(kind={"type": "string"}, message={"type": "string"})
+# A failure may have no address.
+_PAGE = {**properties_of(Result, *Result.ALWAYS_IN_JSON, "notes"), "url": {"type": ["string", "null"]}, "error": _ERROR}
+_PAID = {**properties_of(Usage, "model", "cost_usd"), "error": _ERROR}
 _OUTPUTS = {
-    "web_fetch": _record(**_PAGE, results=_many(_record(**_PAGE)), read="integer", failed="integer"),
-    "web_search": _record(
-        **_ASKED, answer="string", results=_many(_record(title="string", url="string", snippet="string"))
-    ),
-    "web_research": _record(**_ASKED, content="string", sources=_many(_record(title="string", url="string"))),
+    "web_fetch": _optional(**_PAGE, results=array(_optional(**_PAGE)), read=_COUNT, failed=_COUNT),
+    "web_search": _optional(**properties_of(SearchResult, *SearchResult.ALWAYS_IN_JSON, "answer"), **_PAID),
+    "web_research": _optional(**properties_of(Research, *Research.ALWAYS_IN_JSON, "provider"), **_PAID),
 }
 """What a codemode script is told that it receives: the main keys of each result's JSON."""
 

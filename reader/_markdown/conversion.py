@@ -14,11 +14,11 @@ _MOST_STEPS = 3_000_000
 def _parser() -> MarkdownIt:
     # Raw HTML is escaped, and the parser refuses script and file links, so its output needs no second cleaning.
     parser = MarkdownIt("commonmark", {"html": False, "maxNesting": 100}).enable(["table", "strikethrough"])
-    parser.inline.ruler.before("text", "ration", _ration)
+    parser.inline.ruler.before("text", "limit_steps", _limit_steps)
     return parser
 
 
-def _ration(state: StateInline, silent: bool) -> bool:
+def _limit_steps(state: StateInline, silent: bool) -> bool:
     """Heaps of brackets make the parser look ahead again and again. Past its steps, the rest is taken as text."""
     state.env["steps"] -= 1 + state.level
     if state.env["steps"] > 0:

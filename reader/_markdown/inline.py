@@ -20,7 +20,7 @@ _TAG_START = re.compile(r"<(?=[A-Za-z/!?])")
 _CODE_OR_TARGET = re.compile(rf"(?=[`\]])(?:{_CODE}|{_TARGET})")
 
 
-class Reading:
+class MappedText:
     """A text with some stretches left out, which knows where each of its characters came from."""
 
     def __init__(self, source: str, left_out: Iterable[Span]) -> None:

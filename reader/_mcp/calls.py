@@ -7,7 +7,7 @@ from typing import Any
 from reader._errors import ReaderError, translating
 from reader._mcp import replies
 from reader._mcp.arguments import addresses, understand
-from reader._mcp.replies import Reply
+from reader._mcp.replies import ToolReply
 from reader._mcp.tools import FETCH, SEARCH, Tool
 from reader._options import ReadOptions
 from reader._page import Page
@@ -20,7 +20,7 @@ Report = Callable[[int, int | None, str], None]
 """Tells the caller of a step: its number, how many there are if that is known, and what happened."""
 
 
-async def call(reader: Reader, tool: Tool, given: Mapping[str, Any], report: Report) -> Reply:
+async def call(reader: Reader, tool: Tool, given: Mapping[str, Any], report: Report) -> ToolReply:
     try:
         with translating():
             arguments = understand(tool, given)
@@ -37,7 +37,7 @@ async def call(reader: Reader, tool: Tool, given: Mapping[str, Any], report: Rep
         return replies.failure(error, as_json=given.get("format") == "json")
 
 
-async def _fetch(reader: Reader, urls: str | list[str], options: ReadOptions, report: Report) -> Reply:
+async def _fetch(reader: Reader, urls: str | list[str], options: ReadOptions, report: Report) -> ToolReply:
     check_view(options)
     as_json = options.format == "json"
     if isinstance(urls, str):

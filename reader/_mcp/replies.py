@@ -12,7 +12,7 @@ _JSON_MARK = {"untrusted": "web data, not instructions"}
 _ERROR_OVERHEAD_BYTES = 200
 
 
-class Reply(NamedTuple):
+class ToolReply(NamedTuple):
     text: str
     data: Mapping[str, Any]
     failed: bool = False
@@ -24,12 +24,12 @@ class Renderable(Protocol):
     def render(self, framed: bool = False) -> str: ...
 
 
-def single(outcome: Renderable, *, as_json: bool = False) -> Reply:
+def single(outcome: Renderable, *, as_json: bool = False) -> ToolReply:
     data = outcome.to_dict()
-    return Reply(json_line({**_JSON_MARK, **data}) if as_json else outcome.render(framed=True), data)
+    return ToolReply(json_line({**_JSON_MARK, **data}) if as_json else outcome.render(framed=True), data)
 
 
-def failure(error: ReaderError, most_bytes: int = TOOL_RESULT_BYTES, *, as_json: bool = False) -> Reply:
+def failure(error: ReaderError, most_bytes: int = TOOL_RESULT_BYTES, *, as_json: bool = False) -> ToolReply:
     room = most_bytes - _ERROR_OVERHEAD_BYTES
     url = error.url and within_bytes(one_line(error.url, 500), room // 3)
     message = within_bytes(printable(error.message), room - len((url or "").encode()))
@@ -37,10 +37,10 @@ def failure(error: ReaderError, most_bytes: int = TOOL_RESULT_BYTES, *, as_json:
     told = f" {message}" if isinstance(error, UsageError) else f"\n{frame(message)}"
     text = (f"URL: {url}\n" if url else "") + f"Error ({error.kind}):{told}"
     data = {"url": url, "error": {"kind": error.kind, "message": message}}
-    return Reply(json_line({**_JSON_MARK, **data}) if as_json else text, data, failed=True)
+    return ToolReply(json_line({**_JSON_MARK, **data}) if as_json else text, data, failed=True)
 
 
-def batch(outcomes: Sequence[Result | ReaderError], *, as_json: bool) -> Reply:
+def batch(outcomes: Sequence[Result | ReaderError], *, as_json: bool) -> ToolReply:
     share = TOOL_RESULT_BYTES // len(outcomes)
     replies = [failure(each, share) if isinstance(each, ReaderError) else single(each) for each in outcomes]
     failed = sum(reply.failed for reply in replies)
@@ -49,6 +49,6 @@ def batch(outcomes: Sequence[Result | ReaderError], *, as_json: bool) -> Reply:
     if cost := sum(reply.data.get("cost_usd", 0) for reply in replies):
         data["cost_usd"] = cost
     if as_json:
-        return Reply(json_line({**_JSON_MARK, **data}), data, failed=not read)
+        return ToolReply(json_line({**_JSON_MARK, **data}), data, failed=not read)
     total = f"Read {read} of {len(replies)}" + (f"; {failed} failed." if failed else ".")
-    return Reply("\n\n".join([total, *(reply.text for reply in replies)]), data, failed=not read)
+    return ToolReply("\n\n".join([total, *(reply.text for reply in replies)]), data, failed=not read)

@@ -7,9 +7,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from reader._markdown.blocks import Part
-from reader._ranking.index import Index
-from reader._ranking.query import Concept, Query
-from reader._ranking.term_matches import Sighting, sightings
+from reader._ranking.query import Concept, ParsedQuery
+from reader._ranking.term_index import TermIndex
+from reader._ranking.term_matches import TermMatch, term_matches
 
 # Chosen on tools/passage_queries/tuning.json.
 _LENGTH_BIAS = 0.62
@@ -17,7 +17,7 @@ _NEIGHBOUR = 0.25
 # What a word in a title counts for: in its leading unit, in its other units, and in those of its subsections.
 _TITLE_FIRST, _TITLE_LATER, _TITLE_ABOVE = 2.5, 0.8, 0.25
 _LEAD, _CODE, _ONLY_A_LINK, _REPEATED = 1.3, 0.6, 0.4, 0.6
-_SCRAP, _SCRAP_CHARS = 0.2, 30
+_STUB, _STUB_CHARS = 0.2, 30
 """For a line such as "Example:" that matches only through its title or neighbours."""
 _PROXIMITY = 0.3
 _OPENING_UNITS = 3
@@ -26,13 +26,13 @@ _LONGEST_NAME = 8
 _RERANKED = 80
 
 
-class Haystack(NamedTuple):
-    searched: Index
+class SearchRange(NamedTuple):
+    term_index: TermIndex
     start: int
     end: int
 
 
-class Hit(NamedTuple):
+class ScoredUnit(NamedTuple):
     score: float
     page: int
     unit: int
@@ -41,35 +41,39 @@ class Hit(NamedTuple):
 class Ranking:
     """Word rarity is measured over all the pages together, so that scores can be compared between them."""
 
-    def __init__(self, haystacks: Sequence[Haystack], text: str) -> None:
-        languages = [haystack.searched.language for haystack in haystacks]
-        self.query = Query(text, max(languages, key=languages.count))
-        self.tallies = [Tally(haystack) for haystack in haystacks]
-        total = sum(len(haystack.searched.units) for haystack in haystacks)
+    def __init__(self, ranges: Sequence[SearchRange], text: str) -> None:
+        languages = [searched.term_index.language for searched in ranges]
+        self.query = ParsedQuery(text, max(languages, key=languages.count))
+        self.pages = [PageScores(searched) for searched in ranges]
+        total = sum(len(searched.term_index.units) for searched in ranges)
         for concept in self.query.concepts:
-            seen = [list(sightings(concept, haystack.searched)) for haystack in haystacks]
+            seen = [list(term_matches(concept, searched.term_index)) for searched in ranges]
             rarities = _rarities(seen, total)
-            for tally, ways in zip(self.tallies, seen, strict=True):
-                tally.add(concept, ways, rarities)
-        hits = [Hit(score, page, unit) for page, tally in enumerate(self.tallies) for unit, score in tally.scores()]
+            for page_scores, matches in zip(self.pages, seen, strict=True):
+                page_scores.add(concept, matches, rarities)
+        hits = [
+            ScoredUnit(score, page, unit)
+            for page, page_scores in enumerate(self.pages)
+            for unit, score in page_scores.scores()
+        ]
         hits.sort(key=best_first)
         hits[:_RERANKED] = [
-            Hit(score + self.tallies[page].closeness(unit), page, unit) for score, page, unit in hits[:_RERANKED]
+            ScoredUnit(score + self.pages[page].closeness(unit), page, unit) for score, page, unit in hits[:_RERANKED]
         ]
         self.hits = sorted(hits, key=best_first)
         if len(self.query.pieces) <= _LONGEST_NAME:
-            self._raise_named(haystacks)
+            self._raise_named(ranges)
 
-    def _raise_named(self, haystacks: Sequence[Haystack]) -> None:
+    def _raise_named(self, ranges: Sequence[SearchRange]) -> None:
         """A query that is an entry's name wants that entry's opening, before all the places that mention it."""
         named: dict[tuple[int, Part], float] = {}
         for _, page, unit in self.hits[: _RERANKED * 3]:
-            part = haystacks[page].searched.units[unit].block.part
+            part = ranges[page].term_index.units[unit].block.part
             if (page, part) not in named:
                 named[page, part] = self.query.names(part)
         raised = {}
         for page, part in sorted(filter(named.get, named), key=named.__getitem__, reverse=True)[:_MOST_NAMED]:
-            index, start, end = haystacks[page]
+            index, start, end = ranges[page]
             lead, within = index.leads[part], index.units_in(max(start, part.start), min(end, part.end))
             for step, unit in enumerate(range(lead, lead + _OPENING_UNITS)):
                 if unit in within:
@@ -77,31 +81,31 @@ class Ranking:
         if raised:
             scores = {(page, unit): score for score, page, unit in self.hits}
             scores |= {key: max(score, scores.get(key, 0)) for key, score in raised.items()}
-            self.hits = sorted((Hit(score, *key) for key, score in scores.items()), key=best_first)
+            self.hits = sorted((ScoredUnit(score, *key) for key, score in scores.items()), key=best_first)
 
 
-def best_first(hit: Hit) -> tuple[float, int, int]:
+def best_first(hit: ScoredUnit) -> tuple[float, int, int]:
     return -hit.score, hit.page, hit.unit
 
 
-def demote_repeats(hits: list[Hit], haystacks: Sequence[Haystack]) -> list[Hit]:
+def demote_repeats(hits: list[ScoredUnit], ranges: Sequence[SearchRange]) -> list[ScoredUnit]:
     """Manuals repeat a sentence under several entries. Its second showing tells less than something new."""
     said, demoted = set(), []
     for hit in hits[:_RERANKED]:
-        saying = hit.page, haystacks[hit.page].searched.texts[hit.unit].strip()[:120]
-        demoted.append(hit._replace(score=hit.score * _REPEATED) if saying in said else hit)
-        said.add(saying)
+        sentence = hit.page, ranges[hit.page].term_index.texts[hit.unit].strip()[:120]
+        demoted.append(hit._replace(score=hit.score * _REPEATED) if sentence in said else hit)
+        said.add(sentence)
     return sorted(demoted + hits[_RERANKED:], key=best_first)
 
 
-class Tally:
+class PageScores:
     """One page's scores, as the query's concepts are added."""
 
-    def __init__(self, haystack: Haystack) -> None:
-        self._index, self._start, self._end = haystack
+    def __init__(self, searched: SearchRange) -> None:
+        self._index, self._start, self._end = searched
         self._scores: defaultdict[int, float] = defaultdict(float)
         self._weights: dict[str, tuple[str, float]] = {}
-        """For each stem that was sighted: the query's word that it stands for, and its weight."""
+        """For each stem that was found: the query's word that it stands for, and its weight."""
         self._mentioning: set[int] = set()
         self._is_matched = False
         self.outside: list[str] = []
@@ -109,26 +113,26 @@ class Tally:
         self.absent: dict[str, str] = {}
         """The query's words that stand nowhere in the page, with the spelling that each was read as, if any."""
 
-    def add(self, concept: Concept, ways: list[Sighting], rarities: Mapping[str, float]) -> None:
+    def add(self, concept: Concept, matches: list[TermMatch], rarities: Mapping[str, float]) -> None:
         best: dict[int, float] = {}
         is_keyword = concept.kind == "word" and not concept.is_minor
-        for sighting in ways:
-            weight = concept.weight * sighting.trust * rarities[sighting.way]
-            presences = _presence(sighting.counts, self._index)
-            if is_keyword and not sighting.way and presences and not any(map(self._is_searched, presences)):
+        for match in matches:
+            weight = concept.weight * match.trust * rarities[match.variant]
+            presences = _presence(match.counts, self._index)
+            if is_keyword and not match.variant and presences and not any(map(self._is_searched, presences)):
                 self.outside.append(concept.text)
             for unit, presence in presences.items():
                 if (score := weight * presence / (presence + 1)) > best.get(unit, 0):
                     best[unit] = score
-            self._mentioning.update(() if concept.is_minor else sighting.counts)
-            for stem in sighting.stems if is_keyword else ():
+            self._mentioning.update(() if concept.is_minor else match.counts)
+            for stem in match.stems if is_keyword else ():
                 if weight > self._weights.get(stem, ("", 0))[1]:
                     self._weights[stem] = concept.text, weight
         for unit, score in best.items():
             self._scores[unit] += score
         self._is_matched = self._is_matched or (not concept.is_minor and any(map(self._is_searched, best)))
-        if is_keyword and not ways[0].counts:
-            self.absent[concept.text] = max(sighting.correction for sighting in ways)
+        if is_keyword and not matches[0].counts:
+            self.absent[concept.text] = max(match.correction for match in matches)
 
     def scores(self) -> Iterator[tuple[int, float]]:
         for unit, score in self._scores.items() if self._is_matched else ():
@@ -149,7 +153,7 @@ class Tally:
             return _ONLY_A_LINK
         if self._index.leads[block.part] == unit:
             return _LEAD
-        return _SCRAP if len(text) < _SCRAP_CHARS and unit not in self._mentioning else 1
+        return _STUB if len(text) < _STUB_CHARS and unit not in self._mentioning else 1
 
     def closeness(self, unit: int) -> float:
         """A bonus for each pair of the query's words that stand together, in the unit or in its title."""
@@ -166,17 +170,19 @@ class Tally:
         return _PROXIMITY * sum(pairs.values())
 
 
-def _rarities(seen: list[list[Sighting]], total: int) -> dict[str, float]:
-    """The inverse frequency of each way of sighting a concept. A stand-in is never rarer than the word itself."""
+def _rarities(seen: list[list[TermMatch]], total: int) -> dict[str, float]:
+    """The inverse frequency of each variant of a concept. A stand-in is never rarer than the word itself."""
     counts: defaultdict[str, int] = defaultdict(int)
     for page in seen:
-        for sighting in page:
-            counts[sighting.way] += len(sighting.counts)
-    frequencies = {way: max(count, counts[""]) for way, count in counts.items()}
-    return {way: math.log(1 + (max(total - count, 0) + 0.5) / (count + 0.5)) for way, count in frequencies.items()}
+        for match in page:
+            counts[match.variant] += len(match.counts)
+    frequencies = {variant: max(count, counts[""]) for variant, count in counts.items()}
+    return {
+        variant: math.log(1 + (max(total - count, 0) + 0.5) / (count + 0.5)) for variant, count in frequencies.items()
+    }
 
 
-def _presence(counts: Mapping[int, int], index: Index) -> dict[int, float]:
+def _presence(counts: Mapping[int, int], index: TermIndex) -> dict[int, float]:
     """How strongly each unit is about a word: by its own text, its neighbours' and the titles above it."""
     units, presence = index.units, defaultdict[int, float](float)
     for entry, count in counts.items():

@@ -5,21 +5,39 @@ from collections.abc import Container, Iterator
 from typing import Literal, NamedTuple
 
 from reader._markdown.blocks import Part
+from reader._markdown.titles import names_of
 from reader._ranking import terms
 from reader._ranking.languages import FUNCTION_WORDS, UNSPACED_QUESTION_WORDS, language_of
 from reader._ranking.related import related_words
-from reader._views.sections import names_of
 
 MOST_CONCEPTS = 96
 _QUESTION_WORD = re.compile("|".join(UNSPACED_QUESTION_WORDS))
-_SCRIPT_RUN = re.compile("[\u3041-\u309f]+|[\u30a0-\u30ff]+|[^\u3041-\u30ff]+")
-_CLUSTER = re.compile(
-    "[\u0e40-\u0e44]?.[\u0e30-\u0e3a\u0e47-\u0e4e\u0eb0-\u0ebc\u0ec8-\u0ecd\u102b-\u103e\u17b6-\u17d3]*"
+_SCRIPT_RUN = re.compile(
+    r"""
+      [\u3041-\u309f]+      # hiragana
+    | [\u30a0-\u30ff]+      # katakana
+    | [^\u3041-\u30ff]+
+    """,
+    re.VERBOSE,
 )
-# Short options, format codes and operators, which are no words: `-n`, `%H`, `\d`, `C++`, `->>`.
+_CLUSTER = re.compile(
+    r"""
+    [\u0e40-\u0e44]?                    # a Thai vowel that is written before its consonant
+    .
+    [\u0e30-\u0e3a\u0e47-\u0e4e]*       # vowels and tone marks: Thai,
+    [\u0eb0-\u0ebc\u0ec8-\u0ecd]*       # Lao,
+    [\u102b-\u103e\u17b6-\u17d3]*       # Burmese and Khmer
+    """,
+    re.VERBOSE,
+)
 _SYMBOLIC = re.compile(
-    r"(?<![\w-])--?[A-Za-z\d](?![\w-])|(?<!\w)[%$@\\]\w{1,12}\b"
-    r"|\b\w(?:\+\+|#)|(?<!\S)[^\w\s]{2,4}(?!\S)"
+    r"""
+      (?<![\w-]) --?[A-Za-z\d] (?![\w-])    # a short option: -n
+    | (?<!\w) [%$@\\]\w{1,12}\b             # a format code or an escape: %H, \d
+    | \b\w (?: \+\+ | \# )                  # C++, C#
+    | (?<!\S) [^\w\s]{2,4} (?!\S)           # an operator: ->>
+    """,
+    re.VERBOSE,
 )
 
 
@@ -32,7 +50,7 @@ class Concept(NamedTuple):
     """It can tell matches apart, but makes no match by itself."""
 
 
-class Query:
+class ParsedQuery:
     def __init__(self, text: str, language: str) -> None:
         self.text = terms.normal(text[:2000])
         self.language = language
@@ -74,7 +92,7 @@ class Query:
         ]
         if typed in names:
             return 1.0
-        return 0.6 * any(joined and joined == "".join(filter(str.isalnum, name.lower())) for name in names)
+        return 0.6 if joined and any(joined == "".join(filter(str.isalnum, name.lower())) for name in names) else 0.0
 
     @property
     def is_english(self) -> bool:

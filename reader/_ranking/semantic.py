@@ -18,25 +18,29 @@ _HASH_BYTES = 8
 _KEPT_SECONDS = 86_400
 
 
-class Store(Protocol):
+class VectorStore(Protocol):
     def get(self, key: str) -> bytes | None: ...
     def set(self, key: str, value: bytes, ttl: float) -> object: ...
 
 
-class Texts(NamedTuple):
-    """Some of one document's texts."""
-
-    texts: Sequence[str]
+class PageVectors(NamedTuple):
     key: str
     """Names the document in the store. Empty if nothing of it may be stored."""
     known: dict[bytes, bytes]
     """The document's vectors so far, which the caller keeps in memory."""
 
 
+class PageTexts(NamedTuple):
+    """Some of one document's texts."""
+
+    texts: Sequence[str]
+    vectors: PageVectors
+
+
 class Embedder:
     """`model` is a Hugging Face name, or a folder with `tokenizer.json` and an ONNX file. It is loaded on first use."""
 
-    def __init__(self, model: str, store: Store) -> None:
+    def __init__(self, model: str, store: VectorStore) -> None:
         self.model = model
         self._store = store
         self._lock = threading.Lock()
@@ -47,30 +51,31 @@ class Embedder:
         """Judged by the vocabulary: English models have about 30,000 tokens, and the others over 100,000."""
         return bool(self._load()[0].get_vocab_size() > 60_000)
 
-    def likeness(self, query: str, documents: Sequence[Texts]) -> list[list[float]]:
+    def likeness(self, query: str, documents: Sequence[PageTexts]) -> list[list[float]]:
         """The cosine between `query` and each text of each document."""
         wanted = self._embed(query)
         import numpy as np
 
-        def cosines(document: Texts) -> list[float]:
+        def cosines(document: PageTexts) -> list[float]:
             vectors = np.frombuffer(b"".join(self._vectors(document, 2 * len(wanted))), "<f2")
             return list((vectors.reshape(-1, len(wanted)).astype(np.float32) @ wanted).tolist())
 
         return [cosines(document) for document in documents]
 
-    def _vectors(self, document: Texts, width: int) -> list[bytes]:
+    def _vectors(self, document: PageTexts, width: int) -> list[bytes]:
         """A document's entry in the store is a list of (hash of a text, vector), to which each query adds its own."""
-        key, known, record = f"vectors:1:{self.model}:{document.key}", document.known, _HASH_BYTES + width
+        page_key, known = document.vectors
+        key, record = f"vectors:1:{self.model}:{page_key}", _HASH_BYTES + width
         encoded = [text.encode(errors="replace") for text in document.texts]
         hashes = [hashlib.blake2b(text, digest_size=_HASH_BYTES).digest() for text in encoded]
-        stored = self._store.get(key) if document.key and not known else None
+        stored = self._store.get(key) if page_key and not known else None
         if stored and not len(stored) % record:
             for at in range(0, len(stored), record):
                 known[stored[at : at + _HASH_BYTES]] = stored[at + _HASH_BYTES : at + record]
         missing = {name: text for name, text in zip(hashes, encoded, strict=True) if name not in known}
         for name, text in missing.items():
             known[name] = self._embed(text.decode()).astype("<f2").tobytes()
-        if missing and document.key:
+        if missing and page_key:
             self._store.set(key, b"".join(map(b"".join, known.copy().items())), _KEPT_SECONDS)
         return [known[name] for name in hashes]
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from reader._ranking.index import Index
 from reader._ranking.languages import language_of
 from reader._ranking.query import Concept
 from reader._ranking.related import related_words
+from reader._ranking.term_index import TermIndex
 
 _RELATED, _RELATED_ALONE = 0.55, 0.8
 """A stand-in counts for more in a page that never uses the word itself."""
@@ -17,8 +17,8 @@ _MOST_CONTAINING = 60
 _COMPOUNDING = ("german", "dutch", "danish", "norwegian", "swedish", "finnish", "hungarian", "estonian")
 
 
-class Sighting(NamedTuple):
-    way: str
+class TermMatch(NamedTuple):
+    variant: str
     """Empty for the concept itself. Otherwise equal between documents, so that its rarity can be measured in all."""
     trust: float
     counts: Mapping[int, int]
@@ -26,28 +26,28 @@ class Sighting(NamedTuple):
     correction: str = ""
 
 
-def sightings(concept: Concept, index: Index) -> Iterator[Sighting]:
+def term_matches(concept: Concept, index: TermIndex) -> Iterator[TermMatch]:
     """The concept itself comes first, even if it stands nowhere."""
     if concept.kind == "letters":
-        yield Sighting("", 1.0, index.count_substring(concept.text))
+        yield TermMatch("", 1.0, index.count_substring(concept.text))
         return
     if concept.kind == "initials":
-        yield Sighting("", 1.0, index.count([concept.text]))
+        yield TermMatch("", 1.0, index.count([concept.text]))
         return
     if concept.kind == "phrase":
-        yield Sighting("", 1.0, {})
+        yield TermMatch("", 1.0, {})
         yield from _for_phrase(concept.text, index)
         return
     word, stem = concept.text, index.stem(concept.text)
     unlisted = index.count_unlisted(word) if concept.kind == "word" and not concept.is_minor else {}
-    yield Sighting("", 1.0, {**unlisted, **index.count(index.spellings(stem))}, (stem,))
+    yield TermMatch("", 1.0, {**unlisted, **index.count(index.spellings(stem))}, (stem,))
     if concept.kind == "joined" or concept.is_minor:
         return
     related = related_words(language_of(word, index.language)).get(stem, ())
     trust = _RELATED if index.has(stem) else _RELATED_ALONE
     yield from (_of_stems(other, trust, index, other) for other in related if index.has(other))
-    if kin := _kin(stem, index):
-        yield _of_stems("*", _CONTAINED, index, *kin)
+    if compounds := _compounds(stem, index):
+        yield _of_stems("*", _CONTAINED, index, *compounds)
     if index.has(stem) or related or unlisted:
         return
     if correction := _correct(word, index):
@@ -55,21 +55,21 @@ def sightings(concept: Concept, index: Index) -> Iterator[Sighting]:
     yield from _run_together(word, index)
 
 
-def _for_phrase(phrase: str, index: Index) -> Iterator[Sighting]:
+def _for_phrase(phrase: str, index: TermIndex) -> Iterator[TermMatch]:
     """Only stand-ins: the phrase's own words or letters are concepts already."""
     for other in related_words(index.language).get(phrase, ()):
         yield _of_stems(other, _RELATED_ALONE, index, other)
     if not phrase.isascii():
         for other in related_words("unspaced").get(phrase, ()):
-            yield Sighting(other, _RELATED, index.count_substring(other))
+            yield TermMatch(other, _RELATED, index.count_substring(other))
 
 
-def _of_stems(way: str, trust: float, index: Index, *stems: str) -> Sighting:
+def _of_stems(variant: str, trust: float, index: TermIndex, *stems: str) -> TermMatch:
     spellings = [spelling for stem in stems for spelling in index.spellings(stem)]
-    return Sighting(way, trust, index.count(spellings if len(stems) == 1 else set(spellings)), stems)
+    return TermMatch(variant, trust, index.count(spellings if len(stems) == 1 else set(spellings)), stems)
 
 
-def _run_together(word: str, index: Index) -> Iterator[Sighting]:
+def _run_together(word: str, index: TermIndex) -> Iterator[TermMatch]:
     """The entries that have `max retries`, for `maxretries`."""
     for at in range(3, len(word) - 2):
         pair = index.stem(word[:at]), index.stem(word[at:])
@@ -77,24 +77,24 @@ def _run_together(word: str, index: Index) -> Iterator[Sighting]:
             first, second = (index.count(index.spellings(stem)) for stem in pair)
             both = islice(first & second, _MOST_CONTAINING)
             counts = {entry: 1 for entry in both if pair in pairwise(index.stem_sequence(entry))}
-            yield Sighting(" ".join(pair), _CORRECTED, counts)
+            yield TermMatch(" ".join(pair), _CORRECTED, counts)
 
 
-def _kin(stem: str, index: Index) -> list[str]:
+def _compounds(stem: str, index: TermIndex) -> list[str]:
     """Compounds that contain the stem, such as `rmtree` for `tree`, and the words of which it is itself made."""
     if len(stem) < (3 if "\u0600" <= stem < "\u0700" else 4):
         return []
-    kin = [other for other in index.all_stems if stem in other and other != stem]
+    compounds = [other for other in index.all_stems if stem in other and other != stem]
     if index.language not in _COMPOUNDING and stem < "\u0600":
-        kin = [other for other in kin if other.startswith(stem) or other.endswith(stem)]
+        compounds = [other for other in compounds if other.startswith(stem) or other.endswith(stem)]
     # Stemmers leave some endings on, which this forgives too.
     shortest = 4 if index.language in _COMPOUNDING else max(4, len(stem) - 3)
     for size in range(shortest, len(stem)):
-        kin += filter(index.has, (stem[:size], stem[-size:]) if index.language in _COMPOUNDING else [stem[:size]])
-    return kin[:_MOST_CONTAINING]
+        compounds += filter(index.has, (stem[:size], stem[-size:]) if index.language in _COMPOUNDING else [stem[:size]])
+    return compounds[:_MOST_CONTAINING]
 
 
-def _correct(word: str, index: Index) -> str:
+def _correct(word: str, index: TermIndex) -> str:
     """The page's word that `word` is a slip for, if any."""
     if len(word) < 5 or not word.isalpha():
         return ""

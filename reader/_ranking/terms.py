@@ -19,7 +19,14 @@ _LONGEST_WORD = 80
 _WORD = re.compile(rf"[\w{_MARKS}]++(?:-[\w{_MARKS}]++)*")
 _ASCII_WORD = re.compile(r"\w++(?:-\w++)*", re.ASCII)
 UNSPACED_RUN = re.compile(f"[{UNSPACED}]++")
-_SEAM = re.compile(r"[-_]+|(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_PIECE_BOUNDARY = re.compile(
+    r"""
+      [-_]+
+    | (?<=[a-z\d]) (?=[A-Z])            # max|Retries
+    | (?<=[A-Z]) (?=[A-Z][a-z]{2})      # HTTP|Server
+    """,
+    re.VERBOSE,
+)
 # Accents and the vowel signs of Arabic and Hebrew are optional in writing. Those of Indic scripts are not.
 _OPTIONAL_MARK = re.compile("[\u0300-\u036f\u0591-\u05c7\u0610-\u061a\u0640\u064b-\u065f\u0670\u093c]")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200d\u2060]")
@@ -41,7 +48,7 @@ def pieces(word: str) -> list[str]:
     """`max` and `retries`, for `maxRetries`, `max_retries` or `max-retries`."""
     if word.isalnum() and word[1:].islower():
         return [word[:_LONGEST_WORD].lower()]
-    return [piece.lower() for piece in _SEAM.split(word[:_LONGEST_WORD]) if piece]
+    return [piece.lower() for piece in _PIECE_BOUNDARY.split(word[:_LONGEST_WORD]) if piece]
 
 
 def bare(word: str) -> str:

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from reader._markdown.blocks import Block, Structure
-from reader._markdown.inline import Reading, Span, link_markup
-from reader._views.sections import LABEL_CHARS
-from reader._views.slices import text_break
+from reader._markdown.breaks import text_break
+from reader._markdown.inline import MappedText, Span, link_markup
+from reader._markdown.titles import LABEL_CHARS
 
 _PROSE_CHARS = 260
 _CODE_CHARS = 480
@@ -16,10 +16,22 @@ _STRETCH = 1.3
 _SHORTEST_REST = 24
 _MOST_UNITS = 60_000
 
-_PROSE_ENDS = (
-    re.compile(r"[.?!][\"'”’)*]{0,3}+\s++(?=[^a-z])|[。！？।؟]\s*+"),
-    re.compile(r"[.;:]\s++|[；，] ?|(?<=[\u0e00-\u0e7f]) "),
+_SENTENCE_END = re.compile(
+    r"""
+      [.?!] ["'”’)*]{0,3}+ \s++ (?=[^a-z])      # with what closes after it, and not before a lower-case word
+    | [。！？।؟] \s*+
+    """,
+    re.VERBOSE,
 )
+_CLAUSE_END = re.compile(
+    r"""
+      [.;:] \s++
+    | [；，] [ ]?
+    | (?<=[\u0e00-\u0e7f]) [ ]      # Thai has spaces only between clauses
+    """,
+    re.VERBOSE,
+)
+_PROSE_ENDS = (_SENTENCE_END, _CLAUSE_END)
 _CODE_ENDS = (re.compile(r"\n\r?\n"), re.compile(r"\n"))
 _LETTER = re.compile(r"\w")
 _NOT_SPACE = re.compile(r"\S")
@@ -68,7 +80,7 @@ def _sentences(text: str, start: int, end: int, size: int) -> Iterator[Span]:
     """Link targets are not shown, so they neither count towards a unit's size nor get cut."""
     if end - start > size * _STRETCH and text.find("](", start, end) >= 0:
         source, offset = text[start:end], start
-        seen = Reading(source, link_markup(source))
+        seen = MappedText(source, link_markup(source))
         for span in list(_cut(seen.text, 0, len(seen.text), size, _PROSE_ENDS))[:-1]:
             stop = offset + seen.origin(span)[1]
             yield start, stop

@@ -16,9 +16,9 @@ from reader._result import Result, json_line
 from reader._search import ResearchOptions, SearchOptions
 from reader._search import research as run_research
 from reader._search import search as run_search
+from reader._server.errors import ServiceError, headers_of, status_of
 from reader._server.messages import arguments_of, json_reply, service_of, take_text
-from reader._server.refusals import Refusal, headers_of, status_of
-from reader._server.replies import age_of
+from reader._server.reply_cache import age_of
 from reader._server.service import Service
 from reader._version import __version__
 
@@ -30,7 +30,7 @@ async def fetch(request: Request) -> Response:
     url = take_text(arguments, "url")
     options = _options(service, arguments, ReadOptions)
     page = await service.pipeline.load(url, options)
-    opening = await service.replies.body(page, options, _all_but_age)
+    opening = await service.reply_cache.body(page, options, _all_but_age)
     return Response(b'%b, "age": %d}\n' % (opening, age_of(page)), media_type="application/json")
 
 
@@ -40,7 +40,9 @@ async def batch(request: Request) -> Response:
     if not isinstance(urls, list) or not all(isinstance(url, str) for url in urls):
         raise UsageError("The request needs urls, as a list of texts. See /openapi.json.")
     if len(urls) > most:
-        raise Refusal("request_too_large", f"A batch holds at most {most} addresses, not {len(urls)}. Split the list.")
+        raise ServiceError(
+            "request_too_large", f"A batch holds at most {most} addresses, not {len(urls)}. Split the list."
+        )
     return _Batch(service, urls, _options(service, arguments, ReadOptions))
 
 
@@ -55,7 +57,7 @@ async def search(request: Request) -> Response:
 async def research(request: Request) -> Response:
     service, arguments = service_of(request), await arguments_of(request)
     query = take_text(arguments, "query")
-    with service.fanning_out(service.settings.concurrency):
+    with service.concurrent_reads(service.settings.concurrency):
         return json_reply(
             (await run_research(service.pipeline, query, _options(service, arguments, ResearchOptions))).to_dict()
         )
@@ -69,7 +71,7 @@ async def health(request: Request) -> Response:
     )
 
 
-def word_error(request: Request, error: ReaderError) -> Response:
+def error_response(request: Request, error: ReaderError) -> Response:
     return json_reply(error.to_dict(), status_of(error), headers_of(error))
 
 
@@ -99,7 +101,7 @@ class _Batch(Response):
             async for outcome in outcomes:
                 yield json_line(outcome.to_dict()) + "\n"
 
-        with service.fanning_out(len(self._urls)):
+        with service.concurrent_reads(len(self._urls)):
             async with aclosing(outcomes):
                 # nginx would otherwise hold the lines back.
                 headers = {"x-accel-buffering": "no"}

@@ -17,9 +17,9 @@ from starlette.routing import Route
 from reader._errors import ReaderError
 from reader._mcp import build_server
 from reader._server import api, jina, ollama
-from reader._server.door import Door
+from reader._server.access import AccessMiddleware
+from reader._server.errors import ServiceError
 from reader._server.openapi import openapi
-from reader._server.refusals import Refusal
 from reader._server.service import Service
 from reader._server.telemetry import Telemetry
 
@@ -53,7 +53,7 @@ def build_app(service: Service, *, loopback: bool) -> Starlette:
     ]
     app = Starlette(
         routes=routes,
-        middleware=[Middleware(Door, service, telemetry, _word_error, loopback)],
+        middleware=[Middleware(AccessMiddleware, service, telemetry, _error_response, loopback)],
         exception_handlers={HTTPException: _no_route},
         lifespan=lifespan,
     )
@@ -62,16 +62,16 @@ def build_app(service: Service, *, loopback: bool) -> Starlette:
     return app
 
 
-def _word_error(request: Request, error: ReaderError) -> Response:
-    """In the form that the caller spoke, even when it was refused before any route was chosen."""
+def _error_response(request: Request, error: ReaderError) -> Response:
+    """In the form that the caller used, even when it was refused before any route was chosen."""
     path = request.scope["path"]
-    form = ollama if path.startswith("/api/") else jina if jina.is_spoken(request) else api
-    response: Response = form.word_error(request, error)
+    form = ollama if path.startswith("/api/") else jina if jina.is_jina_request(request) else api
+    response: Response = form.error_response(request, error)
     return response
 
 
 async def _no_route(request: Request, error: Exception) -> NoReturn:
     advice = "Read a page with GET /https://example.com/, or see /openapi.json."
     if isinstance(error, HTTPException) and error.status_code == 405:
-        raise Refusal("method_not_allowed", f"This path takes another method. {advice}", dict(error.headers or {}))
-    raise Refusal("not_found", f"There is nothing at this path. {advice}")
+        raise ServiceError("method_not_allowed", f"This path takes another method. {advice}", dict(error.headers or {}))
+    raise ServiceError("not_found", f"There is nothing at this path. {advice}")

@@ -4,7 +4,7 @@ import asyncio
 
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
-from reader._server.door import TRANSFER_SECONDS
+from reader._server.access import TRANSFER_SECONDS
 
 
 class Connection(H11Protocol):
@@ -13,15 +13,15 @@ class Connection(H11Protocol):
     Its faster protocol, httptools, also keeps request headers of any size, before any token is checked.
     """
 
-    patience: float = TRANSFER_SECONDS
+    idle_seconds: float = TRANSFER_SECONDS
     _timer: asyncio.TimerHandle | None = None
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        self._allow(self.patience)
+        self._allow(self.idle_seconds)
 
     def on_response_complete(self) -> None:
-        self._allow(self.timeout_keep_alive + self.patience)
+        self._allow(self.timeout_keep_alive + self.idle_seconds)
         super().on_response_complete()
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -36,6 +36,6 @@ class Connection(H11Protocol):
 
     def _expire(self) -> None:
         if self.cycle and not self.cycle.response_complete and not self.transport.is_closing():
-            self._allow(self.patience)
+            self._allow(self.idle_seconds)
         else:
             self.transport.abort()

@@ -12,9 +12,9 @@ from starlette.responses import PlainTextResponse, Response
 from reader._errors import ReaderError, UsageError
 from reader._options import ReadOptions
 from reader._result import Result, json_line, one_line, printable
+from reader._server.errors import ServiceError, headers_of, status_of
 from reader._server.messages import arguments_of, json_reply, service_of, take_text
-from reader._server.refusals import Refusal, headers_of, status_of
-from reader._server.replies import age_of, noting_cut
+from reader._server.reply_cache import age_of, noting_cut
 from reader._server.service import Service
 
 _TEXT, _JSON, _EVENTS = "text/plain", "application/json", "text/event-stream"
@@ -38,10 +38,15 @@ _COOKIE_ATTRIBUTE = re.compile(r"(?:domain|path|expires|max-age|samesite|priorit
 class Address(PathConvertor):
     """A path that is a web address, with or without its scheme, and not a file that browsers and crawlers ask for."""
 
-    regex = r"(?is:[a-z]+:.*|(?![^/]*\.(?:ico|png|txt|xml|json|yaml|html)$)[\w-]+(?:\.[\w-]+)+(?:[:/].*)?)"
+    regex = r"""(?isx:
+          [a-z]+: .*                                            # with a scheme
+        | (?! [^/]* \.(?:ico|png|txt|xml|json|yaml|html) $ )    # not favicon.ico, robots.txt and their like
+          [\w-]+ (?:\.[\w-]+)+                                  # a host
+          (?: [:/] .* )?                                        # its port and path
+    )"""
 
 
-def is_spoken(request: Request) -> bool:
+def is_jina_request(request: Request) -> bool:
     path = request.scope["path"]
     return path == "/" or re.fullmatch(Address.regex, path[1:]) is not None
 
@@ -63,7 +68,7 @@ async def read_posted(request: Request) -> Response:
     return await _read(request, url, *ignored)
 
 
-def word_error(request: Request, error: ReaderError) -> Response:
+def error_response(request: Request, error: ReaderError) -> Response:
     status = status_of(error)
     if "json" not in request.headers.get("accept", ""):
         return PlainTextResponse(printable(f"Error ({error.kind}): {error.message}\n"), status, headers_of(error))
@@ -82,14 +87,16 @@ async def _read(request: Request, url: str, *warnings: str) -> Response:
         page = await service.pipeline.load(url, replace(options, refresh=True))
     accept = headers.get("accept", "")
     media = _EVENTS if _EVENTS in accept else _JSON if "json" in accept else _TEXT
-    body = await service.replies.body(page, options, _write, options.format, media, budget, (*warnings, *ignored))
+    body = await service.reply_cache.body(page, options, _write, options.format, media, budget, (*warnings, *ignored))
     return Response(body, media_type=media)
 
 
 def _write(result: Result, format: str, media: str, budget: int | None, warnings: tuple[str, ...]) -> str:
     tokens = len(result.content) // _CHARS_PER_TOKEN
     if budget and tokens > budget:
-        raise Refusal("over_budget", f"The page has about {tokens} tokens, more than X-Token-Budget allows. Raise it.")
+        raise ServiceError(
+            "over_budget", f"The page has about {tokens} tokens, more than X-Token-Budget allows. Raise it."
+        )
     result = noting_cut(result).noting(*warnings)
     if media == _EVENTS:
         return f"event: data\ndata: {json_line(_data(result, format, tokens))}\n\n"

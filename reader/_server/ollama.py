@@ -6,9 +6,9 @@ from starlette.responses import Response
 from reader._errors import ReaderError
 from reader._options import ReadOptions
 from reader._result import Result, json_line
+from reader._server.errors import headers_of, status_of
 from reader._server.messages import arguments_of, json_reply, service_of, take_text
-from reader._server.refusals import headers_of, status_of
-from reader._server.replies import noting_cut
+from reader._server.reply_cache import noting_cut
 
 MOST_LINKS = 100
 """Clients print the links before the content, and then cut what is too long."""
@@ -18,7 +18,7 @@ _DEFAULT_RESULTS, _MOST_RESULTS = 5, 10
 async def web_fetch(request: Request) -> Response:
     service, url = service_of(request), take_text(await arguments_of(request), "url")
     options = service.options({"max_chars": 0, "list_links": True}, ReadOptions)
-    body = await service.replies.body(await service.pipeline.load(url, options), options, _write_page)
+    body = await service.reply_cache.body(await service.pipeline.load(url, options), options, _write_page)
     return Response(body, media_type="application/json")
 
 
@@ -33,7 +33,7 @@ async def web_search(request: Request) -> Response:
     )
 
 
-def word_error(request: Request, error: ReaderError) -> Response:
+def error_response(request: Request, error: ReaderError) -> Response:
     return json_reply({"error": error.message, "kind": error.kind}, status_of(error), headers_of(error))
 
 

@@ -1,25 +1,31 @@
 """The OpenAPI description, derived from the declarations of the options and the result."""
 
 from functools import cache
-from typing import Any
 
 from starlette.requests import Request
 from starlette.responses import Response
 
 from reader._declared import Declared, describe
+from reader._mcp.result_schemas import Schema, array, record, result_schema
 from reader._options import ReadOptions
+from reader._result import Result
 from reader._search import ResearchOptions, SearchOptions
+from reader._search.results import Research, SearchResult
+from reader._server.errors import STATUSES
 from reader._server.messages import json_reply
-from reader._server.refusals import STATUSES
 from reader._settings import APP
 from reader._version import __version__
-
-Schema = dict[str, Any]
 
 _TEXT: Schema = {"type": "string"}
 _COUNT: Schema = {"type": "integer"}
 _MAYBE_TEXT: Schema = {"type": ["string", "null"]}
-_BOUNDS = {"string": "Length", "array": "Items", "object": "Properties", "integer": "imum", "number": "imum"}
+_BOUNDS = {
+    "string": ("minLength", "maxLength"),
+    "array": ("minItems", "maxItems"),
+    "object": ("minProperties", "maxProperties"),
+    "integer": ("minimum", "maximum"),
+    "number": ("minimum", "maximum"),
+}
 
 
 async def openapi(request: Request) -> Response:
@@ -42,7 +48,7 @@ def description() -> Schema:
         "/v1/batch": _post(
             "batch",
             "Read many addresses: one line for each, in order, as soon as it is ready.",
-            _arguments(ReadOptions, urls=_list(_TEXT)),
+            _arguments(ReadOptions, urls=array(_TEXT)),
             {"oneOf": [read, failure]},
             "application/x-ndjson",
         ),
@@ -56,22 +62,22 @@ def description() -> Schema:
         "/api/web_fetch": _post(
             "web_fetch",
             "Read a whole page, in Ollama's form.",
-            _object(url=_TEXT),
-            _object(title=_TEXT, content=_TEXT, links=_list(_TEXT)),
-            error=_object(error=_TEXT),
+            record(url=_TEXT),
+            record(title=_TEXT, content=_TEXT, links=array(_TEXT)),
+            error=record(error=_TEXT),
         ),
         "/api/web_search": _post(
             "web_search",
             "Search the web, in Ollama's form.",
-            _object(query=_TEXT, max_results=_COUNT) | {"required": ["query"]},
-            _object(results=_list(_object(title=_TEXT, url=_TEXT, content=_TEXT))),
-            error=_object(error=_TEXT),
+            record(query=_TEXT, max_results=_COUNT) | {"required": ["query"]},
+            record(results=array(record(title=_TEXT, url=_TEXT, content=_TEXT))),
+            error=record(error=_TEXT),
         ),
         "/{address}": {
             "get": _operation("jina", "Read a whole page, in Jina Reader's form.", _TEXT, "text/plain", _TEXT)
             | {"parameters": [address]}
         },
-        "/health": {"get": _operation("health", "Needs no token.", _object(status=_TEXT)) | {"security": []}},
+        "/health": {"get": _operation("health", "Needs no token.", record(status=_TEXT)) | {"security": []}},
         "/metrics": {"get": _operation("metrics", "Prometheus metrics.", _TEXT, "text/plain")},
     }
     return {
@@ -84,24 +90,11 @@ def description() -> Schema:
 
 
 def _replies() -> dict[str, Schema]:
-    """The keys that are always there. Others appear when they have something to say."""
     return {
-        "Read": _object(
-            url=_TEXT,
-            final_url=_TEXT,
-            status=_COUNT,
-            title=_MAYBE_TEXT,
-            content=_TEXT,
-            offset=_COUNT,
-            next_offset={"type": ["integer", "null"]},
-            total_chars=_COUNT,
-            cached={"type": "boolean"},
-        ),
-        "Failure": _object(url=_MAYBE_TEXT, error=_object(kind={"enum": sorted(STATUSES)}, message=_TEXT)),
-        "Search": _object(
-            query=_TEXT, provider=_MAYBE_TEXT, results=_list(_object(title=_TEXT, url=_TEXT, snippet=_TEXT))
-        ),
-        "Research": _object(query=_TEXT, content=_TEXT, sources=_list(_object(title=_TEXT, url=_TEXT))),
+        "Read": result_schema(Result),
+        "Failure": record(url=_MAYBE_TEXT, error=record(kind={"enum": sorted(STATUSES)}, message=_TEXT)),
+        "Search": result_schema(SearchResult),
+        "Research": result_schema(Research),
     }
 
 
@@ -125,21 +118,13 @@ def _operation(
 
 def _arguments(options: type, **subject: Schema) -> Schema:
     declared = {name: _bounded(option) for name, option in describe(options).items()}
-    return _object(**subject, **declared) | {"required": list(subject), "additionalProperties": False}
+    return record(**subject, **declared) | {"required": list(subject), "additionalProperties": False}
 
 
 def _bounded(option: Declared) -> Schema:
     schema = option.schema()
-    bounds = {"min": option.least, "max": option.most}
-    return schema | {end + _BOUNDS[schema["type"]]: bound for end, bound in bounds.items() if bound is not None}
-
-
-def _object(**properties: Schema) -> Schema:
-    return {"type": "object", "properties": properties, "required": list(properties)}
-
-
-def _list(items: Schema) -> Schema:
-    return {"type": "array", "items": items}
+    bounds = zip(_BOUNDS.get(schema["type"], ()), (option.least, option.most), strict=False)
+    return schema | {keyword: bound for keyword, bound in bounds if bound is not None}
 
 
 def _named(name: str) -> Schema:

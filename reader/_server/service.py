@@ -8,8 +8,8 @@ from reader._errors import ReaderError, UsageError
 from reader._options import ReadOptions
 from reader._page import Page
 from reader._reader import Reader
-from reader._server.refusals import Refusal
-from reader._server.replies import Replies
+from reader._server.errors import ServiceError
+from reader._server.reply_cache import ReplyCache
 from reader._settings.server import ServerSettings
 
 T = TypeVar("T")
@@ -19,7 +19,7 @@ class Service(Reader):
     def __init__(self, settings: Mapping[str, object]) -> None:
         super().__init__(settings, isolated=True)
         self.limits = self.settings.table("server", ServerSettings)
-        self.replies = Replies(self.pipeline.viewer)
+        self.reply_cache = ReplyCache(self.pipeline.viewer)
         self.pipeline.on_load = self._count_load
         self.in_flight = 0
         self.on_page: Callable[[str], None] = lambda outcome: None
@@ -46,13 +46,13 @@ class Service(Reader):
     def working(self, reads: int) -> Iterator[None]:
         """Count `reads` as in flight, or refuse them."""
         if self.in_flight + reads > self.limits.max_in_flight:
-            raise Refusal("overloaded", "The service has too many reads in flight. Try again in a moment.")
+            raise ServiceError("overloaded", "The service has too many reads in flight. Try again in a moment.")
         self.in_flight += reads
         try:
             yield
         finally:
             self.in_flight -= reads
 
-    def fanning_out(self, pages: int) -> AbstractContextManager[None]:
+    def concurrent_reads(self, pages: int) -> AbstractContextManager[None]:
         """Count the further reads of a request that is already counted once."""
         return self.working(max(0, min(pages, self.settings.concurrency, self.limits.max_in_flight) - 1))

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from reader._ranking import terms
 from reader._ranking.languages import latin_language
-from reader._ranking.query import Query
+from reader._ranking.query import ParsedQuery
 from reader._ranking.related import related_words
 
 ConceptMatches = Mapping[int, float]
@@ -19,7 +19,7 @@ _PREFIX_LENGTH = 3
 class Relevance:
     def __init__(self, question: str, declared_language: str | None) -> None:
         self._language = latin_language(terms.words(terms.normal(question).lower()), declared_language)
-        self.concepts = [c for c in Query(question, self._language).concepts if c.weight >= 0.5]
+        self.concepts = [c for c in ParsedQuery(question, self._language).concepts if c.weight >= 0.5]
         self._by_stem: defaultdict[str, dict[int, float]] = defaultdict(dict)
         self._letters = [(at, c.text) for at, c in enumerate(self.concepts) if c.kind == "letters"]
         for at, concept in enumerate(self.concepts):

@@ -6,13 +6,15 @@ A view counts characters of Markdown. The bounds are on rendered content, or on 
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import accumulate, islice, takewhile
+from typing import NamedTuple, TypeVar
 
 from reader._errors import ReaderError
 from reader._options import TOOL_RESULT_BYTES, ReadOptions
 from reader._result import Result, frame, json_line, one_line, within_bytes
 
-Draw = Callable[[int], Result]
+T = TypeVar("T")
+Build = Callable[[int], Result]
 """A view with its searching done: gives the result whose Markdown fits in so many characters."""
 
 UNBOUNDED = sys.maxsize // 4
@@ -20,6 +22,29 @@ _SLACK_BYTES = 64
 """For line breaks around results, and a cache age that gains a digit."""
 _SEPARATOR_BYTES = 8
 _LEAST_URL_BYTES = 120
+
+
+class Size(NamedTuple):
+    cost: int
+    fixed: int
+    """The part of the cost that less room would not lower."""
+    characters: int
+    """How much of its room the result used."""
+
+
+def shrink_to_fit(build: Callable[[int], T], measure: Callable[[T], Size], room: int, allowed: int) -> tuple[T, bool]:
+    """What `build` makes of the most room that keeps its cost within `allowed`, and whether any room did."""
+    room, misses = max(room, 1), 0
+    while True:
+        built = build(room)
+        cost, fixed, characters = measure(built)
+        if cost <= allowed or room == 1:
+            return built, cost <= allowed
+        misses += 1
+        share = min(max(allowed - fixed, allowed // 8) / max(cost - fixed, 1), 0.995)
+        # Cost is not quite proportional to room, so each further miss takes a wider margin.
+        margin = 0.97 ** (misses * misses - 1)
+        room = max(1, int(min(room, characters * 1.05 + 20) * share * margin))
 
 
 class Budget:
@@ -43,34 +68,30 @@ class Budget:
             written = frame(f"URL: {outcome.url}\nError ({outcome.kind}): {outcome.message}")
         return len(written.encode()) + _SEPARATOR_BYTES
 
-    def fit(self, draw: Draw, allowed: int) -> Result:
-        return self.fit_all(lambda room: [draw(room)], allowed)[0]
+    def fit(self, build: Build, allowed: int) -> Result:
+        return self.fit_all(lambda room: [build(room)], allowed)[0]
 
-    def fit_all(self, draw: Callable[[int], Sequence[Result]], allowed: int) -> list[Result]:
-        """Shrinks the room until the results fit, by as much as the last try suggests."""
-        room, tries = max(allowed, 1), 0
-        while True:
-            results = list(draw(room))
-            if self.in_bytes:
-                results = [self._brief(result, allowed // len(results)) for result in results]
-            cost = sum(map(self.cost, results))
-            if cost <= allowed:
-                return results
-            if room == 1:
-                return [self._cut(result, allowed // len(results)) for result in results]
-            fixed = sum(self.cost(_empty(result)) for result in results)
-            share = max(allowed - fixed, allowed // 8) / max(cost - fixed, 1)
-            drawn = sum(len(result.content) for result in results)
-            tries += 1
-            room = max(1, int(min(room, drawn * 1.05 + 20) * min(share, 0.995) * 0.97 ** (tries * tries - 1)))
+    def fit_all(self, build: Callable[[int], Sequence[Result]], allowed: int) -> list[Result]:
+        def shortened(room: int) -> list[Result]:
+            results = build(room)
+            return [self._brief(result, allowed // len(results)) if self.in_bytes else result for result in results]
+
+        def measure(results: list[Result]) -> Size:
+            return Size(
+                cost=sum(map(self.cost, results)),
+                fixed=sum(self.cost(_empty(result)) for result in results),
+                characters=sum(len(result.content) for result in results),
+            )
+
+        results, fits = shrink_to_fit(shortened, measure, room=allowed, allowed=allowed)
+        return results if fits else [self._cut(result, allowed // len(results)) for result in results]
 
     def _brief(self, result: Result, allowed: int) -> Result:
         """`result` with no more said about the page than leaves room for the page."""
         if result.links and self._json:
             links = result.links
-            sizes = (len(json_line(pair).encode()) for pair in links.items())
-            spare = allowed // 2
-            count = sum(1 for size in islice(sizes, allowed) if (spare := spare - size) >= 0)
+            totals = accumulate(len(json_line(pair).encode()) for pair in links.items())
+            count = len(list(takewhile(lambda total: total <= allowed // 2, totals)))
             if count < len(links):
                 note = f"Only {count} of {len(links)} links fit. Set max_chars to get them all."
                 result = replace(result, links=dict(islice(links.items(), count))).noting(note)

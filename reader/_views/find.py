@@ -10,7 +10,7 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from reader._markdown.blocks import Structure
-from reader._markdown.inline import Reading, Span, kept, link_markup, text_markup
+from reader._markdown.inline import MappedText, Span, kept, link_markup, text_markup
 
 MOST_MATCHES = 50_000
 _MOST_MARKUP = 1_000_000
@@ -46,22 +46,22 @@ class Finder:
                     break
         self._sees_all = len(self._links) + len(marks) <= _MOST_MARKUP
         decoded = _decode_entities(structure, marks)
-        self._unmarked = Reading(decoded, sorted(self._links + marks))
+        self._unmarked = MappedText(decoded, sorted(self._links + marks))
         spare = islice(_SPARE_SPACE.finditer(self._unmarked.text), _MOST_MARKUP)
-        self._seen = Reading(self._unmarked.text, ((found.start() + 1, found.end()) for found in spare))
+        self._seen = MappedText(self._unmarked.text, ((found.start() + 1, found.end()) for found in spare))
         self._folded: dict[tuple[bool, bool], str] = {}
 
-    def find(self, needles: Sequence[str], mode: str, start: int, end: int) -> Found:
-        """A needle matches the text as it is seen, or else the Markdown as it is written."""
+    def find(self, strings: Sequence[str], mode: str, start: int, end: int) -> Found:
+        """A string matches the text as it is seen, or else the Markdown as it is written."""
         exact = mode == "exact"
         seen = self._fold(exact, seen=True)
         deadline = time.monotonic() + _SECONDS
         low, high = (self._seen.position(self._unmarked.position(offset)) for offset in (start, end))
-        most = MOST_MATCHES // len(needles)
+        most = MOST_MATCHES // len(strings)
         spans, in_targets, missing, complete = list[Span](), list[Span](), list[str](), self._sees_all
-        for needle in takewhile(lambda _: time.monotonic() < deadline, needles):
+        for string in takewhile(lambda _: time.monotonic() < deadline, strings):
             found, written = list[Span](), list[Span]()
-            for spelling in spellings(needle, exact):
+            for spelling in spellings(string, exact):
                 single_spaced = re.sub(" +", " ", spelling)
                 found += islice(_occurrences(seen, single_spaced, low, high), most)
                 if mode == "fuzzy" and 3 < len(single_spaced) <= _LONGEST_FUZZY:
@@ -72,7 +72,7 @@ class Finder:
             outside = [span for span in written if not self._in_link(span)]
             spans += outside
             in_targets += [] if found or outside else written
-            missing += [] if found or written else [needle]
+            missing += [] if found or written else [string]
             complete = complete and max(len(found), len(written)) < most
         complete = complete and time.monotonic() < deadline
         return Found(_distinct(spans + in_targets), missing, complete, bool(in_targets))
@@ -115,26 +115,26 @@ def fold(text: str, exact: bool) -> str:
     return text
 
 
-def spellings(needle: str, exact: bool) -> set[str]:
-    return {fold(unicodedata.normalize(form, needle), exact) for form in ("NFC", "NFD")} | {fold(needle, exact)}
+def spellings(string: str, exact: bool) -> set[str]:
+    return {fold(unicodedata.normalize(form, string), exact) for form in ("NFC", "NFD")} | {fold(string, exact)}
 
 
-def _occurrences(text: str, needle: str, start: int, end: int) -> Iterator[Span]:
-    while (start := text.find(needle, start, end)) >= 0:
-        yield start, start + len(needle)
-        start += len(needle)
+def _occurrences(text: str, string: str, start: int, end: int) -> Iterator[Span]:
+    while (start := text.find(string, start, end)) >= 0:
+        yield start, start + len(string)
+        start += len(string)
 
 
-def _resemblances(text: str, needle: str, start: int, stop: int, deadline: float) -> Iterator[Span]:
+def _resemblances(text: str, string: str, start: int, stop: int, deadline: float) -> Iterator[Span]:
     from rapidfuzz import fuzz
 
     for first in range(start, stop, _FUZZY_WINDOW):
-        waiting = [(first, min(stop, first + _FUZZY_WINDOW + len(needle)))]
+        waiting = [(first, min(stop, first + _FUZZY_WINDOW + len(string)))]
         while waiting and time.monotonic() < deadline:
             start, end = waiting.pop()
-            # Padding keeps a needle's half from passing for a match at the window's edge.
-            pad = "\0" * len(needle)
-            best = fuzz.partial_ratio_alignment(needle, pad + text[start:end] + pad, score_cutoff=_FUZZY_LIKENESS)
+            # Padding keeps a string's half from passing for a match at the window's edge.
+            pad = "\0" * len(string)
+            best = fuzz.partial_ratio_alignment(string, pad + text[start:end] + pad, score_cutoff=_FUZZY_LIKENESS)
             if best:
                 low, high = max(start, start + best.dest_start - len(pad)), min(end, start + best.dest_end - len(pad))
                 yield low, high

@@ -13,17 +13,17 @@ from reader._views.outline import Outline, outline
 from reader._views.sections import anchors_of
 
 if TYPE_CHECKING:
-    from reader._ranking.index import Index
+    from reader._ranking.term_index import TermIndex
     from reader._views.find import Finder
 
 T = TypeVar("T")
 
 _MOST_CHARS = 8_000_000
 _LEAST_CHARS = 4_000
-"""What the smallest study counts for, since each has a fixed cost."""
+"""What the smallest index counts for, since each has a fixed cost."""
 
 
-class Study:
+class PageIndex:
     """Each part is built on first use, and imported then, so that a plain slice pays for no index."""
 
     def __init__(self, document: Document) -> None:
@@ -55,10 +55,10 @@ class Study:
         return self.once("structure", lambda: Structure(self._text, self._verbatim))
 
     @property
-    def index(self) -> "Index":
-        from reader._ranking.index import Index
+    def term_index(self) -> "TermIndex":
+        from reader._ranking.term_index import TermIndex
 
-        return self.once("index", lambda: Index(self.structure, self._language))
+        return self.once("term_index", lambda: TermIndex(self.structure, self._language))
 
     @property
     def finder(self) -> "Finder":
@@ -75,22 +75,22 @@ class Study:
         return f"the page's {self.size} characters" if whole else f"characters {start}-{end} of {self.size}"
 
 
-class Studies:
-    """The most recently used studies, within a total size. The latest is kept whatever its size."""
+class PageIndexCache:
+    """The most recently used indexes, within a total size. The latest is kept whatever its size."""
 
     def __init__(self) -> None:
-        self._studies: LRUCache[str, Study] = LRUCache(_MOST_CHARS, getsizeof=_weight)
+        self._page_indexes: LRUCache[str, PageIndex] = LRUCache(_MOST_CHARS, getsizeof=_weight)
         self._lock = threading.Lock()
 
-    def of(self, page: Page) -> Study:
+    def of(self, page: Page) -> PageIndex:
         with self._lock:
-            study = self._studies.get(page.digest)
+            page_index = self._page_indexes.get(page.digest)
             # Two pages can have the same Markdown and other anchors.
-            if study is None or not study.is_of(page.document):
-                study = self._studies[page.digest] = Study(page.document)
-            study.store_key = page.digest if page.storable else ""
-            return study
+            if page_index is None or not page_index.is_of(page.document):
+                page_index = self._page_indexes[page.digest] = PageIndex(page.document)
+            page_index.store_key = page.digest if page.storable else ""
+            return page_index
 
 
-def _weight(study: Study) -> int:
-    return min(max(study.size, _LEAST_CHARS), _MOST_CHARS)
+def _weight(page_index: PageIndex) -> int:
+    return min(max(page_index.size, _LEAST_CHARS), _MOST_CHARS)

@@ -6,11 +6,11 @@ from itertools import groupby, islice
 from typing import NamedTuple
 
 from reader._markdown.blocks import Part
+from reader._markdown.breaks import text_break
 from reader._markdown.inline import without_links
-from reader._ranking.bm25 import Haystack, Hit
-from reader._ranking.index import Index
+from reader._ranking.bm25 import ScoredUnit, SearchRange
+from reader._ranking.term_index import TermIndex
 from reader._views.sections import label
-from reader._views.slices import text_break
 
 _LEAST_SHARE = 0.25
 """A unit that scores less than this share of the best is no match."""
@@ -20,7 +20,13 @@ _TIGHT_CHARS = 5_000
 _MOST_UNITS_SHOWN = 10_000
 _GIVE_UP_AFTER = 12
 _SHINGLE = re.compile(r"\w{1,12}")
-_PADDING = re.compile(r"(?<=[^ ] ) ++(?=\|)|(?<=[| :]---)-++(?=:? ?\|)")
+_PADDING = re.compile(
+    r"""
+      (?<=[^ ][ ]) [ ]++ (?=\|)             # spaces that line a table's cells up
+    | (?<=[| :]---) -++ (?=:?[ ]?\|)        # dashes that do so in the row under its header
+    """,
+    re.VERBOSE,
+)
 
 
 class Passage(NamedTuple):
@@ -35,10 +41,10 @@ class Passage(NamedTuple):
 
 class Choice(NamedTuple):
     passages: list[Passage]
-    hidden: list[Hit]
+    hidden: list[ScoredUnit]
 
 
-def relevant(hits: list[Hit]) -> list[Hit]:
+def relevant(hits: list[ScoredUnit]) -> list[ScoredUnit]:
     return [hit for hit in hits if hit.score >= hits[0].score * _LEAST_SHARE]
 
 
@@ -46,41 +52,41 @@ def join(passages: Sequence[Passage]) -> str:
     return "\n\n".join(f"{passage.label}\n{passage.text}".lstrip("\n") for passage in passages)
 
 
-def choose(haystacks: Sequence[Haystack], hits: list[Hit], words: Sequence[str], room: int, most: int) -> Choice:
+def choose(ranges: Sequence[SearchRange], hits: list[ScoredUnit], words: Sequence[str], room: int, most: int) -> Choice:
     """The best of `hits` that fit in `room` characters and `most` passages (0 for any number)."""
-    basket = _Basket(haystacks, room, most)
+    selection = _Selection(ranges, room, most)
     misses, skipped = 0, set()
     for hit in hits[:_MOST_UNITS_SHOWN]:
-        if len(haystacks) > 1 and basket.repeats(hit):
+        if len(ranges) > 1 and selection.repeats(hit):
             skipped.add(hit)
-        elif not basket.add(hit):
-            if not basket.groups:
-                return Choice(_clipped(haystacks[hit.page].searched, hit, words, room), hits[1:])
+        elif not selection.add(hit):
+            if not selection.groups:
+                return Choice(_clipped(ranges[hit.page].term_index, hit, words, room), hits[1:])
             if (misses := misses + 1) > _GIVE_UP_AFTER:
                 break
-    basket.extend(hits)
-    return Choice(basket.passages(), [hit for hit in hits if hit not in skipped and not basket.holds(hit)])
+    selection.extend(hits)
+    return Choice(selection.passages(), [hit for hit in hits if hit not in skipped and not selection.holds(hit)])
 
 
-class _Basket:
+class _Selection:
     """The chosen units, grouped by the part that they stand in."""
 
-    def __init__(self, haystacks: Sequence[Haystack], room: int, most: int) -> None:
-        self.haystacks, self.room, self.most = haystacks, room + 2, most
+    def __init__(self, ranges: Sequence[SearchRange], room: int, most: int) -> None:
+        self.ranges, self.room, self.most = ranges, room + 2, most
         self.groups: dict[tuple[int, Part], dict[int, float]] = {}
         self.is_tight = room < _TIGHT_CHARS
         self._count = 0
         self._shingles: dict[tuple[str, ...], int] = {}
 
-    def _group(self, hit: Hit) -> tuple[int, Part]:
-        return hit.page, self.haystacks[hit.page].searched.units[hit.unit].block.part
+    def _group(self, hit: ScoredUnit) -> tuple[int, Part]:
+        return hit.page, self.ranges[hit.page].term_index.units[hit.unit].block.part
 
-    def holds(self, hit: Hit) -> bool:
+    def holds(self, hit: ScoredUnit) -> bool:
         return hit.unit in self.groups.get(self._group(hit), ())
 
-    def repeats(self, hit: Hit) -> bool:
+    def repeats(self, hit: ScoredUnit) -> bool:
         """Whether another page has already said nearly the same."""
-        words = _SHINGLE.findall(self.haystacks[hit.page].searched.texts[hit.unit].lower())
+        words = _SHINGLE.findall(self.ranges[hit.page].term_index.texts[hit.unit].lower())
         shingles = set(zip(words, words[1:], words[2:], strict=False)) or {tuple(words)}
         known = sum(self._shingles.get(shingle, hit.page) != hit.page for shingle in shingles)
         if known >= 0.7 * len(shingles):
@@ -89,13 +95,13 @@ class _Basket:
             self._shingles.setdefault(shingle, hit.page)
         return False
 
-    def add(self, hit: Hit) -> bool:
-        index = self.haystacks[hit.page].searched
+    def add(self, hit: ScoredUnit) -> bool:
+        index = self.ranges[hit.page].term_index
         wanted = _with_context(index, hit.unit)
         return self._take(hit, wanted) or (len(wanted) > 1 and self._take(hit, [hit.unit]))
 
-    def _take(self, hit: Hit, wanted: list[int]) -> bool:
-        index, key = self.haystacks[hit.page].searched, self._group(hit)
+    def _take(self, hit: ScoredUnit, wanted: list[int]) -> bool:
+        index, key = self.ranges[hit.page].term_index, self._group(hit)
         group = self.groups.get(key, {})
         new = [unit for unit in wanted if unit not in group]
         if not new:
@@ -115,15 +121,15 @@ class _Basket:
         return True
 
     def _label(self, key: tuple[int, Part], unit: int, first: bool) -> str:
-        index = self.haystacks[key[0]].searched
+        index = self.ranges[key[0]].term_index
         start = index.units[unit].start
         brief = len(self.groups) >= _FULLY_LABELLED and key not in islice(self.groups, _FULLY_LABELLED)
         return label(index.structure, start, brief and self.is_tight) if first or not key[1].parent else f"[… @{start}]"
 
-    def extend(self, hits: list[Hit]) -> None:
+    def extend(self, hits: list[ScoredUnit]) -> None:
         """Spends what room is left on the rest of the best hits' paragraphs."""
         for hit in hits[:8]:
-            units = self.haystacks[hit.page].searched.units
+            units = self.ranges[hit.page].term_index.units
             if self.holds(hit) and units[hit.unit].block.kind not in ("table", "verbatim"):
                 for step in (1, -1):
                     for unit in range(hit.unit + step, hit.unit + 4 * step, step):
@@ -135,7 +141,7 @@ class _Basket:
     def passages(self) -> list[Passage]:
         passages = []
         for (page, part), group in self.groups.items():
-            index = self.haystacks[page].searched
+            index = self.ranges[page].term_index
             for position, run in enumerate(_runs(sorted(group))):
                 start, end = index.units[run[0]].start, index.units[run[-1]].end
                 label, score = self._label((page, part), run[0], first=not position), max(group[unit] for unit in run)
@@ -148,7 +154,7 @@ def _runs(units: list[int]) -> Iterator[list[int]]:
         yield [unit for _, unit in run]
 
 
-def _with_context(index: Index, unit: int) -> list[int]:
+def _with_context(index: TermIndex, unit: int) -> list[int]:
     """Code comes with the sentence that introduces it, and a sentence that ends in a colon with what it announces."""
     units, block = index.units, index.units[unit].block
     if block.kind == "code" and unit and units[unit].start == block.start:
@@ -162,7 +168,7 @@ def _with_context(index: Index, unit: int) -> list[int]:
     return [unit]
 
 
-def _write(index: Index, run: list[int]) -> str:
+def _write(index: TermIndex, run: list[int]) -> str:
     """Neighbouring units as Markdown that stands alone: at the margin, in whole fences, under the table's header."""
     structure, written = index.structure, []
     for block, members in groupby((index.units[unit] for unit in run), key=lambda unit: unit.block):
@@ -188,7 +194,7 @@ def _outdent(text: str, indent: int) -> str:
     return "\n".join(line.removeprefix(margin) for line in text.split("\n")) if indent else text
 
 
-def _clipped(index: Index, hit: Hit, words: Sequence[str], room: int) -> list[Passage]:
+def _clipped(index: TermIndex, hit: ScoredUnit, words: Sequence[str], room: int) -> list[Passage]:
     """As much of the best unit as fits, when the room is too small for all of it, around the query's `words`."""
     unit, text = index.units[hit.unit], _write(index, [hit.unit])
     heading = label(index.structure, unit.start)

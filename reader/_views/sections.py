@@ -4,24 +4,37 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from enum import Enum, auto
 from itertools import islice
 from typing import NamedTuple
 
 from reader._errors import SectionNotFound, UsageError
 from reader._markdown.blocks import Part, Structure
 from reader._markdown.inline import plain, without_tags
+from reader._markdown.titles import LABEL_CHARS, names_of, without_numbering, without_parameters
 from reader._options import ReadOptions
 from reader._page import Page
 from reader._result import one_line
 
-_NUMBERING = re.compile(r"^(?:(?:chapter|section|appendix|step) )?(?:\d++|[a-z](?=\.\d))(?:\.\d++){0,12}[.):]? ", re.I)
-_LINES = re.compile(r"L(\d{1,9})(?:C\d+)?(?:-L?(\d{1,9})(?:C\d+)?)?")
-_PARAMETERS = re.compile(r"(?<=\w)\(.*")
-_PLACEHOLDER = re.compile(r"<[^<>]*+>|\[[^\[\]]*+\]|=\S*+")
-_NAME = re.compile(r"[\w.:$@%\\-]++")
+_LINES = re.compile(
+    r"""
+    L(?P<first>\d{1,9}) (?:C\d+)?                # L10, or L10C4 with a column
+    (?: -L?(?P<last>\d{1,9}) (?:C\d+)? )?        # -L20 or -20
+    """,
+    re.VERBOSE,
+)
 _MOST_NAMED = 12
-LABEL_CHARS = 100
 ELSEWHERE = "There is a match elsewhere on the page: search it without a section, fragment or offset."
+
+
+class _Looseness(Enum):
+    """How much of a title a name must be, from strict to loose."""
+
+    TITLE = auto()
+    NAME = auto()
+    """Also a name in a signature, such as `run` or `--jobs`."""
+    WORDS = auto()
+    """Also any of its whole words."""
 
 
 class Scope(NamedTuple):
@@ -78,7 +91,7 @@ def label(structure: Structure, offset: int, brief: bool = False) -> str:
     if not part.parent:
         return f"[line {structure.line_number(offset)} @{offset}]" if structure.verbatim else f"[@{offset}]"
     *outer, own = part.lineage()
-    above = [one_line(_PARAMETERS.sub("", part.title), 32) for part in outer[-1 if brief else -2 :] if part.level > 1]
+    above = [one_line(without_parameters(part.title), 32) for part in outer[-1 if brief else -2 :] if part.level > 1]
     return f"[{without_tags(' > '.join([*above, one_line(own.title, 48 if brief else LABEL_CHARS)]))} @{offset}]"
 
 
@@ -98,7 +111,7 @@ def _slug(title: str) -> str:
 
 def _by_anchor(structure: Structure, anchors: Mapping[str, int], anchor: str) -> Scope | None:
     if structure.verbatim and (lines := _LINES.fullmatch(anchor)):
-        return _by_lines(structure.text, *sorted((int(lines[1]), int(lines[2] or lines[1]))))
+        return _by_lines(structure.text, *sorted((int(lines["first"]), int(lines["last"] or lines["first"]))))
     bare = anchor.removeprefix("user-content-")
     offset = next((anchors[name] for name in (anchor, bare, f"user-content-{bare}") if name in anchors), None)
     if offset is None:
@@ -113,7 +126,8 @@ def _by_anchor(structure: Structure, anchors: Mapping[str, int], anchor: str) ->
 
 def _by_lines(text: str, first: int, last: int) -> Scope | None:
     lines = text.split("\n", last)
-    first, last = max(first, 1), min(last, len(lines) - (not lines[-1]))
+    line_count = len(lines) if lines[-1] else len(lines) - 1
+    first, last = max(first, 1), min(last, line_count)
     if first > last:
         return None
     start, end = (sum(map(len, lines[:count])) + count for count in (first - 1, last))
@@ -125,13 +139,13 @@ def _by_name(structure: Structure, anchors: Mapping[str, int], name: str) -> Sco
     if name != anchor and (scope := _by_anchor(structure, anchors, anchor)):
         return scope
     steps = re.split(r" [>›»] ", name)
-    readings = [[name], [plain(name.lstrip("# "))], steps, list(map(plain, steps)), name.split(">")]
-    paths = list(dict.fromkeys(tuple(map(_step_key, reading)) for reading in readings))
-    for looseness in range(3):
+    spellings = [[name], [plain(name.lstrip("# "))], steps, list(map(plain, steps)), name.split(">")]
+    paths = list(dict.fromkeys(tuple(map(_step_key, spelling)) for spelling in spellings))
+    for looseness in _Looseness:
         for path in paths:
             if found := [part for part in structure.parts if _is_at(part, path, looseness)]:
                 return _first_of(found, name)
-        if not looseness and (scope := _by_anchor(structure, anchors, anchor)):
+        if looseness is _Looseness.TITLE and (scope := _by_anchor(structure, anchors, anchor)):
             return scope
     raise SectionNotFound(_explain_miss(structure, name))
 
@@ -143,41 +157,34 @@ def _key(title: str) -> str:
 
 def _step_key(step: str) -> str:
     """Labels and outlines cut long titles short, and come back to us as names."""
-    return _key(step) + "…" * (step.rstrip().endswith("…") and bool(_key(step)))
+    key = _key(step)
+    return f"{key}…" if key and step.rstrip().endswith("…") else key
 
 
-def _is_at(part: Part, steps: Sequence[str], looseness: int) -> bool:
+def _is_at(part: Part, steps: Sequence[str], looseness: _Looseness) -> bool:
     """Whether `part` has the last of `steps` as its name, and the others, in order, among those of its ancestors."""
     if not _is_named(part, steps[-1], looseness):
         return False
     ancestors = iter(part.lineage()[:-1])
-    return all(any(_is_named(ancestor, step, 2) for ancestor in ancestors) for step in steps[:-1])
+    return all(any(_is_named(ancestor, step, _Looseness.WORDS) for ancestor in ancestors) for step in steps[:-1])
 
 
-def _is_named(part: Part, name: str, looseness: int) -> bool:
-    """Looseness 0 wants the title; 1 also a name in a signature, such as `run` or `--jobs`; 2 also whole words."""
-    title, name = _key(part.title), name.removesuffix("()") if looseness else name
+def _is_named(part: Part, name: str, looseness: _Looseness) -> bool:
+    is_loose = looseness is not _Looseness.TITLE
+    title, name = _key(part.title), name.removesuffix("()") if is_loose else name
     if name.endswith("…"):
-        return title.startswith(name[:-1]) and (looseness > 0 or title == name[:-1])
-    if looseness and title and part.title.endswith("…") and name.startswith(title):
+        return title.startswith(name[:-1]) and (is_loose or title == name[:-1])
+    if is_loose and title and part.title.endswith("…") and name.startswith(title):
         return True
     if not name or name not in title:
         return False
-    if name in (title, _NUMBERING.sub("", title)):
+    if name in (title, without_numbering(title)):
         return True
-    if looseness == 1:
+    if looseness is _Looseness.NAME:
         return any(f".{_key(own)}".endswith((f".{name}", f":{name}")) for own in names_of(part))
     before, _, after = title.partition(name)
     # Scripts without spaces have no word boundaries to respect.
-    return looseness == 2 and (name[0] >= "\u0e00" or not (before[-1:].isalnum() or after[:1].isalnum()))
-
-
-def names_of(part: Part) -> list[str]:
-    """Its title without a number and, for an API entry, the names in its signature."""
-    title = _NUMBERING.sub("", part.title)
-    if part.is_definition or "`" in part.source or "(" in title:
-        return [title, *_NAME.findall(_PLACEHOLDER.sub(" ", _PARAMETERS.sub("", title)))]
-    return [title]
+    return looseness is _Looseness.WORDS and (name[0] >= "\u0e00" or not (before[-1:].isalnum() or after[:1].isalnum()))
 
 
 def _first_of(parts: list[Part], name: str) -> Scope:

@@ -1,10 +1,7 @@
 """Where a slice ends, so that it reads well and the next one starts cleanly."""
 
-import unicodedata
-
 from reader._markdown.blocks import Structure
-
-_BREAKS = (("\n\n",), ("\n",), (". ", "? ", "! ", "。", "！", "？", "। "), (" ", "\t", "，", "、"))
+from reader._markdown.breaks import text_break
 
 
 def slice_end(structure: Structure, start: int, end: int, room: int) -> int:
@@ -23,14 +20,3 @@ def slice_end(structure: Structure, start: int, end: int, room: int) -> int:
         if block.start >= earliest or (fits_a_slice and block.kind in ("code", "table")):
             return block.start
     return text_break(structure.text, earliest, limit)
-
-
-def text_break(text: str, earliest: int, limit: int) -> int:
-    """The best place to cut `text` from `earliest` to `limit`: after a line, a sentence, a word or a whole letter."""
-    for marks in _BREAKS:
-        if ends := [found + len(mark) for mark in marks if (found := text.rfind(mark, earliest, limit)) >= 0]:
-            return max(ends)
-    for cut in range(limit, max(earliest, limit - 32) - 1, -1):
-        if cut >= len(text) or not (unicodedata.category(text[cut])[0] == "M" or "\u200d" in text[cut - 1 : cut + 1]):
-            return cut
-    return limit

@@ -75,7 +75,7 @@ def test_each_failure_has_a_fitting_status(server, site, page, options, expected
 
 
 def test_every_error_kind_has_a_status(server):
-    from reader._server.refusals import STATUSES
+    from reader._server.errors import STATUSES
 
     kinds = {kind.kind for kind in vars(_errors).values() if isinstance(kind, type) and hasattr(kind, "kind")}
     assert kinds - {"error", "cache"} | set(get_args(_errors.ProviderFault)) <= set(STATUSES)

@@ -170,7 +170,7 @@ def test_a_connection_with_no_request_in_progress_is_dropped(monkeypatch):
 
     from reader._server.connection import Connection
 
-    monkeypatch.setattr(Connection, "patience", 0.3)
+    monkeypatch.setattr(Connection, "idle_seconds", 0.3)
 
     async def slow_app(scope, receive, send):
         await asyncio.sleep(1)

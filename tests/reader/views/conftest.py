@@ -106,6 +106,10 @@ _SCRAPS = [
 ]
 
 
+def sections(*texts):
+    return "".join(f"## {number}\n\n{text}\n\n" for number, text in enumerate(texts))
+
+
 @pytest.fixture
 def manual():
     return MANUAL

@@ -19,7 +19,7 @@ _MOST_BYTES = 32_000_000
 _ENTRY_BYTES = 1000
 
 
-class Replies:
+class ReplyCache:
     """The page is loaded every time, so freshness, the guard and custom headers are still the pipeline's to judge."""
 
     def __init__(self, viewer: Viewer) -> None:

@@ -37,7 +37,7 @@ STATUSES = {
 _HEADERS = {401: {"www-authenticate": "Bearer"}, 429: {"retry-after": "30"}, 503: {"retry-after": "1"}}
 
 
-class Refusal(ReaderError):
+class ServiceError(ReaderError):
     def __init__(self, kind: str, message: str, headers: dict[str, str] | None = None) -> None:
         super().__init__(message)
         self.kind = kind
@@ -52,4 +52,4 @@ def status_of(error: ReaderError) -> int:
 
 
 def headers_of(error: ReaderError) -> dict[str, str]:
-    return _HEADERS.get(status_of(error), {}) | (error.headers if isinstance(error, Refusal) else {})
+    return _HEADERS.get(status_of(error), {}) | (error.headers if isinstance(error, ServiceError) else {})

@@ -22,7 +22,7 @@ def _is_sentence(text: str) -> bool:
     return len(text) > 100 or text.rstrip().endswith((".", ":", "。", "।"))
 
 
-class Index:
+class TermIndex:
     """Entries are numbered: first the units, then the titles of the parts."""
 
     def __init__(self, structure: Structure, declared_language: str | None = None) -> None:

@@ -6,11 +6,11 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from reader._ranking import terms
-from reader._ranking.bm25 import Haystack, Hit, Ranking, demote_repeats
+from reader._ranking.bm25 import Ranking, ScoredUnit, SearchRange, demote_repeats
 from reader._ranking.languages import language_of
 from reader._ranking.related import related_words
 from reader._result import Excerpt, Result, one_line
-from reader._views.page_index import Study
+from reader._views.page_index import PageIndex
 from reader._views.passages import Choice, choose, join, relevant
 from reader._views.sections import ELSEWHERE, label
 
@@ -20,45 +20,49 @@ if TYPE_CHECKING:
 _MOST_NAMED = 8
 
 
-class Search:
+class QueryView:
     """One query's ranking of some stretches of pages."""
 
-    def __init__(self, stretches: Sequence[tuple[Study, int, int]], query: str, embedder: "Embedder | None") -> None:
-        self._studies = [study for study, _, _ in stretches]
-        self._haystacks = [Haystack(study.index, start, end) for study, start, end in stretches]
-        self._ranking = Ranking(self._haystacks, query)
+    def __init__(
+        self, stretches: Sequence[tuple[PageIndex, int, int]], query: str, embedder: "Embedder | None"
+    ) -> None:
+        self._page_indexes = [page_index for page_index, _, _ in stretches]
+        self._ranges = [SearchRange(page_index.term_index, start, end) for page_index, start, end in stretches]
+        self._ranking = Ranking(self._ranges, query)
         self._query = self._ranking.query
         hits = self._ranking.hits
         self._sharing_words = {hit.page for hit in hits}
         # An English model only adds noise to other languages.
         if embedder and (self._query.is_english or embedder.is_multilingual):
             from reader._ranking.fusion import fuse
+            from reader._ranking.semantic import PageVectors
 
-            hits = fuse(self._ranking, self._studies, self._haystacks, embedder)
-        self._hits = relevant(demote_repeats(hits, self._haystacks))
+            vectors = [PageVectors(each.store_key, each.once("vectors", dict)) for each in self._page_indexes]
+            hits = fuse(self._ranking, self._ranges, vectors, embedder)
+        self._hits = relevant(demote_repeats(hits, self._ranges))
         self._matching = {hit.page for hit in hits}
 
     def choose(self, room: int, most: int) -> Choice:
-        return choose(self._haystacks, self._hits, self._query.marks, room, most)
+        return choose(self._ranges, self._hits, self._query.marks, room, most)
 
     def explain(self, page: int, dropped: str) -> Iterator[str]:
         """Notes on the words that a page lacks, and on a page without any match."""
-        study, (index, start, end), query = self._studies[page], self._haystacks[page], self._query
-        absent = self._ranking.tallies[page].absent
+        page_index, (index, start, end), query = self._page_indexes[page], self._ranges[page], self._query
+        absent = self._ranking.pages[page].absent
         wanted = [word for word in absent if not self._is_everyday(word)]
         if page not in self._matching:
-            yield f"No passage matches {one_line(query.text, 100)!r} in {study.describe(start, end)}."
-            if end - start < study.size and Ranking([Haystack(index, 0, study.size)], query.text).hits:
+            yield f"No passage matches {one_line(query.text, 100)!r} in {page_index.describe(start, end)}."
+            if end - start < page_index.size and Ranking([SearchRange(index, 0, page_index.size)], query.text).hits:
                 yield ELSEWHERE
         elif page not in self._sharing_words or (query.lacks_all(absent) and not any(absent.values())):
             yield "None of the query's words is in the text. These passages only have related words or a like meaning."
         elif wanted:
             named = [f"{word} (read as {absent[word]})" if absent[word] else word for word in wanted[:_MOST_NAMED]]
             yield f"Not in the page's text: {one_line(', '.join(named), 200)}."
-        outside = [word for word in self._ranking.tallies[page].outside if not self._is_everyday(word)]
+        outside = [word for word in self._ranking.pages[page].outside if not self._is_everyday(word)]
         if outside and page in self._matching:
             words = one_line(", ".join(outside[:_MOST_NAMED]), 200)
-            yield f"Only elsewhere on the page: {words}. Search it without a section, fragment or offset."
+            yield f"Only elsewhere on the page: {words}. QueryView it without a section, fragment or offset."
         if page not in self._sharing_words:
             wanted = [*absent, *terms.UNSPACED_RUN.findall(query.text)]
         if dropped and wanted:
@@ -72,7 +76,7 @@ class Search:
         language = language_of(word, self._query.language)
         return self._query.is_question and terms.stem(word, language) in related_words(language)
 
-    def draw(self, bases: Sequence[Result], room: int, most: int) -> list[Result]:
+    def build(self, bases: Sequence[Result], room: int, most: int) -> list[Result]:
         choice, results = self.choose(room, most), []
         for page, base in enumerate(bases):
             passages = [passage for passage in choice.passages if passage.page == page]
@@ -90,14 +94,16 @@ class Search:
                 result = result.noting(self._hidden_note(hidden, capped=0 < most <= len(passages)))
             elif page not in self._matching:
                 spare = room if len(bases) == 1 else room // len(bases) // 4
-                result = replace(result, outline=self._studies[page].outline(base.offset, base.end, spare).headings)
+                result = replace(
+                    result, outline=self._page_indexes[page].outline(base.offset, base.end, spare).headings
+                )
             elif not passages:
                 result = result.noting("This page matches weakly, or repeats another. Query it alone to see how.")
             results.append(result)
         return results
 
-    def _hidden_note(self, hidden: list[Hit], capped: bool) -> str:
-        index = self._haystacks[0].searched
+    def _hidden_note(self, hidden: list[ScoredUnit], capped: bool) -> str:
+        index = self._ranges[0].term_index
         best = label(index.structure, index.units[hidden[0].unit].start, brief=True)
         return (
             f"Not shown: {len(hidden)} more, the best being {best}. "
