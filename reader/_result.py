@@ -105,7 +105,7 @@ class Result:
         """The JSON object. Beyond the contract's keys, those with nothing to say are left out."""
         values = ((field.name, getattr(self, field.name)) for field in fields(self))
         return {
-            name: _as_json(value) for name, value in values if name in self.ALWAYS_IN_JSON or value not in (None, ())
+            name: as_json(value) for name, value in values if name in self.ALWAYS_IN_JSON or value not in (None, ())
         }
 
     def to_json(self) -> str:
@@ -195,15 +195,12 @@ def _has_surrogate(text: str) -> bool:
     return False
 
 
-def _as_json(value: object) -> object:
-    if isinstance(value, str | int):
-        return value
-    if isinstance(value, Heading):
-        return value._asdict()
-    if isinstance(value, Excerpt | Change):
-        return {**value._asdict(), "section": list(value.section)}
+def as_json(value: object) -> object:
+    """`value` in JSON's own types: a named tuple becomes an object, and any other tuple a list."""
     if isinstance(value, tuple):
-        return [_as_json(item) for item in value]
+        items = [item if isinstance(item, str | int) else as_json(item) for item in value]
+        names = getattr(value, "_fields", None)
+        return dict(zip(names, items, strict=True)) if names else items
     return dict(value) if isinstance(value, Mapping) else value
 
 

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from reader._options import TOOL_RESULT_BYTES
 from reader._providers.contract import SearchHit, Usage
 from reader._providers.failover import Failure
-from reader._result import frame, json_line, one_line, printable
+from reader._result import as_json, frame, json_line, one_line, printable
+from reader._views.budget import Size, shrink_to_fit
+
+_SLACK_BYTES = 200
 
 
 class CitedSource(NamedTuple):
@@ -17,6 +20,8 @@ class CitedSource(NamedTuple):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class _Outcome:
+    ALWAYS_IN_JSON: ClassVar[tuple[str, ...]]
+
     provider: str | None = None
     failed: tuple[Failure, ...] = ()
     """The providers that were tried first."""
@@ -30,7 +35,8 @@ class _Outcome:
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON object. Beyond the contract's keys, those with nothing to say are left out."""
-        contract, extra = self._fields()
+        contract = {name: as_json(getattr(self, name)) for name in self.ALWAYS_IN_JSON}
+        extra = self._extra_keys()
         extra |= {"provider": self.provider, "failed": _failures(self.failed, "provider"), "notes": list(self.notes)}
         if self.usage:
             extra |= {"model_written": True, **self.usage._asdict(), "queries": list(self.usage.queries)}
@@ -48,8 +54,8 @@ class _Outcome:
         rest = "\n".join([*theirs, "", body]).rstrip()
         return f"{heading}\n{frame(rest)}" if framed and rest else printable(f"{heading}\n{rest}").rstrip()
 
-    def _fields(self) -> tuple[dict[str, Any], dict[str, Any]]:
-        raise NotImplementedError
+    def _extra_keys(self) -> dict[str, Any]:
+        return {}
 
     def _text(self) -> tuple[str, str]:
         raise NotImplementedError
@@ -57,6 +63,8 @@ class _Outcome:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class SearchResult(_Outcome):
+    ALWAYS_IN_JSON = ("query", "provider", "results")
+
     query: str
     results: tuple[SearchHit, ...] = ()
     answer: str = ""
@@ -66,11 +74,9 @@ class SearchResult(_Outcome):
     left_out: int = 0
     """Results that were found but do not fit."""
 
-    def _fields(self) -> tuple[dict[str, Any], dict[str, Any]]:
-        results = [hit._asdict() for hit in self.results]
+    def _extra_keys(self) -> dict[str, Any]:
         related = [{"title": hit.title, "url": hit.url} for hit in self.related]
-        contract = {"query": self.query, "provider": self.provider, "results": results}
-        return contract, {"cached": self.cached, "answer": self.answer, "related": related}
+        return {"cached": self.cached, "answer": self.answer, "related": related}
 
     def _text(self) -> tuple[str, str]:
         count = len(self.results) + self.left_out
@@ -85,6 +91,8 @@ class SearchResult(_Outcome):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Research(_Outcome):
+    ALWAYS_IN_JSON = ("query", "content", "sources")
+
     query: str
     content: str = ""
     """Passages in the pages' own words or, with `usage`, a model's answer. `[n]` cites the nth source."""
@@ -92,9 +100,8 @@ class Research(_Outcome):
     unread: tuple[Failure, ...] = ()
     pages_read: int = 0
 
-    def _fields(self) -> tuple[dict[str, Any], dict[str, Any]]:
-        contract = {"query": self.query, "content": self.content, "sources": [s._asdict() for s in self.sources]}
-        return contract, {"pages_read": self.pages_read, "unread": _failures(self.unread, "url")}
+    def _extra_keys(self) -> dict[str, Any]:
+        return {"pages_read": self.pages_read, "unread": _failures(self.unread, "url")}
 
     def _text(self) -> tuple[str, str]:
         heading = f"Quoted from {len(self.sources)} of {_counted(self.pages_read, 'page')} read"
@@ -110,12 +117,11 @@ class Research(_Outcome):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Summary(_Outcome):
+    ALWAYS_IN_JSON = ("url", "title", "content")
+
     url: str
     title: str | None = None
     content: str = ""
-
-    def _fields(self) -> tuple[dict[str, Any], dict[str, Any]]:
-        return {"url": self.url, "title": self.title, "content": self.content}, {}
 
     def _text(self) -> tuple[str, str]:
         return f"A model's summary of {one_line(self.url, 500)}, through {self.provider}.", self.content
@@ -124,18 +130,19 @@ class Summary(_Outcome):
 R = TypeVar("R", bound=_Outcome)
 
 
-def fit(draw: Callable[[int], R], room: int, max_chars: int | None, size: Callable[[R], int]) -> R:
-    """What `draw` makes of the most characters, up to `room`, that keep it within `max_chars` or a tool result."""
-    while True:
-        result = draw(room)
+def fit(build: Callable[[int], R], room: int, max_chars: int | None, size: Callable[[R], int]) -> R:
+    """What `build` makes of the most characters, up to `room`, that keep it within `max_chars` or a tool result."""
+    if max_chars == 0:
+        return build(room)
+
+    def measure(result: R) -> Size:
         if max_chars is None:
-            allowed = TOOL_RESULT_BYTES - 200
-            used = max(len(result.to_json().encode()), len(result.render(framed=True).encode()))
+            cost = max(len(result.to_json().encode()), len(result.render(framed=True).encode()))
         else:
-            allowed, used = max_chars, size(result)
-        if used <= allowed or not allowed or room <= 1:
-            return result
-        room = max(1, int(room * min(allowed / used, 0.97)))
+            cost = size(result)
+        return Size(cost, fixed=0, characters=room)
+
+    return shrink_to_fit(build, measure, room, allowed=max_chars or TOOL_RESULT_BYTES - _SLACK_BYTES)[0]
 
 
 def clipped(text: str, room: int) -> tuple[str, tuple[str, ...]]:

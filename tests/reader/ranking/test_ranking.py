@@ -55,3 +55,8 @@ def test_a_name_finds_its_entry_before_its_mentions(show, name):
     mentions = "".join(f"## `agent.call{n}()`\n\nAn Agent calls the http.Agent of agent {n}.\n\n" for n in range(9))
     page = f"{mentions}## Class: `http.Agent`\n\nAdded in: v1\n\nIt keeps sockets for reuse.\n"
     assert show(page, query=name, max_chars=70).content.endswith("It keeps sockets for reuse.")
+
+
+def test_words_past_the_limit_of_the_index_are_still_found(show, monkeypatch):
+    monkeypatch.setattr("reader._ranking.term_index._MOST_SPELLINGS", 5)
+    assert best(show, [f"Request r{n}x took {n} ms." for n in range(20)], "R17X") == 17

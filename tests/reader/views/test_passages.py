@@ -166,11 +166,6 @@ def test_long_paths_and_many_errors_keep_within_a_tool_result(show, make_page):
     assert sum(len(error.message.encode()) + 150 for error in errors) < TOOL_RESULT_BYTES
 
 
-def test_words_past_the_limit_of_the_index_are_still_found(show, monkeypatch):
-    monkeypatch.setattr("reader._ranking.term_index._MOST_SPELLINGS", 5)
-    assert best(show, [f"Request r{n}x took {n} ms." for n in range(20)], "R17X") == 17
-
-
 def test_a_page_that_gets_no_room_skips_nothing(make_page):
     results = Viewer().show_together([make_page("abc")] * 3, ReadOptions(max_chars=2))
     assert [len(result.content) for result in results] == [result.next_offset for result in results] == [0, 1, 1]
