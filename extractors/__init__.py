@@ -34,6 +34,7 @@ __all__ = [
     "UnsupportedType",
     "explain",
     "extract",
+    "load_parsers",
     "raise_for_wall",
     "refuse_binary",
     "resolve",
@@ -69,6 +70,11 @@ def extract(
 
     url, content_type = url or "", content_type or ""
     return read_as(sniff(body, content_type, url), body, url, content_type, ExtractOptions(**options), seconds)
+
+
+def load_parsers() -> None:
+    """Import now what the first page of HTML would otherwise wait for."""
+    import_module("extractors._html")
 
 
 if not TYPE_CHECKING:

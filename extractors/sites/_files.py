@@ -10,12 +10,12 @@ from extractors._formats.links import Resolver
 from extractors._formats.markdown import markdown_document
 from extractors._formats.verbatim import as_verbatim, decode_file
 from extractors._formats.writing import Draft, fence, plain
-from extractors.sites._rule import Reply, Target
+from extractors.sites._rule import SourceReply, Target
 
 _LFS_POINTER = "version https://git-lfs.github.com/spec/"
 
 
-def read_file(reply: Reply, resolver: Resolver, target: Target, site: str) -> Document:
+def read_file(reply: SourceReply, resolver: Resolver, target: Target, site: str) -> Document:
     """Markdown, notebooks and tables are rendered, as the forge would. All else keeps its line numbers."""
     named = type_of_name(resolver.base)
     name = sniff(reply.body, named or "text/x-source", "")
@@ -33,7 +33,7 @@ def read_file(reply: Reply, resolver: Resolver, target: Target, site: str) -> Do
     return replace(document, source=site.lower(), site=site)
 
 
-def add_readme(draft: Draft, reply: Reply, resolver: Resolver, target: Target) -> None:
+def add_readme(draft: Draft, reply: SourceReply, resolver: Resolver, target: Target) -> None:
     document = read_file(reply, resolver, target, "")
     if document.verbatim:
         draft.heading(2, plain(unquote(resolver.base.rpartition("/")[2])), "readme")

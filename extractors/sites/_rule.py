@@ -1,30 +1,27 @@
-"""What a site rule is: a generator that yields requests, is sent their replies, and returns a document."""
+"""What a site rule is: a generator that yields requests, is sent their replies, and returns a document.
+
+Its module has a function `read(target)`, which gives that generator, or None for a kind of page that it does not know.
+A rule is run again from its start for each reply, so it asks first and writes last.
+"""
 
 import json
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Generator, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from extractors._document import Document, ExtractOptions
+from extractors.sites._registry import SiteSource
 
 T = TypeVar("T")
 
 
-class Source(NamedTuple):
-    """A service that rules read from. The operator can move it with `READER_<NAME>_URL`."""
-
-    name: str
-    base: str
-    label: str
-
-
-class Request(NamedTuple):
-    source: Source
+class SourceRequest(NamedTuple):
+    source: SiteSource
     path: str
     """Follows the source's base, and so cannot name another host."""
     headers: Mapping[str, str] = {}
 
 
-class Reply(NamedTuple):
+class SourceReply(NamedTuple):
     """A successful answer. Any other is raised, where the request was yielded, as `SourceFailed`."""
 
     url: str
@@ -57,7 +54,5 @@ class Target(NamedTuple):
     """The page's own HTML, for a rule that was chosen by its markup."""
 
 
-Steps = Generator[Request, Reply, T]
-Reading = Steps[Document | None]
-Read = Callable[[Target], Reading | None]
-"""Returns None at once for a kind of page that the rule does not know."""
+Steps = Generator[SourceRequest, SourceReply, T]
+DocumentSteps = Steps[Document | None]

@@ -4,22 +4,35 @@ import re
 from dataclasses import replace
 
 from extractors._formats import read_as
-from extractors.sites._rule import Reading, Request, Source, SourceFailed, Target
+from extractors.sites._registry import SOURCES
+from extractors.sites._rule import DocumentSteps, SourceFailed, SourceRequest, Target
 
-SITE = Source("arxiv", "https://arxiv.org", "arXiv's HTML edition")
+SITE = SOURCES["arxiv"]
 
-_PAPER = re.compile(r"(abs|pdf)/((?:\d{4}\.\d{4,5}|[a-z-]+(?:\.[A-Z]{2})?/\d{7})(?:v\d+)?)(?:\.pdf)?")
+_PAPER = re.compile(
+    r"""
+    (?:abs|pdf)/
+    (?P<paper>
+        (?: \d{4}\.\d{4,5}                    # 2403.01234
+          | [a-z-]+ (?:\.[A-Z]{2})? /\d{7}    # math.GT/0309136, until 2007
+        )
+        (?:v\d+)?
+    )
+    (?:\.pdf)?
+    """,
+    re.VERBOSE,
+)
 _FEWEST_WORDS = 600  # A conversion that fails often stops after the abstract.
 
 
-def read(target: Target) -> Reading | None:
+def read(target: Target) -> DocumentSteps | None:
     found = _PAPER.fullmatch("/".join(target.parts))
-    return _read_paper(target, found[2]) if found else None
+    return _read_paper(target, found["paper"]) if found else None
 
 
-def _read_paper(target: Target, paper: str) -> Reading:
+def _read_paper(target: Target, paper: str) -> DocumentSteps:
     try:
-        reply = yield Request(SITE, f"html/{paper}")
+        reply = yield SourceRequest(SITE, f"html/{paper}")
     except SourceFailed as failure:
         if failure.status == 404:
             return None  # Many papers have no such edition.

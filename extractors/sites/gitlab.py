@@ -5,13 +5,14 @@ from urllib.parse import quote, unquote
 from extractors._formats.links import Resolver
 from extractors._formats.writing import Draft, escape
 from extractors.sites._files import add_readme, read_file
-from extractors.sites._rule import Reading, Request, Source, SourceFailed, Target
+from extractors.sites._registry import SOURCES, SiteSource
+from extractors.sites._rule import DocumentSteps, SourceFailed, SourceRequest, Target
 
 _NOT_PROJECTS = ("admin", "api", "dashboard", "explore", "groups", "help", "oauth", "projects", "search", "users")
 
 
-def read(target: Target) -> Reading | None:
-    source = Source("gitlab" if target.page is None else "", target.origin, "GitLab")
+def read(target: Target) -> DocumentSteps | None:
+    source = SOURCES["gitlab"] if target.page is None else SiteSource("", target.origin, "GitLab")
     project, _, rest = "/".join(target.parts).partition("/-/")
     if "/" not in project or target.parts[0] in (*_NOT_PROJECTS, "-"):
         return None
@@ -20,7 +21,7 @@ def read(target: Target) -> Reading | None:
     return None if rest else _read_project(target, source, project.removesuffix(".git"))
 
 
-def _read_blob(target: Target, source: Source, project: str, place: str) -> Reading:
+def _read_blob(target: Target, source: SiteSource, project: str, place: str) -> DocumentSteps:
     reply = yield _raw(source, project, place)
     # GitLab serves HTML files as plain text, so this is its sign-in page.
     if reply.headers.get("content-type", "").startswith("text/html"):
@@ -28,9 +29,9 @@ def _read_blob(target: Target, source: Source, project: str, place: str) -> Read
     return read_file(reply, _resolver(target, project, place), target, "GitLab")
 
 
-def _read_project(target: Target, source: Source, path: str) -> Reading:
+def _read_project(target: Target, source: SiteSource, path: str) -> DocumentSteps:
     try:
-        project = (yield Request(source, f"api/v4/projects/{quote(unquote(path), safe='')}")).json()
+        project = (yield SourceRequest(source, f"api/v4/projects/{quote(unquote(path), safe='')}")).json()
     except SourceFailed as failure:
         if failure.status == 404:
             return None  # A group's address looks like a project's.
@@ -43,8 +44,8 @@ def _read_project(target: Target, source: Source, path: str) -> Reading:
     return draft.finish("gitlab", title=project["path_with_namespace"], site="GitLab")
 
 
-def _raw(source: Source, project: str, place: str) -> Request:
-    return Request(source, f"{project}/-/raw/{place}")
+def _raw(source: SiteSource, project: str, place: str) -> SourceRequest:
+    return SourceRequest(source, f"{project}/-/raw/{place}")
 
 
 def _resolver(target: Target, project: str, place: str) -> Resolver:

@@ -4,56 +4,60 @@ from typing import TYPE_CHECKING
 
 from extractors._formats.writing import Draft, day, escape, facts
 from extractors._urls import resolve
-from extractors.sites._rule import Reading, Request, Source, SourceFailed, Target
+from extractors.sites._registry import SOURCES
+from extractors.sites._rule import DocumentSteps, SourceFailed, SourceReply, SourceRequest, Target
 from extractors.sites._threads import Comment, add_comments
 from extractors.text import decode
 
 if TYPE_CHECKING:
-    from selectolax.lexbor import LexborNode
+    from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-SITE = Source("hackernews", "https://news.ycombinator.com", "Hacker News")
+SITE = SOURCES["hackernews"]
 
 MAX_PAGES = 4
 
 
-def read(target: Target) -> Reading | None:
+def read(target: Target) -> DocumentSteps | None:
     item, page = target.query.get("id", ""), target.query.get("p", "1")
     known = target.parts == ("item",) and (item + page).isascii() and item.isdecimal() and page.isdecimal()
     return _read_item(target, item, int(page[:4])) if known else None
 
 
-def _read_item(target: Target, item: str, first: int) -> Reading:
-    from extractors._html.parsing.tree import parse
-
-    draft, comments = Draft(target.options), []
-    tree = parse(decode((yield _request(item, first)).body, "charset=utf-8"))
-    if (top := tree.css_first(".fatitem")) is None:
+def _read_item(target: Target, item: str, first: int) -> DocumentSteps:
+    draft = Draft(target.options)
+    pages = [_parse((yield _request(item, first)))]
+    if (top := pages[0].css_first(".fatitem")) is None:
         return None
+    while pages[-1].css_first("a.morelink"):
+        number = first + len(pages)
+        try:
+            if len(pages) == MAX_PAGES:
+                raise SourceFailed("the thread is very long")
+            pages.append(_parse((yield _request(item, number))))
+        except SourceFailed as failure:
+            draft.notes.append(f"More comments are at {SITE.base}/item?id={item}&p={number}, since {failure}.")
+            break
     link, author = top.css_first(".titleline a"), _text(top, ".hnuser")
     title = link.text() if link else f"Comment by {author} on {_text(top, '.onstory a')}".removesuffix(" on ")
     address = resolve(target.url, link.attrs.get("href") or "") if link else ""
     draft.add(f"# {draft.link(title, address if '/item?id=' not in address else None)}", item)
     draft.add(escape(facts(author and f"By {author}", _day(top), _text(top, ".score"))))
     draft.add(_body(draft, top, ".toptext, .commtext", target.url))
-    for page in range(first + 1, first + MAX_PAGES + 1):
-        comments += [_comment(draft, row, target.url) for row in tree.css("tr.comtr")]
-        if tree.css_first("a.morelink") is None:
-            break
-        try:
-            if page == first + MAX_PAGES:
-                raise SourceFailed("the thread is very long")
-            tree = parse(decode((yield _request(item, page)).body, "charset=utf-8"))
-        except SourceFailed as failure:
-            draft.notes.append(f"More comments are at {SITE.base}/item?id={item}&p={page}, since {failure}.")
-            break
+    comments = [_comment(draft, row, target.url) for page in pages for row in page.css("tr.comtr")]
     if comments:
         draft.heading(2, "Comments")
     add_comments(draft, comments)
     return draft.finish("hackernews", title=title, author=author, published=_day(top), site="Hacker News")
 
 
-def _request(item: str, page: int) -> Request:
-    return Request(SITE, f"item?id={item}" + (f"&p={page}" if page > 1 else ""))
+def _parse(reply: SourceReply) -> "LexborHTMLParser":
+    from extractors._html.parsing.tree import parse
+
+    return parse(decode(reply.body, "charset=utf-8"))
+
+
+def _request(item: str, page: int) -> SourceRequest:
+    return SourceRequest(SITE, f"item?id={item}" + (f"&p={page}" if page > 1 else ""))
 
 
 def _comment(draft: Draft, row: "LexborNode", url: str) -> Comment:

@@ -4,16 +4,17 @@ from collections.abc import Iterator
 from typing import Any
 
 from extractors._formats.writing import Draft, counted, day, escape, facts
-from extractors.sites._rule import Reading, Request, Source, SourceFailed, Target
+from extractors.sites._registry import SOURCES
+from extractors.sites._rule import DocumentSteps, SourceFailed, SourceRequest, Target
 from extractors.sites._threads import Comment, add_comments
 from extractors.text import decode
 
-SITE = Source("reddit", "https://www.reddit.com", "Reddit")
+SITE = SOURCES["reddit"]
 
 MAX_COMMENTS = 500
 
 
-def read(target: Target) -> Reading | None:
+def read(target: Target) -> DocumentSteps | None:
     match target.parts:
         case ("r" | "u" | "user", _, "comments", post, *rest) | ("comments", post, *rest) if post.isalnum():
             if not target.parts[-1].endswith((".json", ".rss")):
@@ -23,9 +24,9 @@ def read(target: Target) -> Reading | None:
     return None
 
 
-def _read_thread(target: Target, path: str) -> Reading:
+def _read_thread(target: Target, path: str) -> DocumentSteps:
     try:
-        listings = (yield Request(SITE, f"{path}.json?raw_json=1&limit={MAX_COMMENTS}")).json()
+        listings = (yield SourceRequest(SITE, f"{path}.json?raw_json=1&limit={MAX_COMMENTS}")).json()
     except (SourceFailed, ValueError):
         return (yield from _read_feed(target, path))
     draft, post = Draft(target.options), listings[0]["data"]["children"][0]["data"]
@@ -60,10 +61,10 @@ def _about(post: dict[str, Any]) -> str:
     return facts(day(post["created_utc"]), not post.get("score_hidden") and f"score {post['score']}")
 
 
-def _read_feed(target: Target, path: str) -> Reading:
+def _read_feed(target: Target, path: str) -> DocumentSteps:
     from extractors._formats.feed import parse_feed
 
-    feed = parse_feed(decode((yield Request(SITE, f"{path}.rss?limit={MAX_COMMENTS}")).body, "charset=utf-8"))
+    feed = parse_feed(decode((yield SourceRequest(SITE, f"{path}.rss?limit={MAX_COMMENTS}")).body, "charset=utf-8"))
     if feed is None or not feed.entries:
         raise SourceFailed("Reddit refused both its JSON and its feed")
     draft = Draft(target.options)

@@ -5,23 +5,24 @@ from html import unescape
 from typing import Any
 
 from extractors._formats.writing import Draft, counted, day, escape, facts
-from extractors.sites._rule import Reading, Request, Source, SourceFailed, Steps, Target
+from extractors.sites._registry import SOURCES
+from extractors.sites._rule import DocumentSteps, SourceFailed, SourceRequest, Steps, Target
 from extractors.sites._threads import Comment, add_comments, add_post
 
-API = Source("stackexchange", "https://api.stackexchange.com", "the Stack Exchange API")
+API = SOURCES["stackexchange"]
 
 MAX_PAGES = 3
 _MOST = 100  # Items on a page, and ids in a request.
 
 
-def read(target: Target) -> Reading | None:
+def read(target: Target) -> DocumentSteps | None:
     match target.parts:
         case ("questions" | "q" | "a" as kind, number, *_) if number.isdecimal():
             return _read_question(target, number, is_answer=kind == "a")
     return None
 
 
-def _read_question(target: Target, number: str, *, is_answer: bool) -> Reading:
+def _read_question(target: Target, number: str, *, is_answer: bool) -> DocumentSteps:
     draft, site = Draft(target.options), target.host.removeprefix("www.")
     if is_answer:
         if not (found := (yield _request(f"answers/{number}", site)).json()["items"]):
@@ -55,8 +56,8 @@ def _read_question(target: Target, number: str, *, is_answer: bool) -> Reading:
     return draft.finish("stackexchange", title=title, author=_author(question), published=published, site=site)
 
 
-def _request(path: str, site: str, query: str = "") -> Request:
-    return Request(API, f"2.3/{path}?site={site}&filter=withbody&{query}".rstrip("&"))
+def _request(path: str, site: str, query: str = "") -> SourceRequest:
+    return SourceRequest(API, f"2.3/{path}?site={site}&filter=withbody&{query}".rstrip("&"))
 
 
 def _get_all(draft: Draft, path: str, site: str, order: str, what: str) -> Steps[list[Any]]:

@@ -4,9 +4,11 @@ from dataclasses import replace
 from html import escape
 from urllib.parse import unquote, urlencode
 
+from extractors._document import Document
 from extractors._formats import read_as
 from extractors._formats.writing import plain
-from extractors.sites._rule import Reading, Request, Source, Target
+from extractors.sites._registry import SOURCES
+from extractors.sites._rule import DocumentSteps, SourceRequest, Target
 
 # Navigation boxes, maintenance banners, edit links and the back links of references.
 _CLUTTER = (
@@ -15,7 +17,7 @@ _CLUTTER = (
 )
 
 
-def read(target: Target) -> Reading | None:
+def read(target: Target) -> DocumentSteps | None:
     language = target.host.partition(".")[0]
     if language == "www" or not target.query.keys() <= {"oldid", "title", "wprov", "useskin"}:
         return None
@@ -30,21 +32,24 @@ def read(target: Target) -> Reading | None:
     return _read_article(target, language, {"page": title}) if title and not title.startswith("Special:") else None
 
 
-def _read_article(target: Target, language: str, which: dict[str, str]) -> Reading:
-    from extractors._html.parsing.tree import detach, parse
-
-    source = Source("wikipedia", f"https://{language}.wikipedia.org", "Wikipedia's API")
+def _read_article(target: Target, language: str, which: dict[str, str]) -> DocumentSteps:
+    source = SOURCES["wikipedia"]._replace(base=f"https://{language}.wikipedia.org")
     flags = dict.fromkeys(("redirects", "disableeditsection", "disabletoc", "disablelimitreport"), "1")
     query = urlencode({"action": "parse", "format": "json", "formatversion": "2", "prop": "text", **which, **flags})
-    article = (yield Request(source, f"w/api.php?{query}")).json().get("parse")
+    article = (yield SourceRequest(source, f"w/api.php?{query}")).json().get("parse")
     # The members of a category, and a file itself, are not part of the page's text.
     if not article or article["title"].startswith(("Category:", "File:")):
         return None
     # Other languages have their own names for those namespaces. An article's colon has a space after it.
     if language != "en" and article["title"].partition(":")[2][:1].strip():
         return None
-    title = plain(article["title"])
-    tree = parse(f"<h1>{escape(title)}</h1>{article['text']}")
+    return _article(target, language, plain(article["title"]), article["text"])
+
+
+def _article(target: Target, language: str, title: str, html: str) -> Document:
+    from extractors._html.parsing.tree import detach, parse
+
+    tree = parse(f"<h1>{escape(title)}</h1>{html}")
     for node in tree.css(_CLUTTER):
         detach(node)
     whole = replace(target.options, whole_page=True)

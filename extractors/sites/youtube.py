@@ -7,18 +7,19 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from extractors._formats.writing import Draft, day, escape, escape_block, facts
-from extractors.sites._rule import Reading, Request, Source, SourceFailed, Steps, Target
+from extractors.sites._registry import SOURCES
+from extractors.sites._rule import DocumentSteps, SourceFailed, SourceRequest, Steps, Target
 
-SITE = Source("youtube", "https://www.youtube.com", "YouTube")
+SITE = SOURCES["youtube"]
 
 _VIDEO = re.compile(r"[\w-]{11}", re.ASCII)
 _PLAYER = re.compile(r"ytInitialPlayerResponse\s*=\s*(?=\{)")
-_CUE = re.compile(r'<text start="(\d{1,6})[^<>]*+>([^<]*+)')
+_CUE = re.compile(r'<text start="(?P<seconds>\d{1,6})[^<>]*+>(?P<text>[^<]*+)')
 _STYLING = re.compile(r"</?(?:[biu]|font)\b[^<>]*+>")
 _SECONDS_IN_PARAGRAPH = 45
 
 
-def read(target: Target) -> Reading | None:
+def read(target: Target) -> DocumentSteps | None:
     match target.parts:
         case (video,) if target.host.endswith("youtu.be"):
             pass
@@ -31,8 +32,8 @@ def read(target: Target) -> Reading | None:
     return _read_video(target, video) if _VIDEO.fullmatch(video) else None
 
 
-def _read_video(target: Target, video: str) -> Reading:
-    page = (yield Request(SITE, f"watch?v={video}")).body.decode("utf-8", "replace")
+def _read_video(target: Target, video: str) -> DocumentSteps:
+    page = (yield SourceRequest(SITE, f"watch?v={video}")).body.decode("utf-8", "replace")
     found = _PLAYER.search(page)
     player = json.JSONDecoder().raw_decode(page, found.end())[0] if found else {}
     if not (details := player.get("videoDetails")):
@@ -59,7 +60,7 @@ def _add_captions(draft: Draft, tracks: list[dict[str, Any]]) -> Steps[None]:
     spoken = next((track["languageCode"][:2] for track in tracks if track.get("kind") == "asr"), "en")
     track = min(tracks, key=lambda track: (track["languageCode"][:2] != spoken, track.get("kind") == "asr"))
     query = urlsplit(track["baseUrl"]).query.replace("&fmt=srv3", "")
-    cues = _CUE.findall((yield Request(SITE, f"api/timedtext?{query}")).body.decode("utf-8", "replace"))
+    cues = _CUE.findall((yield SourceRequest(SITE, f"api/timedtext?{query}")).body.decode("utf-8", "replace"))
     if not cues:
         raise SourceFailed("YouTube gives this video's captions only to its own player")
     draft.heading(2, f"Transcript ({facts(track['languageCode'], track.get('kind') == 'asr' and 'automatic')})")

@@ -82,11 +82,9 @@ class Acquisition:
                 raise type(failure)(f"{failure} The remote readers failed too. {remote_failure}") from None
 
     async def explain(self) -> str:
-        from extractors._html.selection import explain
-
         response = await self._client.send(self._request, self._trail)
         await self._check_status(response)
-        return explain(response.body, response.url, response.content_type, self._options.extraction())
+        return await self._workers.explain(response, self._options.extraction(), self._deadline)
 
     async def _read_locally(self, stale: Snapshot | None) -> Snapshot:
         if self._options.render == "always":
@@ -153,7 +151,13 @@ class Acquisition:
             return None
         try:
             outcome = await read_site(
-                href, self._options.extraction(), self._fetch_for_rule, self._settings, page.body if page else None
+                href,
+                self._options.extraction(),
+                self._fetch_for_rule,
+                self._settings,
+                self._workers,
+                self._deadline,
+                page.body if page else None,
             )
         except extractors.Moved as moved:
             # The rule knows where the file itself is, and leaves reading it to us.

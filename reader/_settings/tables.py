@@ -2,26 +2,15 @@
 
 from dataclasses import dataclass
 
+from extractors.sites import SOURCES
 from reader._declared import declare
 from reader._settings.providers import PROVIDER_TABLES
 from reader._settings.server import ServerSettings
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class SiteSource:
+class SourceSettings:
     url: str | None = declare(None, "Another base URL for this site's API.")
 
 
-_SITE_SOURCES = (
-    "github",
-    "github_raw",
-    "gitlab",
-    "stackexchange",
-    "hackernews",
-    "reddit",
-    "wikipedia",
-    "arxiv",
-    "youtube",
-)
-
-TABLES: dict[str, type] = {**PROVIDER_TABLES, "server": ServerSettings, **dict.fromkeys(_SITE_SOURCES, SiteSource)}
+TABLES: dict[str, type] = {**PROVIDER_TABLES, "server": ServerSettings, **dict.fromkeys(SOURCES, SourceSettings)}

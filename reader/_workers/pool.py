@@ -4,21 +4,23 @@ import asyncio
 import os
 import subprocess
 import sys
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import extractors
 from extractors import Document, ExtractOptions
-from extractors._formats import sniff
-from reader._codec import decode_document
 from reader._deadline import Deadline, collect_failure, in_background
 from reader._errors import InternalError, NoContent, Overloaded
 from reader._net.messages import Response
-from reader._workers.worker import perform, receive, send
+from reader._workers.jobs import Explain, Extract, Job, RaiseForWall
+from reader._workers.worker import receive, send
+
+T = TypeVar("T")
 
 _LARGE_BYTES = 1_500_000
 _HUGE_BYTES = 5_000_000
@@ -37,7 +39,7 @@ class Workers:
         self._small_lanes = asyncio.Semaphore(self._cores)
         self._large_lanes = asyncio.Semaphore(self._cores)
         self._idle: list[_Worker] = []
-        self._running: set[asyncio.Future[Document]] = set()
+        self._running: set[asyncio.Future[Any]] = set()
         self._threads = ThreadPoolExecutor(2 * self._cores + 2, thread_name_prefix="reader-extract")
 
     def expect_a_page(self) -> None:
@@ -47,17 +49,22 @@ class Workers:
 
     async def extract(self, response: Response, options: ExtractOptions, deadline: Deadline) -> Document:
         """Raises what `extractors.extract` raises."""
-        job = {"url": response.url, "content_type": response.content_type, **asdict(options)}
-        return await self._do(job, response, deadline)
+        job = Extract(response.url, response.content_type, asdict(options))
+        return await self.run(job, [response.body], deadline)
+
+    async def explain(self, response: Response, options: ExtractOptions, deadline: Deadline) -> str:
+        """A page that shows which blocks were kept and which dropped."""
+        job = Explain(response.url, response.content_type, asdict(options))
+        return await self.run(job, [response.body], deadline)
 
     async def raise_for_wall(self, response: Response, deadline: Deadline) -> None:
         """Raises `extractors.BotWall` if the body of a refusal is a challenge."""
-        await self._do({"is_refusal": True, "content_type": response.content_type}, response, deadline)
+        await self.run(RaiseForWall(response.content_type), [response.body], deadline)
 
-    async def _do(self, job: dict[str, Any], response: Response, deadline: Deadline) -> Document:
-        body, loop = response.body, asyncio.get_running_loop()
-        # A PDF's cost does not follow its size, and its parser is the likeliest to crash.
-        large = len(body) > _LARGE_BYTES or sniff(body, response.content_type, response.url) == "pdf"
+    async def run(self, job: Job[T], bodies: Sequence[bytes], deadline: Deadline) -> T:
+        """The job's result, or the `extractors.NoContent` that it raised. Cancelling the call ends the job."""
+        loop = asyncio.get_running_loop()
+        large = sum(map(len, bodies)) > _LARGE_BYTES or job.is_risky(bodies)
         lanes = self._large_lanes if large else self._small_lanes
         try:
             # Under overload, work begun just before its deadline would only be thrown away.
@@ -65,12 +72,12 @@ class Workers:
                 await lanes.acquire()
         except TimeoutError:
             raise Overloaded("The reader is busy with other pages. Try again in a moment.") from None
-        job["seconds"] = deadline.remaining
+        seconds = deadline.remaining
         if self._in_process_left and not large:
             self._in_process_left -= 1
-            work = asyncio.wrap_future(in_background(lambda: perform(job, body)))
+            work = asyncio.wrap_future(in_background(lambda: job.run(bodies, seconds)))
         else:
-            work = loop.create_task(self._in_worker(job, body))
+            work = loop.create_task(self._in_worker(job, bodies, seconds))
         self._running.add(work)
         work.add_done_callback(partial(self._finished, lanes))
         try:
@@ -88,25 +95,27 @@ class Workers:
             self._idle.pop().kill()
         self._threads.shutdown(wait=False)
 
-    async def _in_worker(self, job: dict[str, Any], body: bytes) -> Document:
+    async def _in_worker(self, job: Job[T], bodies: Sequence[bytes], seconds: float) -> T:
         worker = self._take()
         try:
-            head, document = await asyncio.get_running_loop().run_in_executor(self._threads, worker.run, job, body)
+            head, result = await asyncio.get_running_loop().run_in_executor(
+                self._threads, worker.run, job, bodies, seconds
+            )
         except BaseException:
             worker.kill()
             raise
         # A process keeps the memory that a huge page made it take.
-        if len(body) > _HUGE_BYTES:
+        if sum(map(len, bodies)) > _HUGE_BYTES:
             worker.kill()
         else:
             self._idle.append(worker)
-        if document:
-            return document
         if "error" in head:
             raise getattr(extractors, head["error"], extractors.NoContent)(head["detail"])
-        raise InternalError(f"Extraction failed with {head['defect']}. This is our defect: please report it.")
+        if "defect" in head:
+            raise InternalError(f"Extraction failed with {head['defect']}. This is our defect: please report it.")
+        return cast(T, result)
 
-    def _finished(self, lanes: asyncio.Semaphore, work: asyncio.Future[Document]) -> None:
+    def _finished(self, lanes: asyncio.Semaphore, work: asyncio.Future[Any]) -> None:
         lanes.release()
         self._running.discard(work)
         collect_failure(work)
@@ -120,31 +129,38 @@ class Workers:
         return _Worker()
 
 
+def _import_path() -> list[str]:
+    """Ours, in its order, so that a worker runs this very copy. The working folder stays only if the copy is in it."""
+    root, working_folder = Path(__file__).parents[2].resolve(), Path.cwd()
+    folders = [Path(entry).resolve() for entry in sys.path]
+    return [str(folder) for folder in [*folders, root] if folder == root or folder != working_folder]
+
+
 class _Worker:
     def __init__(self) -> None:
         # Not multiprocessing, which would run the caller's main module again. -P keeps the working folder,
         # which may be a stranger's project, off the import path.
-        paths = [path for path in sys.path if path and path != str(Path.cwd())] + [str(Path(__file__).parents[2])]
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "reader._workers.worker"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(paths), "OPENBLAS_NUM_THREADS": "1"},
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(_import_path()), "OPENBLAS_NUM_THREADS": "1"},
         )
 
     @property
     def alive(self) -> bool:
         return self._process.poll() is None
 
-    def run(self, job: dict[str, Any], body: bytes) -> tuple[dict[str, Any], Document | None]:
+    def run(self, job: Job[T], bodies: Sequence[bytes], seconds: float) -> tuple[dict[str, Any], T | None]:
+        """The head of the reply and, unless that tells of a failure, the result."""
         assert self._process.stdin and self._process.stdout
         try:
-            send(self._process.stdin, job, body)
-            head, payload = receive(self._process.stdout)
+            send(self._process.stdin, {"job": type(job).__name__, "fields": vars(job), "seconds": seconds}, bodies)
+            head, results = receive(self._process.stdout)
         except (EOFError, OSError, ValueError):
             raise NoContent("The parser crashed or ran out of memory on this page. Try another source.") from None
-        return head, decode_document(payload) if payload else None
+        return head, job.decode_result(results[0]) if results else None
 
     def kill(self) -> None:
         self._process.kill()

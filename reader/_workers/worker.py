@@ -6,29 +6,33 @@ import signal
 import struct
 import sys
 import threading
-from importlib import import_module
+from collections.abc import Sequence
 from queue import SimpleQueue
 from typing import IO, Any
 
 import extractors
-from reader._codec import encode_document
+from reader._workers.jobs import JOBS
 from reader._workers.tuning import collect_seldom
 
 _MOST_MEMORY = 2 * 2**30
-_SIZES = struct.Struct("<QQ")
+_HEAD_SIZE = struct.Struct("<Q")
+
+Message = tuple[dict[str, Any], list[bytes]]
+"""A head, which travels as JSON, and bodies, which travel as they are."""
 
 
-def send(pipe: IO[bytes], head: dict[str, Any], payload: bytes = b"") -> None:
-    encoded = json.dumps(head).encode()
-    pipe.write(_SIZES.pack(len(encoded), len(payload)) + encoded)
-    pipe.write(payload)
+def send(pipe: IO[bytes], head: dict[str, Any], bodies: Sequence[bytes] = ()) -> None:
+    encoded = json.dumps([head, [len(body) for body in bodies]]).encode()
+    pipe.write(_HEAD_SIZE.pack(len(encoded)) + encoded)
+    pipe.writelines(bodies)
     pipe.flush()
 
 
-def receive(pipe: IO[bytes]) -> tuple[dict[str, Any], bytes]:
+def receive(pipe: IO[bytes]) -> Message:
     """Raises EOFError when the other side has gone."""
-    head_size, payload_size = _SIZES.unpack(_exactly(pipe, _SIZES.size))
-    return json.loads(_exactly(pipe, head_size)), _exactly(pipe, payload_size)
+    (head_size,) = _HEAD_SIZE.unpack(_exactly(pipe, _HEAD_SIZE.size))
+    head, sizes = json.loads(_exactly(pipe, head_size))
+    return head, [_exactly(pipe, size) for size in sizes]
 
 
 def _exactly(pipe: IO[bytes], size: int) -> bytes:
@@ -36,15 +40,6 @@ def _exactly(pipe: IO[bytes], size: int) -> bytes:
     if len(data) < size:
         raise EOFError
     return data
-
-
-def perform(job: dict[str, Any], body: bytes) -> extractors.Document:
-    if not job.get("is_refusal"):
-        return extractors.extract(body, **job)
-    from extractors._html.judging.walls import raise_for_wall
-
-    raise_for_wall(body, job["content_type"])
-    return extractors.Document(markdown="")
 
 
 def _limit_memory() -> None:
@@ -56,7 +51,7 @@ def _limit_memory() -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (_MOST_MEMORY, _MOST_MEMORY))
 
 
-def _listen(jobs: SimpleQueue[tuple[dict[str, Any], bytes]]) -> None:
+def _listen(jobs: SimpleQueue[Message]) -> None:
     """On a thread of its own, so that the parent's end is noticed in the middle of a job too."""
     try:
         while True:
@@ -72,14 +67,15 @@ def serve() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     _limit_memory()
-    jobs: SimpleQueue[tuple[dict[str, Any], bytes]] = SimpleQueue()
+    jobs: SimpleQueue[Message] = SimpleQueue()
     threading.Thread(target=_listen, args=(jobs,), daemon=True).start()
     collect_seldom()
-    import_module("extractors._html")
+    extractors.load_parsers()
     while True:
-        job, body = jobs.get()
+        head, bodies = jobs.get()
         try:
-            send(replies, {}, encode_document(perform(job, body)))
+            job = JOBS[head["job"]](**head["fields"])
+            send(replies, {}, [job.encode_result(job.run(bodies, head["seconds"]))])
         except extractors.NoContent as error:
             detail = error.target if isinstance(error, extractors.Moved) else str(error)
             send(replies, {"error": type(error).__name__, "detail": detail})

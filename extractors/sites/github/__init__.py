@@ -1,6 +1,6 @@
 """GitHub: raw files, and the REST API (docs.github.com/rest) for what only it knows."""
 
-from extractors.sites._rule import Reading, Target
+from extractors.sites._rule import DocumentSteps, Target
 
 # The first segments of GitHub's own pages, which look like owners.
 _NOT_OWNERS = (
@@ -11,14 +11,12 @@ _NOT_OWNERS = (
 )
 
 
-def read(target: Target) -> Reading | None:
+def read(target: Target) -> DocumentSteps | None:
     from extractors.sites.github import code, discussions, gists, releases
 
     parts = target.parts
     if target.host == "gist.github.com":
-        named = len(parts) in (1, 2, 3) and parts[min(len(parts), 2) - 1]
-        revision = parts[2] if len(parts) == 3 else ""
-        return gists.read_gist(target, named, revision) if named and gists.is_id(named, revision) else None
+        return gists.read(target)
     if len(parts) < 2 or parts[0].lower() in _NOT_OWNERS.split():
         return None
     repo = f"{parts[0]}/{parts[1].removesuffix('.git')}"

@@ -5,18 +5,19 @@ from typing import Any
 from extractors._formats.links import Resolver
 from extractors._formats.markdown import clean_markdown
 from extractors._formats.writing import Draft
-from extractors.sites._rule import Request, Source, SourceFailed, Steps
+from extractors.sites._registry import SOURCES
+from extractors.sites._rule import SourceFailed, SourceRequest, Steps
 
 WEB = "https://github.com"
-API = Source("github", "https://api.github.com", "GitHub's API")
-RAW = Source("github_raw", "https://raw.githubusercontent.com", "GitHub's file server")
+API = SOURCES["github"]
+RAW = SOURCES["github_raw"]
 
 MAX_PAGES = 5
 _PAGE_SIZE = 100
 
 
-def ask(path: str, media: str = "application/vnd.github+json") -> Request:
-    return Request(API, path, {"Accept": media, "X-GitHub-Api-Version": "2022-11-28"})
+def ask(path: str, media: str = "application/vnd.github+json") -> SourceRequest:
+    return SourceRequest(API, path, {"Accept": media, "X-GitHub-Api-Version": "2022-11-28"})
 
 
 def get(path: str) -> Steps[Any]:

@@ -9,17 +9,17 @@ from extractors._formats import sniff
 from extractors._formats.links import Resolver
 from extractors._formats.writing import Draft
 from extractors.sites._files import add_listing, add_readme, read_file
-from extractors.sites._rule import Reading, Reply, Request, SourceFailed, Steps, Target
+from extractors.sites._rule import DocumentSteps, SourceFailed, SourceReply, SourceRequest, Steps, Target
 from extractors.sites.github.api import RAW, WEB, ask, get
 
 _MOST_ENTRIES = 1_000  # The API lists no more of one folder.
 _MOST_SLASHES_IN_BRANCH = 3
 
 
-def read_repository(target: Target, repo: str) -> Reading:
+def read_repository(target: Target, repo: str) -> DocumentSteps:
     """The README comes from the file server, which spends none of the API's sixty keyless requests an hour."""
     try:
-        reply = yield Request(RAW, f"{repo}/HEAD/README.md")
+        reply = yield SourceRequest(RAW, f"{repo}/HEAD/README.md")
     except SourceFailed:
         return (yield from read_tree(target, repo, ()))
     if _is_link(reply.body):
@@ -30,10 +30,10 @@ def read_repository(target: Target, repo: str) -> Reading:
     return replace(document, title=unquote(repo), anchors=anchors, notes=(*document.notes, note))
 
 
-def read_blob(target: Target, repo: str, place: str) -> Reading:
+def read_blob(target: Target, repo: str, place: str) -> DocumentSteps:
     """`place` is the branch and the path. The file server itself finds where a branch with slashes ends."""
     try:
-        reply = yield Request(RAW, f"{repo}/{place}")
+        reply = yield SourceRequest(RAW, f"{repo}/{place}")
     except SourceFailed as failure:
         if failure.status != 404:
             raise
@@ -42,7 +42,7 @@ def read_blob(target: Target, repo: str, place: str) -> Reading:
     return read_file(reply, _resolver(repo, place), target, "GitHub")
 
 
-def read_tree(target: Target, repo: str, place: tuple[str, ...]) -> Reading:
+def read_tree(target: Target, repo: str, place: tuple[str, ...]) -> DocumentSteps:
     ref, path, entries = yield from _contents(repo, place)
     if isinstance(entries, dict):
         if entries["type"] != "file":
@@ -50,7 +50,7 @@ def read_tree(target: Target, repo: str, place: tuple[str, ...]) -> Reading:
         reply = yield from _raw_through_api(repo, ref, path)
         if sniff(reply.body, "", "") == "pdf":
             # A PDF is fetched again by its reply's address, at which the API would then give its JSON record.
-            reply = yield Request(RAW, f"{repo}/{ref}/{path}")
+            reply = yield SourceRequest(RAW, f"{repo}/{ref}/{path}")
         return read_file(reply, _resolver(repo, f"{ref}/{path}", ref), target, "GitHub")
     draft, title = Draft(target.options), unquote(f"{repo}/{path}".rstrip("/"))
     draft.heading(1, title)
@@ -88,7 +88,7 @@ def _contents_path(repo: str, ref: str, path: str) -> str:
     return f"repos/{repo}/contents/{path}".rstrip("/") + query
 
 
-def _raw_through_api(repo: str, ref: str, path: str) -> Steps[Reply]:
+def _raw_through_api(repo: str, ref: str, path: str) -> Steps[SourceReply]:
     """Unlike the file server, the API follows symbolic links and accepts the token."""
     return (yield ask(_contents_path(repo, ref, path), "application/vnd.github.raw+json"))
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from extractors._formats.writing import Draft, counted, day, escape, facts, fence
-from extractors.sites._rule import Reading, Target
+from extractors.sites._rule import DocumentSteps, Target
 from extractors.sites._threads import Comment, add_comments, add_post
 from extractors.sites.github.api import WEB, get, get_all, login, written
 
@@ -11,7 +11,7 @@ _ROLES = ("OWNER", "MEMBER", "COLLABORATOR")
 _HUNK_LINES = 8
 
 
-def read_issue(target: Target, repo: str, number: str) -> Reading:
+def read_issue(target: Target, repo: str, number: str) -> DocumentSteps:
     """To the API, a pull request is an issue that also has reviews."""
     draft = Draft(target.options)
     issue = yield from get(f"repos/{repo}/issues/{number}")
@@ -38,7 +38,7 @@ def read_issue(target: Target, repo: str, number: str) -> Reading:
     return draft.finish("github", title=issue["title"], author=author, published=published, site="GitHub")
 
 
-def read_changes(target: Target, repo: str, number: str) -> Reading:
+def read_changes(target: Target, repo: str, number: str) -> DocumentSteps:
     draft = Draft(target.options)
     pull = yield from get(f"repos/{repo}/pulls/{number}")
     draft.heading(1, f"{pull['title']} (#{number})")

@@ -3,16 +3,24 @@
 import re
 
 from extractors._formats.writing import Draft, day, fence
-from extractors.sites._rule import Reading, Target
+from extractors.sites._rule import DocumentSteps, Target
 from extractors.sites._threads import add_post
 from extractors.sites.github.api import get, get_all, login, written
 
+_GIST = re.compile(r"\d+|[\da-f]{20,32}")
+_REVISION = re.compile(r"[\da-f]{40}")
 
-def is_id(gist: str, revision: str) -> bool:
-    return bool(re.fullmatch(r"(?:\d+|[\da-f]{20,32})/(?:[\da-f]{40})?", f"{gist}/{revision}"))
+
+def read(target: Target) -> DocumentSteps | None:
+    match target.parts:
+        case (gist,) | (_, gist) if _GIST.fullmatch(gist):
+            return _read_gist(target, gist, "")
+        case (_, gist, revision) if _GIST.fullmatch(gist) and _REVISION.fullmatch(revision):
+            return _read_gist(target, gist, revision)
+    return None
 
 
-def read_gist(target: Target, gist_id: str, revision: str) -> Reading:
+def _read_gist(target: Target, gist_id: str, revision: str) -> DocumentSteps:
     draft = Draft(target.options)
     gist = yield from get(f"gists/{gist_id}/{revision}".rstrip("/"))
     title = gist.get("description") or next(iter(gist["files"]), gist_id)

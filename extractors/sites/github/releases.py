@@ -4,13 +4,13 @@ from typing import Any
 from urllib.parse import unquote
 
 from extractors._formats.writing import Draft, counted, day, escape, facts
-from extractors.sites._rule import Reading, Target
+from extractors.sites._rule import DocumentSteps, Target
 from extractors.sites.github.api import WEB, ask, get, login, written
 
 _PAGE_SIZE = 10  # As on the site, so that `?page=` means the same.
 
 
-def read_release(target: Target, repo: str, which: str) -> Reading:
+def read_release(target: Target, repo: str, which: str) -> DocumentSteps:
     draft = Draft(target.options)
     release = yield from get(f"repos/{repo}/releases/{which}")
     title = f"{unquote(repo)} {release['name'] or release['tag_name']}"
@@ -24,7 +24,7 @@ def read_release(target: Target, repo: str, which: str) -> Reading:
     return draft.finish("github", title=title, author=author, published=published, site="GitHub")
 
 
-def read_releases(target: Target, repo: str) -> Reading:
+def read_releases(target: Target, repo: str) -> DocumentSteps:
     draft, page = Draft(target.options), int(target.query.get("page", 1))
     reply = yield ask(f"repos/{repo}/releases?per_page={_PAGE_SIZE}&page={page}")
     if not (releases := reply.json()):

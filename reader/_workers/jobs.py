@@ -1,0 +1,136 @@
+"""What a worker can be asked to do.
+
+To add a job, derive a dataclass from `Job` and list it in `JOBS`. Its fields and its result cross a pipe as JSON,
+and the bytes that it parses travel beside them.
+"""
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, Generic, Self, TypeVar
+
+import extractors
+from extractors import Document, ExtractOptions
+from extractors.sites import Answer, SiteSource, SourceFailed, SourceReply, SourceRequest, Step, next_step
+from reader._codec import decode_document, encode_document
+
+T = TypeVar("T")
+
+
+class Job(ABC, Generic[T]):
+    @abstractmethod
+    def run(self, bodies: Sequence[bytes], seconds: float) -> T:
+        """Raises `extractors.NoContent`, or a subclass. `seconds` are left until the deadline."""
+
+    def is_risky(self, bodies: Sequence[bytes]) -> bool:
+        """Whether even a small input may take long or crash its parser, and so always needs a process."""
+        return False
+
+    def encode_result(self, result: T) -> bytes:
+        return json.dumps(result).encode()
+
+    def decode_result(self, data: bytes) -> T:
+        result: T = json.loads(data)
+        return result
+
+
+@dataclass(frozen=True)
+class Extract(Job[Document]):
+    url: str
+    content_type: str
+    options: dict[str, Any]
+
+    def run(self, bodies: Sequence[bytes], seconds: float) -> Document:
+        (body,) = bodies
+        return extractors.extract(body, url=self.url, content_type=self.content_type, seconds=seconds, **self.options)
+
+    def is_risky(self, bodies: Sequence[bytes]) -> bool:
+        return extractors.sniff(bodies[0], self.content_type, self.url) == "pdf"
+
+    def encode_result(self, result: Document) -> bytes:
+        return encode_document(result)
+
+    def decode_result(self, data: bytes) -> Document:
+        return decode_document(data)
+
+
+@dataclass(frozen=True)
+class Explain(Job[str]):
+    url: str
+    content_type: str
+    options: dict[str, Any]
+
+    def run(self, bodies: Sequence[bytes], seconds: float) -> str:
+        (body,) = bodies
+        return extractors.explain(body, self.url, self.content_type, ExtractOptions(**self.options))
+
+
+@dataclass(frozen=True)
+class RaiseForWall(Job[None]):
+    content_type: str
+
+    def run(self, bodies: Sequence[bytes], seconds: float) -> None:
+        (body,) = bodies
+        extractors.raise_for_wall(body, self.content_type)
+
+
+@dataclass(frozen=True)
+class RunSiteRule(Job[Step]):
+    """The bodies are those of the replies, in order, and then the page if there is one."""
+
+    url: str
+    options: dict[str, Any]
+    answers: list[dict[str, Any]]
+
+    @classmethod
+    def with_bodies(
+        cls, url: str, options: ExtractOptions, page: bytes | None, answers: Sequence[Answer]
+    ) -> tuple[Self, list[bytes]]:
+        described: list[dict[str, Any]] = []
+        bodies = []
+        for answer in answers:
+            if isinstance(answer, SourceFailed):
+                described.append({"failure": str(answer), "status": answer.status})
+            else:
+                described.append({"url": answer.url, "headers": dict(answer.headers)})
+                bodies.append(answer.body)
+        if page is not None:
+            bodies.append(page)
+        return cls(url, asdict(options), described), bodies
+
+    def run(self, bodies: Sequence[bytes], seconds: float) -> Step:
+        unused = iter(bodies)
+        answers = [
+            SourceFailed(answer["failure"], answer["status"])
+            if "failure" in answer
+            else SourceReply(answer["url"], answer["headers"], next(unused))
+            for answer in self.answers
+        ]
+        page = next(unused, None)
+        return next_step(self.url, ExtractOptions(**self.options), page, answers)
+
+    def encode_result(self, result: Step) -> bytes:
+        match result:
+            case Document():
+                return b"document:" + encode_document(result)
+            case SourceRequest():
+                return b"request:" + json.dumps(result).encode()
+            case SourceFailed():
+                return b"failure:" + json.dumps([str(result), result.status]).encode()
+        return b"declined:"
+
+    def decode_result(self, data: bytes) -> Step:
+        kind, _, value = data.partition(b":")
+        match kind:
+            case b"document":
+                return decode_document(value)
+            case b"request":
+                source, *fields = json.loads(value)
+                return SourceRequest(SiteSource(*source), *fields)
+            case b"failure":
+                return SourceFailed(*json.loads(value))
+        return None
+
+
+JOBS: dict[str, type[Job[Any]]] = {job.__name__: job for job in (Extract, Explain, RaiseForWall, RunSiteRule)}
