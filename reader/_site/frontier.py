@@ -24,7 +24,7 @@ USUAL_WORDS = 12
 INHERITED = 0.7
 """An entry of an index or a table of contents is also about the entry that it stands under."""
 REPEAT_DISCOUNT = 0.2
-"""Each page chosen for a concept makes it worth less, so that the question's other words get their turn."""
+"""Each page chosen for a concept makes it worth less, so that the question's other words are covered too."""
 RUNNER_UP = 0.6
 """Pages are read together only if they promise this share of what the best does."""
 
