@@ -12,7 +12,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from extractors._formats import sniff
+from extractors import sniff
 from reader._errors import BlockedAddress, ReaderError, TooLarge
 from reader._net.client import Client, redirect
 from reader._net.messages import Request, Response, Trail

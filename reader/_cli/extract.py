@@ -8,7 +8,7 @@ from typing import Any, BinaryIO
 import click
 
 import extractors
-from extractors._formats import sniff, type_of_name
+from extractors import sniff, type_of_name
 from reader._cli.common import emit, flags, note, report, stop_on_interrupt, warn, written
 from reader._codec import digest_of
 from reader._declared import describe
@@ -42,9 +42,7 @@ def command(file: BinaryIO, url: str | None, content_type: str | None, explain: 
             href = address.href if address else ""
             body, content_type = _body(file, settings), content_type or type_of_name(name)
             if explain:
-                from extractors._html.selection import explain as explain_selection
-
-                emit(printable(explain_selection(body, href, content_type, options.extraction())))
+                emit(printable(extractors.explain(body, href, content_type, options.extraction())))
                 return
             document = _extract(body, href, content_type, options)
             page = Page(

@@ -3,7 +3,7 @@
 import re
 
 import extractors
-from extractors._formats import refuse_binary
+from extractors import refuse_binary
 from reader._errors import HTTPStatusError
 from reader._net.client import retry_after
 from reader._net.messages import Response
