@@ -12,7 +12,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from extractors import NoContent
 from extractors._html.prepare import prepare
 from extractors._html.selection.blocks import Blocks
-from extractors._html.selection.layout import Array, Layout, Role, TooLarge
+from extractors._html.selection.layout import Array, Layout, LayoutTooLarge, Role
 from tools.corpora import Page, letters, words
 
 SHINGLE = 4
@@ -47,7 +47,7 @@ def _label(page: Page, *, bare: bool) -> Example | None:
     try:
         prepared = prepare(page.body, page.url, page.content_type)
         layout = Layout(_strip_hints(prepared.body) if bare else prepared.body)
-    except (NoContent, TooLarge):
+    except (NoContent, LayoutTooLarge):
         return None
     if not layout.texts:
         return None

@@ -8,7 +8,8 @@ from turbohtml.extract import Feed, feed
 
 from extractors._document import Document, ExtractOptions
 from extractors._formats.verbatim import decode_file, read_xml
-from extractors._formats.writing import Draft, counted, day, escape, facts
+from extractors._formats.writing import Draft, counted
+from extractors._markup import day, escape, facts
 from extractors._urls import resolve
 
 MAX_ENTRIES = 5_000

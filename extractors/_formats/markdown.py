@@ -12,7 +12,8 @@ from extractors._formats.embedded import hidden_edits, tag_edits, with_absolute_
 from extractors._formats.links import Edit, Resolver, link_edits, listed_links
 from extractors._formats.scanning import Block, mask_code, scan
 from extractors._formats.verbatim import INVISIBLE_NOTE, decode_file, file_name
-from extractors._formats.writing import Draft, day, plain, whole_characters
+from extractors._formats.writing import Draft
+from extractors._markup import day, plain, whole_characters
 from extractors.text import count_words, has_invisible, smuggles_text, strip_invisible
 
 HIDDEN_NOTE = "Comments or hidden text in the Markdown were removed."

@@ -7,7 +7,8 @@ from extractors._document import Document, ExtractOptions
 from extractors._formats.links import Resolver
 from extractors._formats.markdown import clean_markdown
 from extractors._formats.verbatim import decode_file, file_name, read_json
-from extractors._formats.writing import Draft, escape, fence
+from extractors._formats.writing import Draft, fence
+from extractors._markup import escape
 
 MAX_OUTPUT_CHARS = 10_000
 

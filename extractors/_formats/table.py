@@ -9,7 +9,8 @@ from itertools import islice
 
 from extractors._document import Document, ExtractOptions
 from extractors._formats.verbatim import INVISIBLE_NOTE, as_verbatim, decode_file, file_name
-from extractors._formats.writing import Draft, escape, pipe_table
+from extractors._formats.writing import Draft, pipe_table
+from extractors._markup import escape
 from extractors.text import strip_invisible
 
 _DELIMITERS = "\t;|,"

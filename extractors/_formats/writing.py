@@ -2,49 +2,30 @@
 
 import re
 from collections.abc import Sequence
-from datetime import UTC, datetime
 from typing import Any
 
 from extractors._document import Document, ExtractOptions
 from extractors._errors import NoContent
 from extractors._formats.links import listed_links
+from extractors._markup import MarkdownBuilder, escape, lower_headings, plain, whole_characters
 from extractors._urls import resolve
-from extractors.text import count_words, one_line, strip_invisible
+from extractors.text import count_words, strip_invisible
 
-_INLINE_MARKUP = re.compile(r"[\[\]`*]|\\(?=\W|$)|<(?=[a-zA-Z/!?])|(?<![^\W_])_(?=\w)")
 _BLOCK_MARKUP = re.compile(r"^(?=#{1,6}(?: |$)|```|~~~|>|<[a-zA-Z/!?]|[-=]++ *+$)", re.M)
-_HTML_HEADING = re.compile(r"(</?h)([1-6])(?=[\s>])", re.I)
-_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _PARENTHESES = str.maketrans({"(": "%28", ")": "%29"})
 
 
-class Draft:
-    """A document in the making, which keeps track of where each anchor falls."""
+class Draft(MarkdownBuilder):
+    """A document in the making."""
 
     def __init__(self, options: ExtractOptions) -> None:
+        super().__init__()
         self.options = options
         self.notes: list[str] = []
-        self._blocks: list[str] = []
-        self._anchors: dict[str, int] = {}
-        self._length = 0
-
-    def add(self, markdown: str, *anchors: str) -> None:
-        markdown = strip_invisible(whole_characters(markdown)).strip("\n")
-        if not markdown or markdown.isspace():
-            return
-        for anchor in anchors:
-            self._anchors.setdefault(anchor, self._length)
-        self._blocks.append(markdown)
-        self._length += len(markdown) + 2
 
     def include(self, document: Document) -> None:
-        for anchor, offset in document.anchors.items():
-            self._anchors.setdefault(anchor, self._length + offset)
-        self.add(document.markdown)
+        self.add_located(document.markdown, document.anchors)
         self.notes += document.notes
-
-    def heading(self, level: int, text: str, *anchors: str) -> None:
-        self.add(f"{'#' * level} {escape(text)}", *anchors)
 
     def link(self, text: str, url: str | None) -> str:
         if self.options.remove_links or not url or not url.startswith(("https://", "http://")):
@@ -56,12 +37,10 @@ class Draft:
         """`html` as Markdown, with its headings moved down by `below` levels."""
         from extractors._html import fragment_to_markdown  # Imported on use: most formats hold no HTML.
 
-        if below:
-            html = _HTML_HEADING.sub(lambda tag: f"{tag[1]}{min(int(tag[2]) + below, 6)}", html)
-        return fragment_to_markdown(html, base_url, self.options)
+        return fragment_to_markdown(lower_headings(html, below), base_url, self.options)
 
     def finish(self, source: str, **metadata: Any) -> Document:
-        markdown = "\n\n".join(self._blocks)
+        markdown = self.markdown
         if not markdown:
             raise NoContent("The document is empty. Check the address.")
         known: dict[str, Any] = {
@@ -70,26 +49,12 @@ class Draft:
         return Document(
             markdown=markdown,
             source=source,
-            anchors=self._anchors,
+            anchors=self.anchors,
             notes=tuple(dict.fromkeys(self.notes)),
             word_count=count_words(markdown),
             links=listed_links(markdown) if self.options.list_links else {},
             **known,
         )
-
-
-def whole_characters(text: str) -> str:
-    """JSON can spell half of a surrogate pair, which no encoder would accept later."""
-    return text if text.isascii() else text.encode("utf-8", "replace").decode()
-
-
-def plain(text: str) -> str:
-    return one_line(whole_characters(text))
-
-
-def escape(text: str) -> str:
-    """Plain text as one line of Markdown. `snake_case` stays as it is, so that it can be searched for."""
-    return _INLINE_MARKUP.sub(r"\\\g<0>", plain(text))
 
 
 def escape_block(text: str) -> str:
@@ -115,25 +80,6 @@ def pipe_table(rows: Sequence[Sequence[str]]) -> str:
     text = "\1".join(map("\0".join, (header, ["---"] * width, *rows[1:])))
     text = text.replace("|", "\\|").replace("\r\n", "\n").replace("\r", "\n").replace("\n", "<br>")
     return "| " + text.replace("\0", " | ").replace("\1", " |\n| ") + " |"
-
-
-def day(moment: object) -> str | None:
-    """The date, as YYYY-MM-DD, of a Unix time or of a time in ISO 8601 or RFC 822."""
-    try:
-        if isinstance(moment, int | float):
-            return datetime.fromtimestamp(moment, UTC).date().isoformat()
-        if found := _ISO_DATE.match(str(moment).strip()):
-            return datetime.fromisoformat(found[0]).date().isoformat()
-        from email.utils import parsedate_to_datetime
-
-        return parsedate_to_datetime(str(moment)).date().isoformat()
-    except (ValueError, OverflowError, OSError):
-        return None
-
-
-def facts(*known: object) -> str:
-    """Those that are known, on one line."""
-    return ", ".join(str(fact) for fact in known if fact)
 
 
 def counted(number: int, noun: str) -> str:

@@ -14,6 +14,7 @@ from extractors._html.judging.prose import read_prose
 from extractors._html.metadata.fields import list_links
 from extractors._html.prepare import Prepared, prepare_fragment, prepare_html
 from extractors._html.selection import select
+from extractors._html.thread_writer import PostMarkup, append_posts
 from extractors._html.writer import Written, write
 from extractors.text import count_words, has_invisible, html_as_utf8, strip_invisible
 
@@ -81,9 +82,12 @@ def _read(page: Prepared, url: str, options: ExtractOptions) -> Document:
     if options.engine == "classic":
         written = Written(classic_markdown(page.body, page.base_url, options), {})
     else:
+        posts: list[PostMarkup] = []
         if not (options.whole_page or page.is_all_content):
-            dropped = select(page.body, url, page.title, options)
+            dropped, posts = select(page.body, url, page.title, options)
         written = write(page.body, page.base_url, options)
+        if posts:
+            written = append_posts(written, posts, page.base_url, options)
     markdown, anchors = _without_invisible(written)
     words = count_words(markdown)
     return Document(

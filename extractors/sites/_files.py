@@ -9,7 +9,8 @@ from extractors._formats import read_as, sniff, type_of_name
 from extractors._formats.links import Resolver
 from extractors._formats.markdown import markdown_document
 from extractors._formats.verbatim import as_verbatim, decode_file
-from extractors._formats.writing import Draft, fence, plain
+from extractors._formats.writing import Draft, fence
+from extractors._markup import plain
 from extractors.sites._rule import SourceReply, Target
 
 _LFS_POINTER = "version https://git-lfs.github.com/spec/"

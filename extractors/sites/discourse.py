@@ -3,10 +3,11 @@
 import re
 from typing import Any
 
-from extractors._formats.writing import Draft, counted, day, facts
+from extractors._formats.writing import Draft, counted
+from extractors._markup import day, facts
+from extractors._threads import add_post
 from extractors.sites._registry import SiteSource
 from extractors.sites._rule import DocumentSteps, SourceFailed, SourceRequest, Target
-from extractors.sites._threads import add_post
 
 MAX_POSTS = 320
 

@@ -3,7 +3,8 @@
 from urllib.parse import quote, unquote
 
 from extractors._formats.links import Resolver
-from extractors._formats.writing import Draft, escape
+from extractors._formats.writing import Draft
+from extractors._markup import escape
 from extractors.sites._files import add_readme, read_file
 from extractors.sites._registry import SOURCES, SiteSource
 from extractors.sites._rule import DocumentSteps, SourceFailed, SourceRequest, Target

@@ -2,11 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from extractors._formats.writing import Draft, day, escape, facts
+from extractors._formats.writing import Draft
+from extractors._markup import day, escape, facts
+from extractors._threads import Comment, add_comments
 from extractors._urls import resolve
 from extractors.sites._registry import SOURCES
 from extractors.sites._rule import DocumentSteps, SourceFailed, SourceReply, SourceRequest, Target
-from extractors.sites._threads import Comment, add_comments
 from extractors.text import decode
 
 if TYPE_CHECKING:

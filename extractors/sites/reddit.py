@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from extractors._formats.writing import Draft, counted, day, escape, facts
+from extractors._formats.writing import Draft, counted
+from extractors._markup import day, escape, facts
+from extractors._threads import Comment, add_comments
 from extractors.sites._registry import SOURCES
 from extractors.sites._rule import DocumentSteps, SourceFailed, SourceRequest, Target
-from extractors.sites._threads import Comment, add_comments
 from extractors.text import decode
 
 SITE = SOURCES["reddit"]

@@ -4,10 +4,11 @@ from collections import defaultdict
 from html import unescape
 from typing import Any
 
-from extractors._formats.writing import Draft, counted, day, escape, facts
+from extractors._formats.writing import Draft, counted
+from extractors._markup import day, escape, facts
+from extractors._threads import Comment, add_comments, add_post
 from extractors.sites._registry import SOURCES
 from extractors.sites._rule import DocumentSteps, SourceFailed, SourceRequest, Steps, Target
-from extractors.sites._threads import Comment, add_comments, add_post
 
 API = SOURCES["stackexchange"]
 

@@ -6,7 +6,7 @@ from urllib.parse import unquote, urlencode
 
 from extractors._document import Document
 from extractors._formats import read_as
-from extractors._formats.writing import plain
+from extractors._markup import plain
 from extractors.sites._registry import SOURCES
 from extractors.sites._rule import DocumentSteps, SourceRequest, Target
 

@@ -6,7 +6,8 @@ from html import unescape
 from typing import Any
 from urllib.parse import urlsplit
 
-from extractors._formats.writing import Draft, day, escape, escape_block, facts
+from extractors._formats.writing import Draft, escape_block
+from extractors._markup import day, escape, facts
 from extractors.sites._registry import SOURCES
 from extractors.sites._rule import DocumentSteps, SourceFailed, SourceRequest, Steps, Target
 

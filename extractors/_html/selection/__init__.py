@@ -4,20 +4,20 @@ from selectolax.lexbor import LexborNode
 
 from extractors._document import ExtractOptions
 from extractors._html.selection.explanation import explain
-from extractors._html.selection.layout import Layout, TooLarge
+from extractors._html.selection.layout import Layout, LayoutTooLarge
 from extractors._html.selection.model import shipped_model
 from extractors._html.selection.pruning import prune_landmarks
-from extractors._html.selection.verdict import judge
+from extractors._html.selection.verdict import Selected, judge
 
 __all__ = ["explain", "select"]
 
 
-def select(body: LexborNode, url: str, title: str, options: ExtractOptions) -> str:
-    """Remove from `body` all that is not main content, and return the removed text."""
+def select(body: LexborNode, url: str, title: str, options: ExtractOptions) -> Selected:
+    """Remove from `body` all that is not main content."""
     try:
         layout = Layout(body)
-    except TooLarge:
-        return prune_landmarks(body)
+    except LayoutTooLarge:
+        return Selected(prune_landmarks(body), [])
     if not layout.texts:
-        return ""
-    return judge(layout, url, title, options, shipped_model()).apply(body)
+        return Selected("", [])
+    return judge(layout, url, title, options, shipped_model()).apply()

@@ -3,7 +3,7 @@
 import numpy as np
 
 from extractors._html.selection.blocks import Blocks
-from extractors._html.selection.features import PAGE_KINDS, Reading
+from extractors._html.selection.features import PAGE_KINDS, LexiconScores
 from extractors._html.selection.layout import Array, Role
 
 # Classes that documentation generators write. Each is on too few sites for the model to have learned it.
@@ -19,17 +19,17 @@ _CODE_SHARE = 0.1
 _LANDMARKS = Role.NAV | Role.FOOTER | Role.DIALOG | Role.FORM
 
 
-def is_documentation(blocks: Blocks, reading: Reading, chance: Array) -> bool:
+def is_documentation(blocks: Blocks, scores: LexiconScores, chance: Array) -> bool:
     """Whether the page is a manual, a README, a paper, a wiki page or any other text that is rich in code."""
     has_code = (blocks.within & Role.PRE > 0) | (blocks.code > 0)
     return bool(
-        reading.kinds[PAGE_KINDS.index("documentation")] > 0.5
+        scores.kinds[PAGE_KINDS.index("documentation")] > 0.5
         or (has_code * chance).sum() > _CODE_SHARE * chance.sum()
         or not _CONTAINERS.isdisjoint(blocks.layout.classes)
     )
 
 
-def whole_document(blocks: Blocks, reading: Reading, chance: Array, likely: Array) -> Array:
+def whole_document(blocks: Blocks, scores: LexiconScores, chance: Array, likely: Array) -> Array:
     """The `likely` blocks and all others in their container, except in parts that are plainly chrome."""
     layout = blocks.layout
     # The chance is squared, so that a long menu of unlikely blocks adds up to nothing.
@@ -43,7 +43,7 @@ def whole_document(blocks: Blocks, reading: Reading, chance: Array, likely: Arra
 
     likelihood = np.sqrt(mass.clip(0) / (size + 1e-9))
     interrupts = (layout.first_block > blocks.next(likely)[0]) & (layout.end_block <= blocks.last(likely)[-1])
-    sounds_so = (reading.alone < -0.7) | (layout.roles & Role.ASIDE > 0)
+    sounds_so = (scores.alone < -0.7) | (layout.roles & Role.ASIDE > 0)
     is_chrome = (
         (layout.roles & _LANDMARKS > 0) & (likelihood < 0.5)
         | sounds_so & (likelihood < 0.2) & (~interrupts | (linked > 0.3 * size))

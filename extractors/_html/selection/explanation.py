@@ -4,7 +4,7 @@ from html import escape
 
 from extractors._document import ExtractOptions
 from extractors._html.prepare import prepare
-from extractors._html.selection.layout import Layout, Role, TooLarge
+from extractors._html.selection.layout import Layout, LayoutTooLarge, Role
 from extractors._html.selection.model import shipped_model
 from extractors._html.selection.verdict import Verdict, judge
 
@@ -49,7 +49,7 @@ def explain(body: bytes, url: str, content_type: str, options: ExtractOptions) -
     page = prepare(body, url, content_type)
     try:
         layout = Layout(page.body)
-    except TooLarge:
+    except LayoutTooLarge:
         content = "<p>The page is too large for the model, so all of it is kept but its navigation.</p>"
     else:
         if layout.texts:
@@ -63,7 +63,7 @@ def _table(verdict: Verdict) -> str:
     layout, shown = verdict.layout, verdict.shown
     summary = f"Kept {shown.sum():,} of {len(shown):,} blocks."
     if verdict.thread:
-        summary += f" {len(verdict.thread.posts):,} posts are rewritten, each under a line with its author."
+        summary += f" {len(verdict.thread.posts):,} posts are rewritten, each with its author."
     rows = []
     for block, text in enumerate(layout.texts):
         outcome, chance = "kept" if shown[block] else "dropped", verdict.chance[block]

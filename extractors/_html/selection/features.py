@@ -18,7 +18,7 @@ _BLOCK_ROLES = np.array([role for role in Role if Role.HEADING <= role <= Role.D
 _TEXTLESS_ROLES = np.array([Role.IMAGE, Role.FIELD, Role.LINK])[:, None]
 
 
-class Reading(NamedTuple):
+class LexiconScores(NamedTuple):
     """What the lexicons make of a page. Scores are log odds of being content."""
 
     along: Array
@@ -33,18 +33,18 @@ class Reading(NamedTuple):
     """The probability of each of `PAGE_KINDS`."""
 
 
-def read(blocks: Blocks, names: Lexicon, words: Lexicon) -> Reading:
+def read(blocks: Blocks, names: Lexicon, words: Lexicon) -> LexiconScores:
     of_names, kinds_by_names = names.score(blocks.names)
     of_words, kinds_by_words = words.score(blocks.words)
     along, alone = of_names[:, blocks.layout.name]
     odds = np.exp(kinds_by_names + kinds_by_words)
-    return Reading(along, alone, of_words[0], of_words[1], odds / odds.sum())
+    return LexiconScores(along, alone, of_words[0], of_words[1], odds / odds.sum())
 
 
-def first_features(blocks: Blocks, reading: Reading) -> Array:
+def first_features(blocks: Blocks, scores: LexiconScores) -> Array:
     layout, size = blocks.layout, blocks.size
-    own = np.array([size, blocks.linked, reading.wording, blocks.is_heading, blocks.depth[layout.owner]])
-    name_rows, worst_name = _name_features(blocks, reading)
+    own = np.array([size, blocks.linked, scores.wording, blocks.is_heading, blocks.depth[layout.owner]])
+    name_rows, worst_name = _name_features(blocks, scores)
     heading, chapter = blocks.last(blocks.is_heading), blocks.last(blocks.is_main_heading)
     amounts = np.array([size, size * blocks.linked, blocks.prose])
     before, after = blocks.around(amounts, 5)
@@ -55,12 +55,12 @@ def first_features(blocks: Blocks, reading: Reading) -> Array:
         _text_features(blocks),
         name_rows,
         blocks.shifted(np.array([*own, worst_name]), -1, 1),
-        [reading.wording[heading], blocks.index - heading, size[heading]],
-        [reading.section[heading], reading.section[chapter], blocks.index - chapter],
+        [scores.wording[heading], blocks.index - heading, size[heading]],
+        [scores.section[heading], scores.section[chapter], blocks.index - chapter],
         [before[1] / (before[0] + 1), before[2], after[1] / (after[0] + 1), after[2]],
-        _container_features(blocks, amounts, reading.wording),
+        _container_features(blocks, amounts, scores.wording),
         _position_features(blocks),
-        reading.kinds[:, None].repeat(blocks.count, axis=1),
+        scores.kinds[:, None].repeat(blocks.count, axis=1),
     )
 
 
@@ -129,11 +129,11 @@ def _text_features(blocks: Blocks) -> list[Array]:
     ]
 
 
-def _name_features(blocks: Blocks, reading: Reading) -> tuple[list[Array], Array]:
+def _name_features(blocks: Blocks, scores: LexiconScores) -> tuple[list[Array], Array]:
     """What tags, classes and ids say: along the whole path from the body, and of single ancestors."""
     layout = blocks.layout
-    alone = reading.alone
-    path = layout.inherit(np.add, reading.along)
+    alone = scores.alone
+    path = layout.inherit(np.add, scores.along)
     # What the page's outer wrappers are called says nothing about which part of it is content.
     size = layout.total(blocks.size)
     inner = alone * (size < 0.8 * size[0])

@@ -13,6 +13,8 @@ class Forum(NamedTuple):
     author: str = ""
     score: str = ""
     date: str = "time"
+    comment: str = ""
+    """The posts that are remarks on another, or nest. Without any, the forum is a row of equal posts."""
     under_articles: bool = False
     """The markup is mostly used for comments, which are content only where the page is a discussion."""
 
@@ -27,8 +29,11 @@ FORUMS = {
         ".post-signature:last-child .user-details > a, .comment-user, .post-signature:last-child [itemprop=name]",
         ".js-vote-count, .comment-score",
         ".post-signature:last-child .relativetime, .relativetime-clean",
+        comment="li.comment, [itemprop=comment]",
     ),
-    "Hacker News": Forum(("fatitem", "comtr"), ".fatitem, .comtr", ".toptext, .commtext", ".hnuser", ".score", ".age"),
+    "Hacker News": Forum(
+        ("fatitem", "comtr"), ".fatitem, .comtr", ".toptext, .commtext", ".hnuser", ".score", ".age", comment=".comtr"
+    ),
     "Discourse": Forum(
         ("crawler-post", "topic-post"),
         ".crawler-post, .topic-post",
@@ -78,12 +83,22 @@ FORUMS = {
         ("<shreddit-comment",),
         "shreddit-post, shreddit-comment",
         "shreddit-post [slot=text-body]:not([slot=text-body] *), shreddit-comment > [slot=comment]",
+        comment="shreddit-comment",
     ),
-    "old Reddit": Forum(("commentarea",), ".thing", ".usertext-body", ".tagline .author", ".score.unvoted"),
+    "old Reddit": Forum(
+        ("commentarea",), ".thing", ".usertext-body", ".tagline .author", ".score.unvoted", comment=".thing.comment"
+    ),
     "Lobsters": Forum(
-        ("comment_text",), "li.comments_subtree", ".comment_text", ".byline a[href^='/~']:not(:has(img))", ".upvoter"
+        ("comment_text",),
+        "li.comments_subtree",
+        ".comment_text",
+        ".byline a[href^='/~']:not(:has(img))",
+        ".upvoter",
+        comment="li",
     ),
-    "Lemmy": Forum(("comment-node",), "li.comment", ".comment-content", ".person-listing", date=".moment-time"),
+    "Lemmy": Forum(
+        ("comment-node",), "li.comment", ".comment-content", ".person-listing", date=".moment-time", comment="li"
+    ),
     "GitHub": Forum(
         ("timeline-comment", "react-issue-body"),
         ".timeline-comment, .review-comment, .react-issue-body, .react-issue-comment",
@@ -97,6 +112,7 @@ FORUMS = {
         "[itemprop=text], [itemprop=articleBody]",
         _SCHEMA_AUTHOR,
         "[itemprop=upvoteCount]",
+        comment="[itemtype$='/Question'] [itemtype$='/Comment'], [itemtype$='/Answer'] [itemtype$='/Comment']",
     ),
     "WordPress": Forum(
         ("comment-list", "commentlist"),
@@ -104,10 +120,16 @@ FORUMS = {
         ".comment-content, .comment-text, .comment-body > :is(p, pre, ul, ol, blockquote)",
         ".fn, .comment-author-name",
         date="time, .comment-meta > a",
+        comment=".comment",
         under_articles=True,
     ),
     "schema.org comments": Forum(
-        ("@Comment",), "[itemtype$='/Comment']", "[itemprop=text]", _SCHEMA_AUTHOR, under_articles=True
+        ("@Comment",),
+        "[itemtype$='/Comment']",
+        "[itemprop=text]",
+        _SCHEMA_AUTHOR,
+        comment="[itemtype]",
+        under_articles=True,
     ),
 }
 

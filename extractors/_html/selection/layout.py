@@ -125,7 +125,7 @@ _SIGNS = {"id": "#", "itemprop": "@", "itemtype": "@", "role": "=", "aria-hidden
 _TELLING = frozenset(_SIGNS)
 
 
-class TooLarge(Exception):
+class LayoutTooLarge(Exception):
     """The page is past `MAX_ELEMENTS` or `MAX_CHARACTERS`."""
 
 
@@ -134,7 +134,7 @@ class Layout:
         tags, pieces = self._walk(body)
         self.text_length: Array = np.fromiter(map(len, pieces), np.intp, len(pieces))
         if self.text_length.sum() > MAX_CHARACTERS:
-            raise TooLarge
+            raise LayoutTooLarge
         self.roles: Array = np.array([_TAG_ROLES.get(tag, 0) for tag in tags], np.int64)
         self._name(tags)
         self._jumps = [self.parent]
@@ -208,7 +208,7 @@ class Layout:
                 parents.append(current)
                 current = count = count + 1
                 if count > MAX_ELEMENTS:
-                    raise TooLarge
+                    raise LayoutTooLarge
                 elements.append(node)
                 tags.append(tag)
                 firsts.append(len(pieces))

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from extractors._html.selection.blocks import Blocks
-from extractors._html.selection.features import Reading, first_features, read, second_features
+from extractors._html.selection.features import LexiconScores, first_features, read, second_features
 from extractors._html.selection.forest import Forest
 from extractors._html.selection.layout import Array
 from extractors._html.selection.words import Lexicon
@@ -23,12 +23,12 @@ class Model:
         self._names, self._words = Lexicon(**data["names"]), Lexicon(**data["words"])
         self._first, self._second = Forest(data["first"]), Forest(data["second"])
 
-    def read(self, blocks: Blocks) -> Reading:
+    def read(self, blocks: Blocks) -> LexiconScores:
         return read(blocks, self._names, self._words)
 
-    def chances(self, blocks: Blocks, reading: Reading) -> Array:
+    def chances(self, blocks: Blocks, scores: LexiconScores) -> Array:
         """For each block, the probability that it is main content."""
-        features = first_features(blocks, reading)
+        features = first_features(blocks, scores)
         chance = self._first.chance(features)
         # Most blocks are menu items, which need no second look.
         doubtful = np.flatnonzero(chance > _HOPELESS)

@@ -4,7 +4,7 @@ import numpy as np
 
 from extractors._html.selection.blocks import Blocks
 from extractors._html.selection.documents import is_documentation, whole_document
-from extractors._html.selection.features import Reading
+from extractors._html.selection.features import LexiconScores
 from extractors._html.selection.layout import Array, Role
 
 _CAUTION = 1.1
@@ -17,14 +17,14 @@ _SHORT_PAGE = 300
 _LANDMARKS = Role.NAV | Role.FOOTER | Role.DIALOG
 
 
-def choose(blocks: Blocks, reading: Reading, chance: Array) -> Array:
+def choose(blocks: Blocks, scores: LexiconScores, chance: Array) -> Array:
     """Which blocks to keep."""
     # A dialog or a footer is content only on a page that has nothing better.
     is_apart = (blocks.within & (Role.FOOTER | Role.DIALOG) > 0) & (blocks.within & (Role.QUOTE | Role.FIGURE) == 0)
     chance = np.where(is_apart, chance * 0.4, chance)
     keep = chance >= _best_threshold(blocks, chance)
-    if is_documentation(blocks, reading, chance):
-        keep = whole_document(blocks, reading, chance, keep)
+    if is_documentation(blocks, scores, chance):
+        keep = whole_document(blocks, scores, chance, keep)
     else:
         keep &= ~_repeats(blocks, keep) & ~_dangling_heading(blocks, keep) & ~_outlying_links(blocks, keep, chance)
         keep |= _code_among_kept(blocks, keep)

@@ -1,32 +1,35 @@
-"""Finds the posts of a thread, and writes each as one line about it and its body, with replies quoted below."""
+"""Finds the posts of a thread in a page, with the author, date, score and nesting of each."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from html import escape
 from itertools import chain
 
 import numpy as np
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
 from extractors._html.parsing.tree import ancestors, detach
 from extractors._html.selection.blocks import Blocks
 from extractors._html.selection.forums import CONTROLS, FORUMS, Forum
 from extractors._html.selection.layout import Array, Role
+from extractors._html.thread_writer import PostKind, PostMarkup
+from extractors._markup import day, facts
 
 _ACCEPTED = (
     ":is(.accepted-answer, [itemprop~=acceptedAnswer], .message--solution, .ipsComment_solved, .ipsEntry--solved)"
 )
 _NUMBER = re.compile(r"[-−]?\d[\d.,]{0,9}k?")
-_DEEPEST = 16
 _LONGEST_DETAIL = 60
 _LONGEST_BYLINE = 2000
 _QUOTE_REMINDER = 60
 
 
 @dataclass
-class Post:
+class _Post:
     element: int
+    is_comment: bool = False
     depth: int = 0
+    """How many comments this one stands under."""
     bodies: list[int] = field(default_factory=list)
     author: str = ""
     date: str = ""
@@ -44,7 +47,7 @@ class Thread:
         self._post_of = layout.nearest(is_post)
         self._in_body = layout.inherit(np.logical_or, is_body & (self._post_of > 0))
         self._posts = {
-            number: Post(number) for number in np.flatnonzero(is_post & ~self._in_body[layout.parent]).tolist()
+            number: _Post(number) for number in np.flatnonzero(is_post & ~self._in_body[layout.parent]).tolist()
         }
         for number in np.flatnonzero(self._in_body & ~self._in_body[layout.parent]).tolist():
             self._posts[self._post_of[number]].bodies.append(number)
@@ -71,7 +74,7 @@ class Thread:
     def _find(self, selector: str) -> list[int]:
         return [self._numbers[node.mem_id] for node in self._query(selector) if node.mem_id in self._numbers]
 
-    def _first_in_each_post(self, selector: str) -> dict[int, str]:
+    def _first_in_each_post(self, selector: str, read: Callable[[LexborNode], str]) -> dict[int, str]:
         texts: dict[int, str] = {}
         is_small = self._layout.total(self._blocks.size) < _LONGEST_BYLINE
         for node in self._query(selector):
@@ -80,13 +83,15 @@ class Thread:
             number = next(filter(None, walked), 0)
             post = int(self._post_of[number])
             if is_small[number] and not self._in_body[number] and not texts.get(post):
-                text = node.text() or node.attributes.get("content") or node.attributes.get("datetime") or ""
-                texts[post] = " ".join(text.split())
+                texts[post] = read(node)
         return texts
 
     def _describe(self) -> None:
         layout, forum = self._layout, self.forum
-        authors, dates, scores = map(self._first_in_each_post, (forum.author, forum.date, forum.score))
+        authors = self._first_in_each_post(forum.author, _text)
+        dates = self._first_in_each_post(forum.date, _date)
+        scores = self._first_in_each_post(forum.score, _text)
+        is_comment = self._mark(forum.comment)
         accepted = {self._post_of[number] for number in self._find(_ACCEPTED)}
         # Hacker News lays replies out flat, and states each one's depth on a cell.
         indents = {self._post_of[cell]: layout.elements[cell].attributes["indent"] for cell in self._find("td[indent]")}
@@ -97,8 +102,9 @@ class Thread:
             score = _NUMBER.search(attributes.get("score") or scores.get(number, ""))
             post.score = score[0] if score and score[0] != "0" else ""
             post.accepted = number in accepted
+            post.is_comment = is_comment[number]
             if outer := self._posts.get(self._post_of[layout.parent[number]]):
-                post.depth = outer.depth + bool(outer.bodies)
+                post.depth = outer.depth + bool(outer.is_comment and outer.bodies)
             elif (indent := indents.get(number) or "").isdecimal():
                 post.depth = int(indent[:3])
 
@@ -120,28 +126,38 @@ class Thread:
             for node in (first, *rest):
                 detach(node)
 
-    def write(self, body: LexborNode) -> None:
-        """Append the posts to `body`. Their bodies are moved there from wherever they are."""
-        elements = self._layout.elements
+    def take_posts(self) -> list[PostMarkup]:
+        """What is to be written of each post. This changes the tree."""
         self._shorten_quotes()
-        markup, depth = [], 0
-        for post in self.posts:
-            wanted = min(post.depth, _DEEPEST)
-            markup += ["<blockquote>" * (wanted - depth), "</blockquote>" * (depth - wanted)]
-            markup += [_byline(post, elements[post.element].id), "<section></section>"]
-            depth = wanted
-        written = LexborHTMLParser(f"<div>{''.join(markup)}</div>").css_first("div", default=body)
-        body.insert_child(written)
-        slots = (body.last_child or body).css("section")
-        for post, slot in zip(self.posts, slots, strict=True):
-            parts = [elements[number] for number in post.bodies]
-            if len(parts) == 1 and parts[0].tag not in ("p", "pre"):
-                # A cell or a quotation is here only the forum's frame around the text.
-                parts = list(parts[0].iter(include_text=True))
-            for part in parts:
-                slot.insert_child(part, move=True)
-        for control in body.css(CONTROLS):
+        for control in self._query(CONTROLS):
             detach(control)
+        return [
+            PostMarkup(
+                kind=self._kind(post),
+                depth=post.depth,
+                author=post.author[:_LONGEST_DETAIL],
+                about=facts(
+                    post.accepted and "accepted answer",
+                    post.date[:_LONGEST_DETAIL],
+                    post.score and f"score {post.score}",
+                ),
+                html=self._body_html(post),
+                anchor=self._layout.elements[post.element].id or "",
+            )
+            for post in self.posts
+        ]
+
+    def _kind(self, post: _Post) -> PostKind:
+        if post.is_comment:
+            return "comment"
+        return "opening" if self.forum.comment and post is self.posts[0] else "post"
+
+    def _body_html(self, post: _Post) -> str:
+        parts = [self._layout.elements[number] for number in post.bodies]
+        if len(parts) == 1 and parts[0].tag not in ("p", "pre"):
+            # A cell or a quotation is here only the forum's frame around the text.
+            return parts[0].inner_html or ""
+        return "".join(part.html or "" for part in parts)
 
 
 def find_thread(blocks: Blocks) -> Thread | None:
@@ -152,13 +168,11 @@ def find_thread(blocks: Blocks) -> Thread | None:
     return None
 
 
-def _byline(post: Post, anchor: str | None) -> str:
-    author, date = (escape(text[:_LONGEST_DETAIL]) for text in (post.author, post.date))
-    details = [
-        author and f"<strong>{author}</strong>",
-        date,
-        post.score and f"score {post.score}",
-        "accepted answer" if post.accepted else "",
-    ]
-    line = " · ".join(filter(None, details))
-    return f'<p id="{escape(anchor or "")}">{line}</p>' if line else "<hr>"
+def _text(node: LexborNode) -> str:
+    return " ".join((node.text() or node.attributes.get("content") or "").split())
+
+
+def _date(node: LexborNode) -> str:
+    """The day that the markup states for machines, since "3 hours ago" is soon untrue."""
+    stated = node.attributes.get("datetime") or node.attributes.get("title")
+    return day(stated) or _text(node)

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
-from selectolax.lexbor import LexborNode
 
 from extractors._document import ExtractOptions
 from extractors._html.selection.blocks import Blocks
@@ -13,10 +13,18 @@ from extractors._html.selection.model import Model
 from extractors._html.selection.pruning import prune
 from extractors._html.selection.rules import choose
 from extractors._html.selection.threads import Thread, find_thread
+from extractors._html.thread_writer import PostMarkup
 
 _ARTICLE = 1500
 """Bytes of running text before a forum's first post from which the posts are comments on that text."""
 _COMMENTS = ("comment", "Comment", "kommentar", "replies")
+
+
+class Selected(NamedTuple):
+    dropped: str
+    """The text that is not content."""
+    posts: list[PostMarkup]
+    """A thread's posts, which are taken out of the tree, and are to follow what is left of it."""
 
 
 @dataclass
@@ -30,21 +38,20 @@ class Verdict:
     def shown(self) -> Array:
         return self.keep | self.thread.body_blocks if self.thread else self.keep
 
-    def apply(self, body: LexborNode) -> str:
-        """Cut the page down to its content, and return the text that went."""
+    def apply(self) -> Selected:
+        """Cut the page down to its content."""
+        posts = self.thread.take_posts() if self.thread else []
         prune(self.layout, self.keep)
-        if self.thread:
-            self.thread.write(body)
         texts = self.layout.texts
         stayed = self.keep | self.thread.whole_body_blocks if self.thread else self.keep
-        return "\n".join(compress(texts, (~stayed).tolist()))
+        return Selected("\n".join(compress(texts, (~stayed).tolist())), posts)
 
 
 def judge(layout: Layout, url: str, title: str, options: ExtractOptions, model: Model) -> Verdict:
     blocks = Blocks(layout, url, title)
-    reading = model.read(blocks)
-    chance = model.chances(blocks, reading)
-    keep = choose(blocks, reading, chance)
+    scores = model.read(blocks)
+    chance = model.chances(blocks, scores)
+    keep = choose(blocks, scores, chance)
     if thread := find_thread(blocks):
         if _are_comments(blocks, thread, chance) and (article := keep & ~thread.post_blocks).any():
             return Verdict(layout, chance, article, thread if options.include_replies else None)

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from extractors._formats.writing import Draft, counted, day, escape, facts, fence
+from extractors._formats.writing import Draft, counted, fence
+from extractors._markup import day, escape, facts
+from extractors._threads import Comment, add_comments, add_post
 from extractors.sites._rule import DocumentSteps, Target
-from extractors.sites._threads import Comment, add_comments, add_post
 from extractors.sites.github.api import WEB, get, get_all, login, written
 
 _ROLES = ("OWNER", "MEMBER", "COLLABORATOR")

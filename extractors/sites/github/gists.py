@@ -2,9 +2,10 @@
 
 import re
 
-from extractors._formats.writing import Draft, day, fence
+from extractors._formats.writing import Draft, fence
+from extractors._markup import day
+from extractors._threads import add_post
 from extractors.sites._rule import DocumentSteps, Target
-from extractors.sites._threads import add_post
 from extractors.sites.github.api import get, get_all, login, written
 
 _GIST = re.compile(r"\d+|[\da-f]{20,32}")

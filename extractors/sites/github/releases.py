@@ -3,7 +3,8 @@
 from typing import Any
 from urllib.parse import unquote
 
-from extractors._formats.writing import Draft, counted, day, escape, facts
+from extractors._formats.writing import Draft, counted
+from extractors._markup import day, escape, facts
 from extractors.sites._rule import DocumentSteps, Target
 from extractors.sites.github.api import WEB, ask, get, login, written
 

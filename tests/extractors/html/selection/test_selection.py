@@ -153,8 +153,8 @@ def test_every_word_of_any_markup_is_either_kept_or_reported(seed):
     tree = LexborHTMLParser(f"<body>{html}")
     tree.strip_tags(["svg"], recursive=True)
     present = [word for word in words if word in tree.body.text()]
-    dropped = select(tree.body, "http://[bad", "w1x", extractors.ExtractOptions(include_replies=seed % 2 == 0))
-    kept = tree.body.text()
+    dropped, posts = select(tree.body, "http://[bad", "w1x", extractors.ExtractOptions(include_replies=seed % 2 == 0))
+    kept = tree.body.text() + "".join(post.html for post in posts)
     assert [word for word in present if word not in kept and word not in dropped] == []
 
 

@@ -1,9 +1,13 @@
-"""How every discussion is written: posts under headings, and nested replies as nested lists."""
+"""How every discussion is written, whether it comes from a page's markup or from a site's API.
+
+Posts stand under headings, so that the outline lists them and a passage names its author. Comments and their
+replies are nested lists, which cannot be mistaken for the quotations inside a post.
+"""
 
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from extractors._formats.writing import Draft, escape, facts
+from extractors._markup import MarkdownBuilder, escape, facts
 
 _DEEPEST = 7  # Markdown parsers give up on deeper lists. Below this, "reply to" alone shows the nesting.
 
@@ -16,12 +20,18 @@ class Comment(NamedTuple):
     anchors: tuple[str, ...] = ()
 
 
-def add_post(draft: Draft, title: str, about: str, markdown: str, *anchors: str) -> None:
+def add_opening(draft: MarkdownBuilder, author: str, about: str, markdown: str, *anchors: str) -> None:
+    """The post that starts a discussion, which stands under the discussion's own title."""
+    draft.add(escape(facts(author and f"By {author}", about)), *anchors)
+    draft.add(markdown, *anchors)
+
+
+def add_post(draft: MarkdownBuilder, title: str, about: str, markdown: str, *anchors: str) -> None:
     draft.heading(2, f"{title} ({about})" if about else title, *anchors)
     draft.add(markdown)
 
 
-def add_comments(draft: Draft, comments: Iterable[Comment]) -> None:
+def add_comments(draft: MarkdownBuilder, comments: Iterable[Comment]) -> None:
     """`comments` come in reading order, each after its parent."""
     authors: list[str] = []
     for comment in comments:
