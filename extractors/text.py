@@ -1,10 +1,23 @@
 """What every format does to text: decode it, drop the characters that show nothing, count its words."""
 
-import codecs
 import re
-from contextlib import suppress
 
-_CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
+LINK_TITLE = r"""(?x:
+    " (?>(?:[^"\\\n]|\\.){0,500}) "
+  | ' (?>(?:[^'\\\n]|\\.){0,500}) '
+  | \( [^()\n]{0,500}+ \)
+)"""
+LINK_END = rf"""(?x:
+    \]\( \s*+
+    (?P<target>
+        <[^<>\n]*+>
+      | (?>(?: [^\s()\\]++ | \\.
+             | \( (?>(?: [^\s()\\]++ | \\. | \([^\s()]*+\) ){{0,99}}) \)    # balanced parentheses, two deep
+        ){{0,999}})
+    )
+    (?: \s++ {LINK_TITLE} )? \s*+ \)
+)"""
+"""The pattern of what follows the text of a Markdown link or image: `](target "title")`."""
 
 # Joiners (U+200C, U+200D), direction marks, embeddings and isolates stay, since real scripts need them.
 # Direction overrides go: they make text read in another order than it is stored.
@@ -15,12 +28,16 @@ _UNSEEN = (
 _PLAIN_BYTES = bytes(range(0x20, 0x7F)) + b"\t\n\r\x0c"
 _SUSPECT = re.compile(f"[{_UNSEEN}\u200c\u200d\ufe00-\ufe0f]")
 _INVISIBLE = re.compile(
+    rf"""
     # A terminal's control sequences go whole, so that their parameters are not left behind as text.
-    r"\x1b\[[0-?]{0,64}[ -/]{0,4}[@-~]|\x1b\][^\x07\x1b\n]{0,2048}(?:\x07|\x1b\\)"
+      \x1b\[ [0-?]{{0,64}} [ -/]{{0,4}} [@-~]
+    | \x1b\] [^\x07\x1b\n]{{0,2048}} (?:\x07|\x1b\\)
     # One selector after an ideograph picks its variant.
-    f"|[{_UNSEEN}](?<![\u3400-\u9fff][\U000e0100-\U000e011f])"
+    | [{_UNSEEN}] (?<![\u3400-\u9fff][\U000e0100-\U000e011f])
     # No script needs a long run of joiners or selectors, but such a run can spell a message.
-    "|[\u200c\u200d\ufe00-\ufe0f]{4,}"
+    | [\u200c\u200d\ufe00-\ufe0f]{{4,}}
+    """,
+    re.VERBOSE,
 )
 # Tag characters have one honest use: the flags of England, Scotland and Wales.
 _FLAG_TAGS = ("".join(chr(0xE0000 + ord(letter)) for letter in name) for name in ("gbeng", "gbsct", "gbwls"))
@@ -33,32 +50,25 @@ _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
 _UNSPACED_WORD = f"[{_IDEOGRAPHS}]{{1,2}}|[{_UNSPACED}]{{1,5}}"
 # In UTF-8, their characters start with one of these bytes.
 _UNSPACED_STARTS = b"\xe0\xe1\xe3\xe4\xe5\xe6\xe7\xe8\xe9"
-_LINK_TARGET = re.compile(rb"\]\([^ \n)]*+\)?")
+_LINK_END = re.compile(LINK_END)
+_META = re.compile(rb"<meta", re.IGNORECASE)
 _WORD_OR_GAP = bytes(ord(" " if byte in b"#*>|`[]! \t\n\r\x0b\x0c" else "w") for byte in range(256))
 
 
 def decode(body: bytes, content_type: str = "", *, html: bool = True) -> str:
-    """Decode as a browser does: byte order mark, then header, then `meta` if `html`, then the bytes themselves."""
-    return body.decode(_codec(body, content_type, html=html), "replace")
+    """Decode as a browser does: by byte order mark, header, `meta` or XML declaration, then the bytes themselves."""
+    # Imported on use: a cache hit decodes nothing.
+    from w3lib.encoding import html_encoding, html_to_unicode
+
+    if not html:
+        # Any other file only quotes a `meta` element.
+        content_type = f"charset={html_encoding(content_type, _META.sub(b'', body))}"
+    return html_to_unicode(content_type, body)[1]
 
 
 def html_as_utf8(body: bytes, content_type: str) -> bytes:
-    """As `decode`, for a parser that reads UTF-8 and copes with damaged sequences itself."""
-    codec = _codec(body, content_type, html=True)
-    return body if codec in ("whatwg-utf-8", "whatwg-utf8") else body.decode(codec, "replace").encode()
-
-
-def _codec(body: bytes, content_type: str, *, html: bool) -> str:
-    # Imported on use, so that stripping a search snippet loads no parser.
-    from turbohtml.detect import detect
-
-    declared = _CHARSET.search(content_type)
-    if declared and not body.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        with suppress(LookupError):
-            codec = f"whatwg-{declared[1].lower()}"
-            codecs.lookup(codec)
-            return codec
-    return (detect(body if html else body[:1024].replace(b"<", b" ") + body[1024:]).codec or "utf-8").lower()
+    """For the HTML parser, which reads UTF-8."""
+    return decode(body, content_type).encode()
 
 
 def _without_plain(text: str) -> str:
@@ -90,9 +100,13 @@ def one_line(text: str) -> str:
     return " ".join(strip_invisible(text).split())
 
 
+def without_targets(markdown: str) -> str:
+    return _LINK_END.sub("", markdown)
+
+
 def count_words(markdown: str) -> int:
     """Count words, without link targets. In scripts without spaces, a word's usual length stands for one."""
-    text = _LINK_TARGET.sub(b"", markdown.encode("utf-8", "replace"))
+    text = without_targets(markdown).encode("utf-8", "replace")
     # A stray sample of such a script is not worth a pass over the whole text.
     if len(text) - len(text.translate(None, _UNSPACED_STARTS)) > len(text) // 500:
         text = re.sub(_UNSPACED_WORD, " w ", text.decode()).encode()

@@ -53,4 +53,4 @@ def test_nothing_is_unpickled():
 def test_the_public_names_are_exactly_those_exported(package):
     assert all(getattr(package, name) for name in package.__all__)
     modules = [path.stem for path in (ROOT / package.__name__).iterdir() if path.name != "py.typed"]
-    assert {name for name in modules if not name.startswith("_")} <= {"sites", "text"}
+    assert {name for name in modules if not name.startswith("_")} <= {"markdown", "sites", "text"}

@@ -5,17 +5,29 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from extractors._document import ExtractOptions
-from extractors._formats.links import Edit, Resolver, is_dead
+from extractors._formats.links import Edit, LinkBase, is_dead
 from extractors._formats.writing import Draft
 
 # `{/*` opens a comment in MDX, but `{/*.js,/*.ts}` is a pattern of file names.
 _MARKUP = re.compile(
-    r"""\\<|<!--|\{/\*(?![./,]|\*/)"""
-    r"""|<(/?)([a-zA-Z][\w-]*+)((?>(?:[^<>"']++|"[^"]{0,2000}+"|'[^']{0,2000}+'|["']){0,999}))>"""
+    r"""
+      \\<
+    | <!--
+    | \{/\*(?![./,]|\*/)
+    | < (?P<slash>/?) (?P<name>[a-zA-Z][\w-]*+)
+      (?P<attributes> (?>(?: [^<>"']++ | "[^"]{0,2000}+" | '[^']{0,2000}+' | ["'] ){0,999}) ) >
+    """,
+    re.VERBOSE,
 )
-_ADDRESS = re.compile(r"""(\s(href|src)\s*+=\s*+)(?:"([^"]*+)"|'([^']*+)'|([^\s>]++))""", re.I)
-_NAME = re.compile(r"""\s(?:id|name)\s*+=\s*+["']?([^\s"'>]++)""", re.I)
-_ATTRIBUTE = re.compile(r"""([^\s=]++)(?:\s*+=\s*+("[^"]*+"|'[^']*+'|\S*+))?""")
+_ADDRESS = re.compile(
+    r"""
+    (?P<start> \s (?P<name>href|src) \s*+=\s*+ )
+    (?: "(?P<double_quoted>[^"]*+)" | '(?P<single_quoted>[^']*+)' | (?P<bare>[^\s>]++) )
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_NAME = re.compile(r"""\s(?:id|name)\s*+=\s*+["']?([^\s"'>]++)""", re.IGNORECASE)
+_ATTRIBUTE = re.compile(r"""(?P<name>[^\s=]++)(?:\s*+=\s*+(?P<value>"[^"]*+"|'[^']*+'|\S*+))?""")
 _COMMENT_ENDS = {"<!--": "-->", "{/*": "*/}"}
 _NEVER_SHOWN = ("script", "style", "template")
 _VOID = ("img", "br", "hr", "input", "source", "wbr")
@@ -29,16 +41,16 @@ def hidden_edits(text: str, masked: str, notes: list[str]) -> Iterator[Edit]:
     ends, unclosed, position = _element_ends(marks), set(), 0
     probed: set[str] = set()
     for mark in marks:
-        if mark.start() < position or mark[1] or mark[0] in unclosed:
+        if mark.start() < position or mark["slash"] or mark[0] in unclosed:
             continue
         if closer := _COMMENT_ENDS.get(mark[0]):
             if (end := text.find(closer, mark.start() + 2)) < 0:
                 unclosed.add(mark[0])
                 continue
             position = end + len(closer)
-        elif mark[2] in _NEVER_SHOWN and mark.start() in ends:
+        elif mark["name"] in _NEVER_SHOWN and mark.start() in ends:
             position = ends[mark.start()]
-        elif mark[2] and (styling := _styling(mark[3])):
+        elif mark["name"] and (styling := _styling(mark["attributes"])):
             if len(probed) < MAX_STYLES:
                 probed.add(styling)
             # No real file has so many different styles, so the rest are not given the benefit of the doubt.
@@ -46,35 +58,35 @@ def hidden_edits(text: str, masked: str, notes: list[str]) -> Iterator[Edit]:
                 notes.append(STYLES_NOTE)
             elif not _hides(styling):
                 continue
-            if mark[2].lower() in _VOID or mark[3].endswith("/"):
+            if mark["name"].lower() in _VOID or mark["attributes"].endswith("/"):
                 position = mark.end()
             else:
-                position = ends.get(mark.start()) or masked.find("\n\n", mark.end()) % (len(masked) + 1)
+                position = ends.get(mark.start()) or _paragraph_end(masked, mark.end())
         else:
             continue
         yield Edit(mark.start(), position)
 
 
-def tag_edits(masked: str, resolver: Resolver, options: ExtractOptions) -> Iterator[Edit]:
+def tag_edits(masked: str, link_base: LinkBase, options: ExtractOptions) -> Iterator[Edit]:
     for tag in _MARKUP.finditer(masked):
-        name = (tag[2] or "").lower()
-        if name == "a" or tag[2] in ("span", "div", "p", "h1", "h2", "h3", "h4", "h5", "h6"):
+        name = (tag["name"] or "").lower()
+        if name == "a" or tag["name"] in ("span", "div", "p", "h1", "h2", "h3", "h4", "h5", "h6"):
             # An empty anchor has no other use.
             end = tag.end() + 4 if name == "a" and masked.startswith("</a>", tag.end()) else tag.start()
-            yield from (Edit(tag.start(), end, anchor=found[1]) for found in _NAME.finditer(tag[3]))
+            yield from (Edit(tag.start(), end, anchor=found[1]) for found in _NAME.finditer(tag["attributes"]))
         if (name == "a" and options.remove_links) or (name in ("img", "source", "picture") and options.remove_images):
             yield Edit(*tag.span())
-        elif name and "\0" not in tag[0] and (rewritten := with_absolute_addresses(tag[0], resolver)) != tag[0]:
+        elif name and "\0" not in tag[0] and (rewritten := with_absolute_addresses(tag[0], link_base)) != tag[0]:
             yield Edit(*tag.span(), rewritten)
 
 
-def with_absolute_addresses(html: str, resolver: Resolver) -> str:
+def with_absolute_addresses(html: str, link_base: LinkBase) -> str:
     def rewrite(found: re.Match[str]) -> str:
-        target = found[3] or found[4] or found[5] or ""
+        target = found["double_quoted"] or found["single_quoted"] or found["bare"] or ""
         if target.startswith("{"):
             return found[0]
-        resolved = "" if is_dead(target) else resolver.resolve(target, image=found[2].lower() == "src")
-        return found[0] if resolved == target else f'{found[1]}"{resolved}"'
+        resolved = "" if is_dead(target) else link_base.resolve(target, image=found["name"].lower() == "src")
+        return found[0] if resolved == target else found["start"] + f'"{resolved}"'
 
     return _MARKUP.sub(lambda tag: _ADDRESS.sub(rewrite, tag[0]), html)
 
@@ -83,12 +95,17 @@ def _element_ends(marks: list[re.Match[str]]) -> dict[int, int]:
     opened: dict[str, list[int]] = {}
     ends = {}
     for mark in marks:
-        starts = opened.setdefault((mark[2] or "").lower(), [])
-        if not mark[1]:
+        starts = opened.setdefault((mark["name"] or "").lower(), [])
+        if not mark["slash"]:
             starts.append(mark.start())
         elif starts:
             ends[starts.pop()] = mark.end()
     return ends
+
+
+def _paragraph_end(text: str, position: int) -> int:
+    found = text.find("\n\n", position)
+    return len(text) if found < 0 else found
 
 
 def _styling(attributes: str) -> str:
@@ -96,7 +113,7 @@ def _styling(attributes: str) -> str:
     return " ".join(
         found[0]
         for found in _ATTRIBUTE.finditer(attributes)
-        if found[1].lower() in ("hidden", "style", "class") and not (found[2] or "").startswith("{")
+        if found["name"].lower() in ("hidden", "style", "class") and not (found["value"] or "").startswith("{")
     )
 
 

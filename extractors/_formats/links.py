@@ -5,19 +5,23 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from extractors._document import ExtractOptions
+from extractors._formats.masking import MASK
 from extractors._urls import has_scheme, resolve
+from extractors.text import LINK_END, LINK_TITLE
 
 _DEAD_SCHEMES = ("data:", "javascript:", "vbscript:", "attachment:")
-_PLAIN = r"(?:[^\s()\\]++|\\.)"
-_TARGET = rf"<[^<>\n]*+>|(?>(?:{_PLAIN}|\((?>(?:{_PLAIN}|\([^\s()]*+\)){{0,99}})\)){{0,999}})"
-_TITLE = r"""(?:"[^"\n]{0,500}+"|'[^'\n]{0,500}+'|\([^()\n]{0,500}+\))"""
-_BRACKET = re.compile(rf"\\.|\n\n|!\[|\[|\](?:\(\s*+({_TARGET})(?:\s++{_TITLE})?\s*+\))?")
-_ABSOLUTE_LINK = re.compile(rf"(?<!!)\[([^\[\]\n]*+)\]\((?=https?://)({_TARGET})")
+_BRACKET = re.compile(rf"\\.|\n\n|!\[|\[|{LINK_END}|\]")
+_LINK = re.compile(rf"(?<!!)\[(?P<text>[^\[\]\n]*+){LINK_END}")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 _PARENTHESIS = re.compile(r"[()]")
 _LABEL = re.compile(r"\[([^\[\]\n]{0,999}+)\]")
 _DEFINITION = re.compile(
-    rf"^[ >]{{0,12}}\[(?!\^)([^\[\]\n]{{1,999}}+)\]:[ \t]*+(<[^<>\n]*+>|\S++)(?:[ \t]++{_TITLE})?[ \t]*+(?:\n|\Z)", re.M
+    rf"""
+    ^[ >]{{0,12}} \[ (?!\^) (?P<label>[^\[\]\n]{{1,999}}+) \]: [ \t]*+
+    (?P<target> <[^<>\n]*+> | \S++ )
+    (?: [ \t]++ {LINK_TITLE} )? [ \t]*+ (?:\n|\Z)
+    """,
+    re.MULTILINE | re.VERBOSE,
 )
 
 
@@ -28,20 +32,20 @@ class Edit(NamedTuple):
     anchor: str = ""
 
 
-class Resolver(NamedTuple):
+class LinkBase(NamedTuple):
     """Where a file's relative links lead."""
 
-    base: str
+    url: str
     root: str = ""
     """What a leading slash stands for, if not the host: a repository's top folder."""
     raw: tuple[str, str] | None = None
     """The prefix of a repository's pages, and the one under which its images are served."""
 
     def resolve(self, target: str, *, image: bool) -> str:
-        if not self.base or not target or target.startswith("#"):
+        if not self.url or not target or target.startswith("#"):
             return target
         from_root = self.root and target.startswith("/") and not target.startswith("//")
-        found = resolve(self.base, self.root + target if from_root else target)
+        found = resolve(self.url, self.root + target if from_root else target)
         if image and self.raw and not has_scheme(target) and found.startswith(self.raw[0]):
             return self.raw[1] + found.removeprefix(self.raw[0])
         return found or target
@@ -53,13 +57,14 @@ def is_dead(target: str) -> bool:
 
 
 def listed_links(markdown: str) -> dict[str, str]:
-    return {found[2]: found[1] for found in _ABSOLUTE_LINK.finditer(markdown)}
+    links = _LINK.finditer(markdown)
+    return {link["target"]: link["text"] for link in links if link["target"].startswith(("https://", "http://"))}
 
 
-def link_edits(masked: str, resolver: Resolver, options: ExtractOptions) -> Iterator[Edit]:
+def link_edits(masked: str, link_base: LinkBase, options: ExtractOptions) -> Iterator[Edit]:
     definitions = list(_DEFINITION.finditer(masked)) if "]:" in masked else []
-    targets = {found[1].lower(): found[2] for found in definitions}
-    defined_at = {found.start(1) - 1 for found in definitions}
+    targets = {found["label"].lower(): found["target"] for found in definitions}
+    defined_at = {found.start("label") - 1 for found in definitions}
     images: set[str] = set()
     opened: list[re.Match[str]] = []
     skip_to, removed_image = 0, (0, 0)
@@ -71,28 +76,29 @@ def link_edits(masked: str, resolver: Resolver, options: ExtractOptions) -> Iter
         elif mark[0][0] != "]":
             opened.append(mark)
         elif opened and (opener := opened.pop()).start() not in defined_at:
-            image, target, end = opener[0] == "![", mark[1], mark.end()
+            image, target, end = opener[0] == "![", mark["target"], mark.end()
             if target is None:
                 label, end = _reference(masked, opener.end(), mark.start())
                 if label not in targets:
                     continue
                 target, skip_to = targets[label], end
-                images.update([label] if image else [])
+                if image:
+                    images.add(label)
             if (image and options.remove_images) or (opener.end(), mark.start()) == removed_image:
                 removed_image = (opener.start(), end)
                 yield Edit(*removed_image)
             elif is_dead(target) or (options.remove_links and not image):
                 yield from (Edit(*opener.span()), Edit(mark.start(), end))
-            elif mark[1]:
-                yield from _retarget(mark, 1, resolver, image)
+            elif mark["target"]:
+                yield from _retarget(mark, link_base, image)
     for found in definitions:
-        image = found[1].lower() in images
+        image = found["label"].lower() in images
         # `[//]: # (text)` is the usual way to write a comment.
         unwanted = options.remove_images if image else options.remove_links
-        if unwanted or found[2] in ("#", "<>") or is_dead(found[2]):
+        if unwanted or found["target"] in ("#", "<>") or is_dead(found["target"]):
             yield Edit(*found.span())
         else:
-            yield from _retarget(found, 2, resolver, image)
+            yield from _retarget(found, link_base, image)
 
 
 def _reference(masked: str, start: int, bracket: int) -> tuple[str, int]:
@@ -102,13 +108,13 @@ def _reference(masked: str, start: int, bracket: int) -> tuple[str, int]:
     return label.lower(), second.end() if second else bracket + 1
 
 
-def _retarget(found: re.Match[str], group: int, resolver: Resolver, image: bool) -> Iterator[Edit]:
-    start, end = found.span(group)
-    if found[group].startswith("<"):
+def _retarget(found: re.Match[str], link_base: LinkBase, image: bool) -> Iterator[Edit]:
+    start, end = found.span("target")
+    if found["target"].startswith("<"):
         start, end = start + 1, end - 1
     written = found.string[start:end]
-    if "\0" in written:
+    if MASK in written:
         return
     target = _ESCAPE.sub(r"\1", written) if "\\" in written else written
-    if (resolved := resolver.resolve(target, image=image)) != target:
+    if (resolved := link_base.resolve(target, image=image)) != target:
         yield Edit(start, end, resolved if target == written else _PARENTHESIS.sub(r"\\\g<0>", resolved))

@@ -9,67 +9,95 @@ from itertools import islice
 from extractors._document import Document, ExtractOptions
 from extractors._errors import NoContent
 from extractors._formats.embedded import hidden_edits, tag_edits, with_absolute_addresses
-from extractors._formats.links import Edit, Resolver, link_edits, listed_links
-from extractors._formats.scanning import Block, mask_code, scan
+from extractors._formats.links import Edit, LinkBase, link_edits, listed_links
+from extractors._formats.masking import mask_code, text_end
 from extractors._formats.verbatim import INVISIBLE_NOTE, decode_file, file_name
 from extractors._formats.writing import Draft
 from extractors._markup import day, plain, whole_characters
-from extractors.text import count_words, has_invisible, smuggles_text, strip_invisible
+from extractors.markdown import MarkdownBlock, scan_blocks
+from extractors.text import LINK_END, count_words, has_invisible, smuggles_text, strip_invisible
 
 HIDDEN_NOTE = "Comments or hidden text in the Markdown were removed."
 
-_FRONT_MATTER = re.compile(
-    r"(---|\+\+\+)[ \t]*+\n((?:(?:[\w\"'-][^\n]*+|[ \t#\[][^\n]*+)?\n){1,300}?)\1[ \t]*+(?:\n|\Z)"
-)
-_FIELD = re.compile(r"^([\w-]++)[ \t]*+[:=](?:[ \t]*+[>|][-+]?$)?([^\n]*+(?>(?:\n[ \t]++[^\n]*+)*))", re.M)
 _MOST_CONVERSIONS = 1_000  # Later blocks stay HTML, which is valid Markdown too.
+
+_FRONT_MATTER = re.compile(
+    r"""
+    (?P<fence>---|\+\+\+) [ \t]*+\n
+    (?P<fields> (?: (?:[\w"'\ \t\#\[-][^\n]*+)? \n ){1,300}? )
+    (?P=fence) [ \t]*+ (?:\n|\Z)
+    """,
+    re.VERBOSE,
+)
+_FIELD = re.compile(
+    r"""
+    ^(?P<name>[\w-]++) [ \t]*+ [:=]
+    (?: [ \t]*+ [>|][-+]?$ )?                           # YAML's sign for a value of several lines
+    (?P<value> [^\n]*+ (?>(?:\n[ \t]++[^\n]*+)*) )
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
 _HTML_BLOCK = re.compile(
     r"\s*+</?(?:p|div|h[1-6]|table|tr|td|a|img|picture|center|[uod]l|pre|blockquote|figure|details|summary|br)[\s/>]"
 )
-_NOT_ONLY_HTML = re.compile(r"\0|\][(\[]|\*\*|=\{|<[A-Z][a-z]|^ *+(?:#|[-*] )", re.M)
-_DECORATION = re.compile(r"!\[[^\[\]]*+\]\([^()]*+\)|\]\([^()]*+\)|<[^<>]*+>|\{#[^{}]*+\}|[\[`*\\]")
+_NOT_ONLY_HTML = re.compile(
+    r"""
+      \0 | \][(\[] | \*\* | ^[ ]*+(?:\#|[-*][ ])        # code, a link, bold, a heading or an item
+    | =\{ | <[A-Z][a-z]                                 # MDX
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
+_DECORATION = re.compile(
+    rf"""
+      (?:!\[[^\[\]]*+)? {LINK_END}      # an image, or a link's target
+    | <[^<>]*+>
+    | \{{\#[^{{}}]*+\}}                 # an explicit id
+    | [\[`*\\]
+    """,
+    re.VERBOSE,
+)
 
 
 def read_markdown(body: bytes, url: str, content_type: str, options: ExtractOptions) -> Document:
-    return markdown_document(decode_file(body, content_type), Resolver(url), options)
+    return markdown_document(decode_file(body, content_type), LinkBase(url), options)
 
 
-def markdown_document(text: str, resolver: Resolver, options: ExtractOptions) -> Document:
+def markdown_document(text: str, link_base: LinkBase, options: ExtractOptions) -> Document:
     text = _unix_lines(text)
     front = _FRONT_MATTER.match(text.lstrip("\n"))
-    fields = {name.lower(): _value(value) for name, value in _FIELD.findall(front[2])} if front else {}
+    fields = {name.lower(): _value(value) for name, value in _FIELD.findall(front["fields"])} if front else {}
     if front and fields:
         text = front.string[front.end() :]
-    document = clean_markdown(text, resolver, options)
+    document = clean_markdown(text, link_base, options)
     if not document.markdown.strip():
         if not fields or not front:
             raise NoContent("The Markdown file has no text. Check the address.")
-        document = clean_markdown(f"````\n{front[2]}````", resolver, options)
+        document = clean_markdown(f"````\n{front['fields']}````", link_base, options)
     return replace(
         document,
-        title=fields.get("title") or document.title or file_name(resolver.base),
+        title=fields.get("title") or document.title or file_name(link_base.url),
         author=fields.get("author") or fields.get("authors") or None,
         published=day(fields.get("date") or fields.get("published") or fields.get("pubdate")),
         language=fields.get("lang") or None,
         word_count=count_words(document.markdown),
         links=listed_links(document.markdown) if options.list_links else {},
-        dropped=strip_invisible(front[2]) if front and fields else "",
+        dropped=strip_invisible(front["fields"]) if front and fields else "",
     )
 
 
-def clean_markdown(text: str, resolver: Resolver, options: ExtractOptions, *, below: int = 0) -> Document:
+def clean_markdown(text: str, link_base: LinkBase, options: ExtractOptions, *, below: int = 0) -> Document:
     """`below` is for text that goes inside another document: its headings move down by that many levels."""
     notes = [INVISIBLE_NOTE] if has_invisible(text) and smuggles_text(text) else []
     text = strip_invisible(_unix_lines(whole_characters(text))).lstrip("\n")
-    blocks = list(scan(text))
+    blocks = list(scan_blocks(text))
     masked = mask_code(text, blocks)
     hidden = list(hidden_edits(text, masked, notes)) if "<" in masked or "{/*" in masked else []
     if any(len(text[edit.start : edit.end].split()) > 8 for edit in hidden):
         notes.append(HIDDEN_NOTE)
-    edits = [*hidden, *_block_edits(text, blocks, below), *link_edits(masked, resolver, options)]
+    edits = [*hidden, *_block_edits(text, blocks, below), *link_edits(masked, link_base, options)]
     if "<" in masked:
-        edits += _html_edits(masked, blocks, resolver, Draft(options), below, notes)
-        edits += tag_edits(masked, resolver, options)
+        edits += _html_edits(masked, blocks, link_base, Draft(options), below, notes)
+        edits += tag_edits(masked, link_base, options)
     markdown, anchors = _apply(text, edits)
     title = _title(markdown)
     return Document(
@@ -85,36 +113,42 @@ def _value(text: str) -> str:
     return plain(re.sub(r"\n[ \t]++- ", ", ", text)).strip(",[] ").strip("\"'")[:300]
 
 
-def _block_edits(text: str, blocks: list[Block], below: int) -> Iterator[Edit]:
+def _block_edits(text: str, blocks: list[MarkdownBlock], below: int) -> Iterator[Edit]:
     """Write every heading with `#`, and close a fence that would swallow whatever is added after the text."""
-    for kind, start, end, mark in blocks:
-        if kind == "open fence":
+    for block in blocks:
+        if block.nesting.containers or block.kind == "paragraph":
+            continue
+        start, end, mark = block.start, text_end(text, block), block.mark
+        if block.kind == "unclosed code":
             yield Edit(end, end, f"\n{mark}")
-        elif kind == "underlined":
-            underline = text.rindex("\n", start, end)
-            yield from (Edit(start, start, "#" * (below + 1 + (mark[0] == "-")) + " "), Edit(underline, end))
+        elif block.kind == "underlined heading":
+            level, underline = 1 if mark[0] == "=" else 2, text.rindex("\n", start, end)
+            yield from (Edit(start, start, "#" * (below + level) + " "), Edit(underline, end))
             yield from (Edit(at, at + 1, " ") for at in range(start, underline) if text[at] == "\n")
-        elif kind == "heading" and below:
-            yield Edit(start, text.index("#", start) + len(mark), "#" * min(len(mark) + below, 6))
+        elif block.kind == "heading" and below:
+            yield Edit(start, block.content + len(mark), "#" * min(len(mark) + below, 6))
 
 
 def _html_edits(
-    masked: str, blocks: list[Block], resolver: Resolver, draft: Draft, below: int, notes: list[str]
+    masked: str, blocks: list[MarkdownBlock], link_base: LinkBase, draft: Draft, below: int, notes: list[str]
 ) -> Iterator[Edit]:
     """Blocks of plain HTML, such as the centred title of a README, become Markdown."""
-    found = ((block, masked[block.start : block.end]) for block in blocks if block.kind == "html")
+    outermost = (block for block in blocks if block.kind == "html" and not block.nesting.containers)
+    found = ((block, masked[block.start : text_end(masked, block)]) for block in outermost)
     pure = ((block, html) for block, html in found if _HTML_BLOCK.match(html) and not _NOT_ONLY_HTML.search(html))
     for block, html in islice(pure, _MOST_CONVERSIONS):
-        markdown = draft.from_html(with_absolute_addresses(html, resolver), resolver.base, below=below)
-        yield Edit(block.start, block.end, markdown.strip("\n"))
+        markdown = draft.from_html(with_absolute_addresses(html, link_base), link_base.url, below=below)
+        yield Edit(block.start, block.start + len(html), markdown.strip("\n"))
     if next(pure, None):
         notes.append(f"Blocks of HTML after the first {_MOST_CONVERSIONS:,} are shown as HTML.")
 
 
 def _title(markdown: str) -> str | None:
     opening = markdown[:10_000]
-    titles = (opening[block.start : block.end] for block in scan(opening) if block.mark == "#")
-    return plain(_DECORATION.sub("", next(titles, "").strip("# "))) or None
+    for block in scan_blocks(opening):
+        if block.mark == "#" and not block.nesting.containers:
+            return plain(_DECORATION.sub("", opening[block.content : block.end].strip("# \n"))) or None
+    return None
 
 
 def _apply(text: str, edits: Iterable[Edit]) -> tuple[str, dict[str, int]]:
@@ -131,8 +165,9 @@ def _apply(text: str, edits: Iterable[Edit]) -> tuple[str, dict[str, int]]:
             pieces += kept, replacement
             position, length = end, latest + len(replacement)
             # A block that goes takes its blank lines with it.
-            if not replacement and end > start and (not latest or text[max(start - 2, 0) : start] == "\n\n"):
-                position += 2 * text.startswith("\n\n", end)
+            starts_block = not latest or text.endswith("\n\n", 0, start)
+            if not replacement and end > start and starts_block and text.startswith("\n\n", end):
+                position += 2
         if anchor:
             marks.setdefault(anchor, latest)
     whole = "".join([*pieces, text[position:]])

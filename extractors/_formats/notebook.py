@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from extractors._document import Document, ExtractOptions
-from extractors._formats.links import Resolver
+from extractors._formats.links import LinkBase
 from extractors._formats.markdown import clean_markdown
 from extractors._formats.verbatim import decode_file, file_name, read_json
 from extractors._formats.writing import Draft, fence
@@ -31,7 +31,7 @@ def _write(notebook: dict[str, Any], url: str, options: ExtractOptions) -> Docum
         anchors = [f"cell-{number}", *([f"cell-id={cell['id']}"] if "id" in cell else [])]
         if kind in ("markdown", "heading"):
             source = f"{'#' * min(cell['level'], 6)} {source}" if kind == "heading" else source
-            cleaned = clean_markdown(source, Resolver(url), options)
+            cleaned = clean_markdown(source, LinkBase(url), options)
             draft.add(cleaned.markdown, *anchors, *cleaned.anchors)
             draft.notes += cleaned.notes
             title = title or cleaned.title
@@ -48,7 +48,7 @@ def _add_outputs(draft: Draft, outputs: list[dict[str, Any]], url: str) -> None:
         if any(kind.startswith("image/") for kind in data) or "png" in output:
             shown = "" if draft.options.remove_images else "Output: an image."
         elif "text/markdown" in data:
-            shown = clean_markdown("".join(data["text/markdown"]), Resolver(url), draft.options).markdown
+            shown = clean_markdown("".join(data["text/markdown"]), LinkBase(url), draft.options).markdown
         elif "text/html" in data and "".join(data.get("text/plain", "<")).startswith("<"):
             shown = draft.from_html("".join(data["text/html"]), url)
         else:

@@ -4,6 +4,7 @@ import re
 from urllib.parse import unquote
 
 from extractors._errors import UnsupportedType
+from extractors.text import decode
 
 HEAD_BYTES = 4096
 """`sniff` looks no further."""
@@ -25,8 +26,7 @@ _SIGNATURES = (
     (b"!<arch>\n", "application/x-archive"),
     (b"%!PS-Adobe", "application/postscript"),
 )
-_CONTROL_BYTES = bytes([*range(7), *range(14, 26), *range(28, 32)])
-_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x06\x0e-\x19\x1c-\x1f]")
 
 _TYPES = {
     "text/html": "html",
@@ -62,25 +62,76 @@ _NAMED_TYPES = {
 # Servers send these when they do not know. Windows registers .csv files to Excel.
 _VAGUE_TYPES = ("", "text/plain", "application/octet-stream", "binary/octet-stream", "application/vnd.ms-excel")
 
-_FIRST_TAG = re.compile(r"(?>(?:\s++|<\?[^>]*+>|<!--.*?-->)*)<(!doctype\s++)?([a-z_][\w:.-]*+)[\s/>]", re.I | re.S)
-_PAGE_TAG = re.compile(r"<(?:!doctype html|html|head|body)[\s>]", re.I)
+_FIRST_TAG = re.compile(
+    r"""
+    (?>(?: \s++ | <\?[^>]*+> | <!--.*?--> )*)
+    < (?:!doctype\s++)? (?P<name>[a-z_][\w:.-]*+) [\s/>]
+    """,
+    re.DOTALL | re.IGNORECASE | re.VERBOSE,
+)
+_PAGE_TAG = re.compile(r"<(?:!doctype html|html|head|body)[\s>]", re.IGNORECASE)
 _HTML_TAG = re.compile(
-    r"</?(?:a|article|b|blockquote|body|br|center|code|dl|div|em|font|form|h[1-6]|head|header|html|i|iframe|img|li|link"
-    r"|main|meta|nav|noscript|ol|p|pre|script|section|span|strong|style|table|title|ul)[\s/>]",
-    re.I,
+    r"""
+    </?(?: a|article|b|blockquote|body|br|center|code|dl|div|em|font|form|h[1-6]|head|header|html|i|iframe|img|li
+         |link|main|meta|nav|noscript|ol|p|pre|script|section|span|strong|style|table|title|ul )[\s/>]
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
-_JSON_START = re.compile(r'\s*+(?:\{\s*+(?:"|\}\s*+\Z)|\[\s*+(?:[\[{"]|\]\s*+\Z|(?:[-\d.eE+]++|true|false|null)\s*+,))')
-_HEADING = re.compile(r"^#{1,6} \S[^\n]*+\n\r?\n", re.M)
-_MARKDOWN_SIGN = re.compile(r"^```|\w\]\([\w/.#]|^#{2,4} \w|(?<!\S)\*\*\w[\w ]*+\*\*", re.M)
+_JSON_START = re.compile(
+    r"""
+    \s*+
+    (?: \{ \s*+ (?: " | \}\s*+\Z )                                                      # an object
+      | \[ \s*+ (?: [\[{"] | \]\s*+\Z | (?:[-\d.eE+]++|true|false|null) \s*+ , )        # an array
+    )
+    """,
+    re.VERBOSE,
+)
+_HEADING = re.compile(r"^#{1,6} \S[^\n]*+\n\r?\n", re.MULTILINE)
+_MARKDOWN_SIGN = re.compile(
+    r"""
+      ^```
+    | \w\]\([\w/.\#]                # a link
+    | ^\#{2,4}[ ]\w                 # a subheading
+    | (?<!\S)\*\*\w[\w ]*+\*\*      # bold
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
 _README_START = re.compile(
-    r"(?:---\r?\n.{0,1000}?\n---)?(?>(?:\s++|<!--.*?-->)*)"
-    r"(?:(#{1,3} \S[^\n]*+\n(?!#(?!#)))|\[?!\[|<(?:p|div|h1|a|img|picture)\s|[^\n#]++\n(?:===++|---++) *+\r?\n)",
-    re.S,
+    r"""
+    (?: ---\r?\n .{0,1000}? \n--- )?                    # front matter
+    (?>(?: \s++ | <!--.*?--> )*)
+    (?: (?P<heading> \#{1,3}[ ]\S[^\n]*+\n (?!\#(?!\#)) )
+      | \[?!\[                                          # a badge
+      | <(?:p|div|h1|a|img|picture)\s                   # a logo
+      | [^\n\#]++\n (?:===++|---++) [ ]*+\r?\n          # an underlined title
+    )
+    """,
+    re.DOTALL | re.VERBOSE,
 )
-# Not in a comment, where source code has its Markdown.
-_README_SIGN = re.compile(r"^```|^#{2,4} \w|^(?![#/]| \*|    )[^\n]*?\]\((?:https?://|[./#]|[\w/-]++\.\w)", re.M)
-_PROSE_SIGN = re.compile(r"^(?:[-*>] |[A-Z])[^\n`]*+`[^\n`]++`|^[A-Z][a-z]*+(?: [a-z]++){4}", re.M)
-_CODE_SIGN = re.compile(r"\A#!|^(?:import \w|from \S++ import |def \w|#include|FROM \w|[\w.-]++ ?= ?\S)", re.M)
+_README_SIGN = re.compile(
+    r"""
+      ^```
+    | ^\#{2,4}[ ]\w
+    # A link, but not in a comment, where source code has its Markdown.
+    | ^(?![\#/]|[ ]\*|[ ]{4}) [^\n]*? \]\( (?:https?://|[./\#]|[\w/-]++\.\w)
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
+_PROSE_SIGN = re.compile(
+    r"""
+      ^(?:[-*>][ ]|[A-Z]) [^\n`]*+ `[^\n`]++`       # a sentence with code in it
+    | ^[A-Z][a-z]*+ (?:[ ][a-z]++){4}               # a sentence of five words
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
+_CODE_SIGN = re.compile(
+    r"""
+      \A\#!
+    | ^(?: import[ ]\w | from[ ]\S++[ ]import[ ] | def[ ]\w | \#include | FROM[ ]\w )
+    | ^[\w.-]++ [ ]?=[ ]? \S                        # an assignment
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
 _RAW_FILE = re.compile(r"//(?:raw|gist)\.|/raw/")
 
 
@@ -89,9 +140,10 @@ def sniff(head: bytes, content_type: str, url: str) -> str:
     head, media = head[:HEAD_BYTES], _media_type(content_type)
     if head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"%PDF-") or (b"%PDF-" in head and media.endswith("pdf")):
         return "pdf"
-    if _is_binary(head, content_type):
+    text = decode(head, content_type, html=False)
+    if _signature(head) or _is_binary(text):
         return "pdf" if media == "application/pdf" and not _signature(head) else "binary"
-    text = head.decode("utf-16" if head.startswith(_UTF16_MARKS) else "utf-8-sig", "replace").replace("\0", "")
+    text = text.replace("\0", "")
     named = type_of_name(url.partition("#")[0].partition("?")[0])
     if media in _VAGUE_TYPES:
         # A repository serves an HTML file as plain text on purpose: it is source code.
@@ -140,20 +192,15 @@ def _signature(head: bytes) -> str:
     return next((media for start, media in _SIGNATURES if head.startswith(start)), "")
 
 
-def _is_binary(head: bytes, content_type: str) -> bool:
-    if _signature(head):
-        return True
-    if head.startswith(_UTF16_MARKS) or "utf-16" in content_type.lower():
-        return False
-    # Real pages hold the odd control byte; in compressed data one byte in eleven is one.
-    controls = len(head) - len(head.translate(None, _CONTROL_BYTES))
-    return controls * 40 > len(head) and not _PAGE_TAG.match(head.decode("latin-1").lstrip())
+def _is_binary(text: str) -> bool:
+    """Real pages hold the odd control character; in compressed data one byte in eleven is one."""
+    return len(_CONTROL_CHARACTER.findall(text)) * 40 > len(text) and not _PAGE_TAG.match(text.lstrip())
 
 
 def _by_content(text: str, media: str) -> str:
     declared = _TYPES.get(media)
     first = _FIRST_TAG.match(text)
-    root = first[2].lower() if first else ""
+    root = first["name"].lower() if first else ""
     if media == "text/x-source" or (declared in ("markdown", "csv") and root != "html"):
         return declared or "text"
     if root in ("rss", "feed") or (root == "rdf:rdf" and "purl.org/rss" in text):
@@ -200,7 +247,7 @@ def _is_readme(text: str, outside_code: str) -> bool:
     start = _README_START.match(text)
     if not start or _PAGE_TAG.search(outside_code) or "<pre" in outside_code or _CODE_SIGN.search(outside_code):
         return False
-    return bool(_README_SIGN.search(text) or (start[1] and _PROSE_SIGN.search(text)))
+    return bool(_README_SIGN.search(text) or (start["heading"] and _PROSE_SIGN.search(text)))
 
 
 def _is_table(text: str) -> bool:

@@ -23,7 +23,7 @@ def read_csv(body: bytes, url: str, content_type: str, options: ExtractOptions) 
     hint = _EXCEL_HINT.match(text)
     text = text[hint.end() :] if hint else text
     try:
-        delimiter = hint[1] if hint else max(_DELIMITERS, key=lambda each: _fit(text[:65_536], each))
+        delimiter = hint[1] if hint else _delimiter(text[:65_536])
         rows = [row for raw in _rows(text, delimiter, strict=True) if any(row := list(map(str.strip, raw)))]
     except csv.Error as error:
         document = as_verbatim(decoded, url, "text")
@@ -49,7 +49,12 @@ def _rows(text: str, delimiter: str, *, strict: bool) -> list[list[str]]:
     return list(reader if strict else islice(reader, 50))
 
 
+def _delimiter(sample: str) -> str:
+    fits = {delimiter: _fit(sample, delimiter) for delimiter in _DELIMITERS}
+    return max(fits, key=fits.__getitem__) if any(fits.values()) else ","
+
+
 def _fit(sample: str, delimiter: str) -> int:
     """How many rows agree on a width above one. `csv.Sniffer` backtracks, and a title row misleads it."""
     widths = Counter(len(row) for row in _rows(sample, delimiter, strict=False) if len(row) > 1)
-    return max(widths.values(), default=0) * 2 + (delimiter == "," and not widths)
+    return max(widths.values(), default=0)

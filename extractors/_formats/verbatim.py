@@ -15,16 +15,27 @@ _LONG_LINE = 1_000
 _DEEPEST_INDENT = 24
 # Up to and including the next comma or bracket. A short object or array with none inside it counts as a value.
 _JSON_PIECE = re.compile(
-    r'(?>(?:[^"\[\]{},]++|"[^"]*+"'
-    r'|(?=.[^\[\]{}]{0,100}+[\]}])[\[{](?>(?:[^"\[\]{}]++|"[^"\[\]{}]*+")*)[\]}])*)([\[\]{},]?)'
+    r"""
+    (?>(?:
+        [^"\[\]{},]++
+      | "[^"]*+"
+      | (?=.[^\[\]{}]{0,100}+[\]}]) [\[{] (?>(?:[^"\[\]{}]++|"[^"\[\]{}]*+")*) [\]}]    # short and flat
+    )*)
+    (?P<mark> [\[\]{},]? )
+    """,
+    re.VERBOSE,
 )
-_XML_ENCODING = re.compile(rb"""\s*<\?xml[^>]{0,100}?encoding\s*=\s*["']([\w.:-]+)""")
-_XML_BREAK = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|((?:</[^<>]++|/)>)(?=<[^/])", re.S)
+_XML_BREAK = re.compile(
+    r"""
+      <!\[CDATA\[ .*? (?:\]\]>|\Z)
+    | <!-- .*? (?:-->|\Z)
+    | (?P<end_of_element> (?:</[^<>]++|/)> ) (?=<[^/])
+    """,
+    re.DOTALL | re.VERBOSE,
+)
 
 
 def decode_file(body: bytes, content_type: str) -> str:
-    if "charset" not in content_type.lower() and (declared := _XML_ENCODING.match(body[:300])):
-        content_type = f"charset={declared[1].decode()}"
     return decode(body, content_type, html=False)
 
 
@@ -58,7 +69,8 @@ def read_xml(body: bytes, url: str, content_type: str, options: ExtractOptions) 
     document = as_verbatim(decode_file(body, content_type), url, "xml")
     if not _is_minified(document.markdown):
         return document
-    return _rewritten(document, _XML_BREAK.sub(lambda tag: f"{tag[0]}\n" if tag[1] else tag[0], document.markdown))
+    broken = _XML_BREAK.sub(lambda found: f"{found[0]}\n" if found["end_of_element"] else found[0], document.markdown)
+    return _rewritten(document, broken)
 
 
 def as_verbatim(text: str, url: str, source: str) -> Document:
@@ -94,9 +106,9 @@ def _indent_json(text: str) -> str:
     # Two control characters, which the text no longer holds, stand in for the escapes that could end a string.
     for found in _JSON_PIECE.finditer(text.replace("\\\\", "\0").replace('\\"', "\1")):
         written.append(found[0].strip())
-        if (mark := found[1]) in ("]", "}"):
+        if (mark := found["mark"]) in ("]", "}"):
             depth -= 1
         elif mark:
-            depth += mark != ","
+            depth += 0 if mark == "," else 1
             written.append(breaks[min(depth, _DEEPEST_INDENT)])
     return "".join(written).replace("\1", '\\"').replace("\0", "\\\\")

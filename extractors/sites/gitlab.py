@@ -2,7 +2,7 @@
 
 from urllib.parse import quote, unquote
 
-from extractors._formats.links import Resolver
+from extractors._formats.links import LinkBase
 from extractors._formats.writing import Draft
 from extractors._markup import escape
 from extractors.sites._files import add_readme, read_file
@@ -27,7 +27,7 @@ def _read_blob(target: Target, source: SiteSource, project: str, place: str) -> 
     # GitLab serves HTML files as plain text, so this is its sign-in page.
     if reply.headers.get("content-type", "").startswith("text/html"):
         return None
-    return read_file(reply, _resolver(target, project, place), target, "GitLab")
+    return read_file(reply, _link_base(target, project, place), target, "GitLab")
 
 
 def _read_project(target: Target, source: SiteSource, path: str) -> DocumentSteps:
@@ -41,7 +41,7 @@ def _read_project(target: Target, source: SiteSource, path: str) -> DocumentStep
         return None
     draft = Draft(target.options)
     draft.add(escape(project.get("description") or ""))
-    add_readme(draft, (yield _raw(source, path, place)), _resolver(target, path, place), target)
+    add_readme(draft, (yield _raw(source, path, place)), _link_base(target, path, place), target)
     return draft.finish("gitlab", title=project["path_with_namespace"], site="GitLab")
 
 
@@ -49,6 +49,6 @@ def _raw(source: SiteSource, project: str, place: str) -> SourceRequest:
     return SourceRequest(source, f"{project}/-/raw/{place}")
 
 
-def _resolver(target: Target, project: str, place: str) -> Resolver:
+def _link_base(target: Target, project: str, place: str) -> LinkBase:
     pages, raw = (f"{target.origin}/{project}/-/{kind}/" for kind in ("blob", "raw"))
-    return Resolver(pages + place, pages + place.partition("/")[0], (pages, raw))
+    return LinkBase(pages + place, pages + place.partition("/")[0], (pages, raw))

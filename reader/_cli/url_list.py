@@ -4,13 +4,14 @@ import csv
 import re
 from typing import BinaryIO
 
+from extractors.text import LINK_END
 from reader._errors import UsageError
 from reader._settings import decode_saved
 
 _MOST_BYTES = 100_000_000
 _BULLET = re.compile(r"(?:[-*•]|\d{1,9}[.)])\s+")
 _REMARK = re.compile(r"\s#|\t")
-_MARKDOWN_LINK = re.compile(r"\[[^\]]*\]\((\S+)\)")
+_MARKDOWN_LINK = re.compile(rf"\[[^\]]*{LINK_END}")
 _COLUMN_NAMES = {"url", "urls", "link", "links", "address"}
 
 
@@ -46,6 +47,6 @@ def _address(line: str) -> str:
     if bullet := _BULLET.match(line):
         line = line[bullet.end() :]
     if link := _MARKDOWN_LINK.match(line):
-        return link[1]
+        return link["target"].strip("<>")
     # Spreadsheets leave separators and quotes behind.
     return _REMARK.split(line, maxsplit=1)[0].strip().rstrip(",;").removeprefix('"').removesuffix('"')

@@ -6,18 +6,19 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, chain, islice
 
+from extractors.text import LINK_END
+
 Span = tuple[int, int]
 
 MOST_MARKS = 50_000
 """In one block. Further markup is taken as text."""
 
 _CODE = r"(?<!`)(?P<ticks>`{1,4}+)(?!`)(?P<code>(?>(?:[^`\n]++|(?!(?P=ticks)(?!`))`++){1,40}))(?P=ticks)"
-_TARGET = r"\]\((?:<[^<>\n]*+>|(?>(?:[^\s()\\]++|\\.|\([^\s()]*+\)){0,500}))(?: \"(?>(?:[^\"\\\n]|\\.){0,500})\")?\)"
 _ESCAPE = r"\\[!-/:-@\[-`{-~\n]"
-_LINK_MARKUP = re.compile(rf"(?=[`\\\[\]!])(?:{_CODE}|{_ESCAPE}|(?P<open>!?\[)|(?P<target>{_TARGET})|(?P<close>\]))")
+_LINK_MARKUP = re.compile(rf"(?=[`\\\[\]!])(?:{_CODE}|{_ESCAPE}|(?P<open>!?\[)|(?P<end>{LINK_END})|(?P<close>\]))")
 _TEXT_MARKUP = re.compile(rf"(?=[`\\*_~])(?:{_CODE}|(?P<escape>{_ESCAPE})|(?P<run>\*++|_++|~~))")
 _TAG_START = re.compile(r"<(?=[A-Za-z/!?])")
-_CODE_OR_TARGET = re.compile(rf"(?=[`\]])(?:{_CODE}|{_TARGET})")
+_CODE_OR_TARGET = re.compile(rf"(?=[`\]])(?:{_CODE}|{LINK_END})")
 
 
 class MappedText:
@@ -53,7 +54,7 @@ def link_markup(text: str) -> list[Span]:
     for found in islice(_LINK_MARKUP.finditer(text), MOST_MARKS):
         if found.lastgroup == "open":
             opened.append(found.span())
-        elif found.lastgroup == "target":
+        elif found.lastgroup == "end":
             spans += [opened.pop(), found.span()] if opened else [found.span()]
         elif found.lastgroup == "close" and opened:
             opened.pop()

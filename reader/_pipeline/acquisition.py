@@ -20,7 +20,7 @@ from reader._options import ReadOptions
 from reader._pipeline.editions import with_edition
 from reader._pipeline.purpose import Purpose
 from reader._pipeline.site_rules import read_site
-from reader._pipeline.verdicts import WALL_STATUSES, raise_for_refresh, raise_for_status, stop_at_binary
+from reader._pipeline.verdicts import WALL_STATUSES, raise_for_status, stop_at_binary, unless_forwarded
 from reader._settings import Settings
 from reader._urls import URL, parse_url
 from reader._workers.pool import Workers
@@ -124,8 +124,7 @@ class Acquisition:
             if self._trail.left_origin:
                 request = replace(request, headers={})
             try:
-                raise_for_refresh(response, final)
-                document = await self._extract(response)
+                document = await unless_forwarded(response, self._extract(response))
             except extractors.Moved as moved:
                 target, request = redirect(replace(response, body=b""), moved.target, request, self._trail)
                 fragment = target.fragment or fragment

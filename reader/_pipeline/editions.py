@@ -4,10 +4,10 @@ import re
 from dataclasses import replace
 
 from extractors import Document
+from extractors.text import without_targets
 from reader._urls import URL
 
 _WORD = re.compile(r"\w{4,}")
-_LINK_TARGET = re.compile(r"\]\([^)\s]*")
 _ENDING = re.compile(r"(?:/index)?(?:\.html?)?(?:\.mdx?|\.markdown)?/?$")
 
 
@@ -22,6 +22,6 @@ def with_edition(page: Document, url: URL, edition: Document, edition_url: URL) 
 
 
 def _says_the_same(edition: Document, page: Document) -> bool:
-    offered, shown = (set(_WORD.findall(_LINK_TARGET.sub("", each.markdown).lower())) for each in (edition, page))
+    offered, shown = (set(_WORD.findall(without_targets(each.markdown).lower())) for each in (edition, page))
     shared = len(offered & shown)
     return shared >= 0.8 * len(shown) and shared >= 0.3 * len(offered)

@@ -1,13 +1,12 @@
 """What a reply's status, headers and first bytes say, before anything is extracted from it."""
 
-import re
+from collections.abc import Awaitable
 
 import extractors
-from extractors import refuse_binary
 from reader._errors import HTTPStatusError
 from reader._net.client import retry_after
 from reader._net.messages import Response
-from reader._urls import URL, parse_url
+from reader._urls import parse_url
 
 WALL_STATUSES = {401, 403, 405, 406, 429, 503}
 _NEXT_STEPS = {
@@ -17,12 +16,11 @@ _NEXT_STEPS = {
     410: "The page was removed; search for its successor.",
     429: "The site is limiting requests; try again later.",
 }
-_REFRESH = re.compile(r"""[0-3](?:\.[0-9]*)?\s*[;,]\s*(?:url\s*=\s*)?["']?([^"'\s][^"']*)""", re.IGNORECASE)
 
 
 def stop_at_binary(start: Response) -> None:
     length = "" if "content-encoding" in start.headers else start.headers.get("content-length", "")
-    refuse_binary(start.body, start.content_type, start.url, int(length) if length.isdecimal() else None)
+    extractors.refuse_binary(start.body, start.content_type, start.url, int(length) if length.isdecimal() else None)
 
 
 def raise_for_status(response: Response) -> None:
@@ -38,11 +36,19 @@ def raise_for_status(response: Response) -> None:
     raise HTTPStatusError(f"{parse_url(response.url).host} answered {_status_name(status)}. {next_step}", status)
 
 
-def raise_for_refresh(response: Response, url: URL) -> None:
-    """The `Refresh` header does what a meta refresh does."""
-    forward = _REFRESH.match(response.headers.get("refresh", ""))
-    if forward and url.join(forward[1]).href != url.href:
-        raise extractors.Moved(forward[1])
+async def unless_forwarded(response: Response, extraction: Awaitable[extractors.Document]) -> extractors.Document:
+    """The extracted document. Raises `Moved` if it is a stub, or empty, and a `Refresh` header leads elsewhere."""
+    if not (refresh := response.headers.get("refresh")):
+        return await extraction
+    try:
+        document = await extraction
+    except (extractors.BotWall, extractors.TooComplex):
+        raise
+    except extractors.NoContent:
+        extractors.raise_for_refresh(refresh, response.url, words=0)
+        raise
+    extractors.raise_for_refresh(refresh, response.url, document.word_count)
+    return document
 
 
 def _is_partial(response: Response) -> bool:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from urllib.parse import quote_plus, urlencode
 
 from extractors import Document
-from extractors.text import count_words, strip_invisible
+from extractors.text import count_words, decode, strip_invisible
 from reader._cache import Store
 from reader._deadline import Deadline
 from reader._errors import BotWall, HTTPStatusError, NoContent, ProviderError, ProviderFault, ReaderError, translating
@@ -177,7 +177,7 @@ class Call:
     def parse(self, data: bytes) -> Any:
         """JSON, or None. Keys are removed from it, since services echo them."""
         try:
-            reply = json.loads(data.decode("utf-8-sig", "replace"))
+            reply = json.loads(decode(data, "charset=utf-8"))
             # Written anew, since a service may escape any character of a key.
             return json.loads(self.redact(json.dumps(reply, ensure_ascii=False), _SHORTEST_REAL_KEY))
         except (ValueError, RecursionError):

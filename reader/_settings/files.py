@@ -1,6 +1,5 @@
 """Where the settings files are, and reading and editing them."""
 
-import json
 import os
 import re
 from collections.abc import Mapping, MutableMapping
@@ -9,6 +8,7 @@ from typing import Any
 
 import platformdirs
 
+from extractors.text import decode
 from reader._errors import SettingsError
 from reader._settings.keys import checked
 
@@ -91,8 +91,11 @@ def edit_user_file(changes: Mapping[str, object]) -> Path:
 
 
 def decode_saved(data: bytes) -> str:
-    """Text as editors and PowerShell save it: UTF-8 or UTF-16, with or without a byte-order mark."""
-    return data.decode(json.detect_encoding(data))
+    """Text as editors and PowerShell save it: UTF-8, or UTF-16 with its mark. A path or an address is never guessed."""
+    text = decode(data, "charset=utf-8")
+    if "\ufffd" in text or "\0" in text:
+        raise UnicodeError
+    return text
 
 
 def _text(path: Path) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from urllib.parse import unquote
 
+from extractors.text import LINK_END
 from reader._markdown.inline import searchable
 from reader._site.relevance import ConceptMatches, Relevance, strongest
 
@@ -31,7 +32,7 @@ RUNNER_UP = 0.6
 _MOST_CANDIDATES = 50_000
 _LONGEST_LINE = 4_000
 _MOST_CHARS = 2_000_000
-_TARGET = re.compile(r"\]\(<?([^\s()<>]++)")
+_LINK_END = re.compile(LINK_END)
 _INDENT = re.compile(r" *(?:(?:[-*+]|\d{1,4}\.) +)?")
 _ENDS_WITH_A_LINK = re.compile(r"\)\W{0,8}$")
 _HUB_NAME = re.compile(
@@ -99,7 +100,7 @@ class Frontier:
     def _add_lines(self, base: str, lines: list[str], seen: list[tuple[ConceptMatches, int]]) -> set[str]:
         cited = set()
         for at, (line, (found, size)) in enumerate(zip(lines, _with_parents(lines, seen), strict=True)):
-            targets = _TARGET.findall(line)
+            targets = [target.strip("<>") for target in _LINK_END.findall(line) if target]
             for url in filter(None, (self._locate(base, link) for link in targets)):
                 cited.add(url)
                 if self._is_new_mention(url, line):

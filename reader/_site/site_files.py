@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from itertools import islice
 
+from extractors.text import decode
 from reader._cache.snapshot import allows_storing
 from reader._codec import digest_of
 from reader._deadline import Deadline
@@ -53,7 +54,7 @@ class SiteFiles:
                 "Try again later, or read one page with a query."
             )
         if response.status == 200:
-            self._robots = self._robots.parse(response.body[:_ROBOTS_BYTES].decode("utf-8-sig", "replace"))
+            self._robots = self._robots.parse(decode(response.body[:_ROBOTS_BYTES], "charset=utf-8"))
 
     def allows(self, url: str) -> bool:
         """A site's robots.txt says nothing for any other site."""
@@ -109,7 +110,7 @@ class SiteFiles:
         for url in urls:
             with suppress(ReaderError, zlib.error):
                 if self.allows(url) and (body := await self._file(url)):
-                    return url, body.decode("utf-8-sig", "replace")
+                    return url, decode(body, "charset=utf-8")
         return self._origin.href, ""
 
     async def _file(self, url: str) -> bytes:

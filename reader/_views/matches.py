@@ -77,7 +77,7 @@ def _write(
 def _fence(structure: Structure, offset: int) -> str:
     """The fence that a cut at `offset` would leave unpaired."""
     block = structure.block_at(offset)
-    if not block or not (fence := structure.fence(block)):
+    if not block or not (fence := block.fence):
         return ""
     first, last = structure.text.find(fence, block.start), structure.text.rfind(fence, block.start, block.end)
     return " " * block.indent + fence if first < offset <= (last if last > first else block.end) else ""

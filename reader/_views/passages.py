@@ -178,7 +178,7 @@ def _write(index: TermIndex, run: list[int]) -> str:
         if start > block.start:
             text = structure.head(block) + text
         if block.kind == "code":
-            fence = structure.fence(block)
+            fence = block.fence
             text = _outdent(text, block.indent)
             text += f"\n{fence}" if fence and end < block.end else ""
         elif block.kind == "table":

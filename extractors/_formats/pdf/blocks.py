@@ -20,7 +20,7 @@ _CLOSERS = ".!?:。"
 
 
 @dataclass(slots=True)
-class Block:
+class PdfBlock:
     kind: str
     text: str
     lines: list[Line]
@@ -55,14 +55,14 @@ class Hyphens:
         return (before, "") if compound or both_words else (before[:-1], "")
 
 
-def gather(lines: list[Line], body: Body, hyphens: Hyphens) -> list[Block]:
-    blocks: list[Block] = []
+def gather(lines: list[Line], body: Body, hyphens: Hyphens) -> list[PdfBlock]:
+    blocks: list[PdfBlock] = []
     for run in _runs(lines, body):
         first = run[0]
         if first.level:
-            blocks.append(Block("heading", f"{'#' * min(first.level, 6)} {first.text}", run))
+            blocks.append(PdfBlock("heading", f"{'#' * min(first.level, 6)} {first.text}", run))
         elif first.code and not (body.monospaced and _is_prose(run)):
-            blocks.append(Block("code", _code(run), run))
+            blocks.append(PdfBlock("code", _code(run), run))
         else:
             for block in _text_blocks(run, hyphens):
                 if blocks and block.lines[0].y < blocks[-1].lines[-1].y and _runs_on(blocks[-1], block):
@@ -73,7 +73,7 @@ def gather(lines: list[Line], body: Body, hyphens: Hyphens) -> list[Block]:
     return blocks
 
 
-def finish_sentence(before: list[Block], after: list[Block], hyphens: Hyphens) -> None:
+def finish_sentence(before: list[PdfBlock], after: list[PdfBlock], hyphens: Hyphens) -> None:
     """Move the end of a sentence that a page break cuts back to its start, so that it can be found whole."""
     if not after:
         return
@@ -86,7 +86,7 @@ def finish_sentence(before: list[Block], after: list[Block], hyphens: Hyphens) -
             del after[0]
 
 
-def write(blocks: list[Block]) -> str:
+def write(blocks: list[PdfBlock]) -> str:
     written = []
     for index, block in enumerate(blocks):
         if index:
@@ -100,7 +100,7 @@ def write(blocks: list[Block]) -> str:
     return "".join(written)
 
 
-def _runs_on(before: Block, after: Block) -> bool:
+def _runs_on(before: PdfBlock, after: PdfBlock) -> bool:
     """Whether a paragraph goes on in the next column or on the next page."""
     return (
         before.kind in ("text", "item")
@@ -177,14 +177,14 @@ def _code(run: list[Line]) -> str:
     return fence("\n".join(rows).translate(_TYPEWRITER))
 
 
-def _text_blocks(run: list[Line], hyphens: Hyphens) -> Iterator[Block]:
+def _text_blocks(run: list[Line], hyphens: Hyphens) -> Iterator[PdfBlock]:
     margin = max(line.right for line in run)
     start = index = 0
     while index < len(run):
         end = _end_of_rows(run, index)
         if end > index + 1 and (table := _table(run[index:end], hyphens)):
             yield from _paragraphs(run[start:index], margin, hyphens)
-            yield Block("table", table, run[index:end])
+            yield PdfBlock("table", table, run[index:end])
             start = end
         index = max(end, index + 1)
     yield from _paragraphs(run[start:], margin, hyphens)
@@ -225,7 +225,7 @@ def _table(lines: list[Line], hyphens: Hyphens) -> str:
     return pipe_table(rows) if len(rows) >= (3 if len(columns) == 2 else 2) else ""
 
 
-def _paragraphs(lines: list[Line], margin: float, hyphens: Hyphens) -> Iterator[Block]:
+def _paragraphs(lines: list[Line], margin: float, hyphens: Hyphens) -> Iterator[PdfBlock]:
     parts: list[str] = []
     own: list[Line] = []
     for line in lines:
@@ -242,9 +242,9 @@ def _paragraphs(lines: list[Line], margin: float, hyphens: Hyphens) -> Iterator[
         yield _paragraph(parts, own)
 
 
-def _paragraph(parts: list[str], lines: list[Line]) -> Block:
+def _paragraph(parts: list[str], lines: list[Line]) -> PdfBlock:
     text = "".join(parts)
-    return Block("item" if _ITEM.match(text) else "text", text, lines)
+    return PdfBlock("item" if _ITEM.match(text) else "text", text, lines)
 
 
 def _has_wide_gap(line: Line) -> bool:

@@ -7,9 +7,10 @@ from extractors._errors import EmptyShell
 from extractors._html.judging.embedded import find_embedded
 from extractors._html.judging.prose import Prose, read_prose
 from extractors._html.judging.shells import is_shell
-from extractors._html.judging.walls import raise_for_access_wall, raise_for_challenge, raise_for_refresh
+from extractors._html.judging.walls import raise_for_access_wall, raise_for_challenge
 from extractors._html.limits import time_limit
 from extractors._html.prepare import Prepared, prepare_html
+from extractors._refresh import raise_for_refresh
 
 EMBEDDED_NOTE = "Scripts build this page. The text was read from the data that came with it, and may be incomplete."
 
@@ -20,7 +21,7 @@ def judge(page: Prepared, html: bytes, url: str) -> Prepared:
     """Return the page to read, which is `page` or the one in its data, or raise why there is none."""
     prose = read_prose(page.body)
     raise_for_challenge(page, prose, html)
-    raise_for_refresh(page, prose, url)
+    raise_for_refresh(page.declared.refresh, url, prose.words, page.base_url)
     shell = is_shell(page, prose)
     raise_for_access_wall(page, prose, is_shell=shell)
     if prose.words < _TEASER_WORDS and not page.declared.is_paywalled:

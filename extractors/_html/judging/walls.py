@@ -1,19 +1,16 @@
-"""Tells a page from what stands in its place: a challenge, a login or consent form, or a forwarding stub.
+"""Tells a page from what stands in its place: a challenge, or a login or consent form.
 
 Every test asks for a short page as well as a sign, so that a page that discusses such things is content.
 """
 
 import re
-from urllib.parse import urldefrag
 
-from extractors._errors import AccessWall, BotWall, Moved, NoContent
+from extractors._errors import AccessWall, BotWall, NoContent
 from extractors._html.judging.prose import Prose, read_prose
 from extractors._html.prepare import Prepared, prepare_html
-from extractors._urls import resolve_page
 from extractors.text import count_words, html_as_utf8, one_line
 
 _MAX_WALL_BYTES = 2_000_000
-_MAX_REFRESH_SECONDS = 10
 
 # Markup that only a challenge has. The sensors that these services add to ordinary pages are not listed.
 _CHALLENGE_MARKUP = {
@@ -92,7 +89,6 @@ _CONSENT_BUTTON = re.compile(
 )
 _CONSENT_LINK = re.compile(r"(?:accept|allow) all(?: cookies)?|i (?:agree|accept)|alle akzeptieren", re.IGNORECASE)
 _POLICY_TITLE = re.compile(r"policy|notice|statement|erklärung|richtlinie|politi|beleid")
-_REFRESH = re.compile(r"""\s*(\d{1,9})[\d.]*+\s*[;,\s]\s*+(?:url\s*=\s*)?['"]?([^'"]+)""", re.IGNORECASE)
 
 
 def raise_for_wall(body: bytes, content_type: str) -> None:
@@ -185,12 +181,3 @@ def _asks_for_consent(page: Prepared, prose: Prose) -> bool:
     if any(_CONSENT_BUTTON.search(button.text()[:80] or button.attrs.get("value") or "") for button in buttons):
         return True
     return any(_CONSENT_LINK.fullmatch(link.text().strip()) for link in page.body.css("a")[:50])
-
-
-def raise_for_refresh(page: Prepared, prose: Prose, url: str) -> None:
-    found = _REFRESH.match(page.declared.refresh)
-    if not found or int(found[1]) > _MAX_REFRESH_SECONDS or prose.words > 80:
-        return
-    target = resolve_page(page.base_url, found[2])
-    if target and urldefrag(target).url not in ("", url.partition("#")[0]):
-        raise Moved(target)

@@ -16,7 +16,8 @@ _MAX_JSON = 8_000_000
 _MAX_LINKED_DATA = 500_000
 
 _FALLBACK_REFRESH = re.compile(
-    r"""refresh ["']? \s++ content=["'] (?P<content> \d; \s*+ url= (?P<url> [^"']++ ) )""", re.IGNORECASE | re.VERBOSE
+    r"""refresh ["']? \s++ content= (?P<quote>["']) (?P<content> \d; \s*+ url= (?P<url> .{1,2000}? ) ) (?P=quote)""",
+    re.IGNORECASE | re.VERBOSE,
 )
 
 Item = dict[str, Any]

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from extractors._formats.links import Resolver
+from extractors._formats.links import LinkBase
 from extractors._formats.markdown import clean_markdown
 from extractors._formats.writing import Draft
 from extractors.sites._registry import SOURCES
@@ -47,6 +47,6 @@ def login(user: dict[str, Any] | None) -> str:
 
 def written(draft: Draft, text: str | None, url: str) -> str:
     """A comment's Markdown, with its headings below ours and without its hidden template text."""
-    cleaned = clean_markdown(text or "", Resolver(url), draft.options, below=2)
+    cleaned = clean_markdown(text or "", LinkBase(url), draft.options, below=2)
     draft.notes += cleaned.notes
     return cleaned.markdown

@@ -6,7 +6,7 @@ from urllib.parse import quote, unquote
 
 from extractors._errors import NoContent
 from extractors._formats import sniff
-from extractors._formats.links import Resolver
+from extractors._formats.links import LinkBase
 from extractors._formats.writing import Draft
 from extractors.sites._files import add_listing, add_readme, read_file
 from extractors.sites._rule import DocumentSteps, SourceFailed, SourceReply, SourceRequest, Steps, Target
@@ -24,7 +24,7 @@ def read_repository(target: Target, repo: str) -> DocumentSteps:
         return (yield from read_tree(target, repo, ()))
     if _is_link(reply.body):
         return (yield from read_tree(target, repo, ()))
-    document = read_file(reply, _resolver(repo, "HEAD/README.md"), target, "GitHub")
+    document = read_file(reply, _link_base(repo, "HEAD/README.md"), target, "GitHub")
     note = f"This is the README. The files are listed at {WEB}/{repo}/tree/HEAD."
     anchors = {**document.anchors, "readme": 0}
     return replace(document, title=unquote(repo), anchors=anchors, notes=(*document.notes, note))
@@ -39,7 +39,7 @@ def read_blob(target: Target, repo: str, place: str) -> DocumentSteps:
             raise
         # A folder, or a private file that the operator's token may open.
         return (yield from read_tree(target, repo, tuple(place.split("/"))))
-    return read_file(reply, _resolver(repo, place), target, "GitHub")
+    return read_file(reply, _link_base(repo, place), target, "GitHub")
 
 
 def read_tree(target: Target, repo: str, place: tuple[str, ...]) -> DocumentSteps:
@@ -51,7 +51,7 @@ def read_tree(target: Target, repo: str, place: tuple[str, ...]) -> DocumentStep
         if sniff(reply.body, "", "") == "pdf":
             # A PDF is fetched again by its reply's address, at which the API would then give its JSON record.
             reply = yield SourceRequest(RAW, f"{repo}/{ref}/{path}")
-        return read_file(reply, _resolver(repo, f"{ref}/{path}", ref), target, "GitHub")
+        return read_file(reply, _link_base(repo, f"{ref}/{path}", ref), target, "GitHub")
     draft, title = Draft(target.options), unquote(f"{repo}/{path}".rstrip("/"))
     draft.heading(1, title)
     add_listing(draft, [(entry["name"], entry["type"] == "dir", entry["html_url"]) for entry in entries])
@@ -62,7 +62,7 @@ def read_tree(target: Target, repo: str, place: tuple[str, ...]) -> DocumentStep
         readme = quote(min(readmes, key=lambda name: (name.count("."), not name.endswith(".md"))))
         try:
             reply = yield from _raw_through_api(repo, ref, readme)
-            add_readme(draft, reply, _resolver(repo, f"{ref}/{readme}", ref), target)
+            add_readme(draft, reply, _link_base(repo, f"{ref}/{readme}", ref), target)
         except SourceFailed as failure:
             draft.notes.append(f"The README is missing, because {failure}.")
         except NoContent:
@@ -98,6 +98,6 @@ def _is_link(body: bytes) -> bool:
     return len(body) < 200 and len(body.split()) <= 1
 
 
-def _resolver(repo: str, place: str, ref: str = "") -> Resolver:
+def _link_base(repo: str, place: str, ref: str = "") -> LinkBase:
     pages = f"{WEB}/{repo}/blob/"
-    return Resolver(pages + place, pages + (ref or place.partition("/")[0]), (pages, f"{RAW.base}/{repo}/"))
+    return LinkBase(pages + place, pages + (ref or place.partition("/")[0]), (pages, f"{RAW.base}/{repo}/"))

@@ -154,3 +154,9 @@ def test_csv_with_a_title_decimal_commas_and_awkward_cells():
 def test_csv_with_an_open_quotation_is_shown_as_it_came():
     document = extract(b'a,b\n"1,2\n3,4\n', content_type="text/csv")
     assert document.verbatim and "not valid CSV" in document.notes[0]
+
+
+@pytest.mark.parametrize("root", ["<port>{}</port>", "<rss><channel><item><title>{}</title></item></channel></rss>"])
+def test_utf8_xml_that_claims_to_be_utf16_is_read(root):
+    text = '<?xml version="1.0" encoding="utf-16"?>' + root.format("Tromsø")
+    assert "Tromsø" in extract(text.encode(), content_type="application/xml").markdown
