@@ -38,8 +38,9 @@ class Finder:
         self._source = text = structure.text
         self._links: list[Span] = []
         marks: list[Span] = []
-        for start, end, kind, _, _ in () if structure.verbatim else structure.blocks:
-            if kind != "code" and _MARKUP_SIGN.search(text, start, end):
+        for block in () if structure.verbatim else structure.blocks:
+            start, end = block.start, block.end
+            if block.kind != "code" and _MARKUP_SIGN.search(text, start, end):
                 self._links += [(start + low, start + high) for low, high in link_markup(text[start:end])]
                 marks += [(start + low, start + high) for low, high in text_markup(text[start:end])]
                 if len(self._links) + len(marks) > _MOST_MARKUP:

@@ -18,7 +18,7 @@ def read(text, **options):
     [
         ("[a](api.md#x) ![b](../b.png 'B')", f"[a]({DOCS}/api.md#x) ![b](https://tide.example/b.png 'B')"),
         ("[![a](a.svg)](b_(c).md)", f"[![a]({DOCS}/a.svg)]({DOCS}/b_(c).md)"),
-        ("[`code`](<a b.md>)", f"[`code`](<{DOCS}/a b.md>)"),
+        ("[`code`](<a b.md>)", f"[`code`](<{DOCS}/a%20b.md>)"),
         ("[two\nlines](//cdn.example/a)", "[two\nlines](https://cdn.example/a)"),
         ('[a][r]\n\n[r]: r.md "R"\n', f'[a][r]\n\n[r]: {DOCS}/r.md "R"\n'),
         ('See <a href="a.md">a</a>.', f'See <a href="{DOCS}/a.md">a</a>.'),

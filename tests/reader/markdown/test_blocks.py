@@ -34,6 +34,8 @@ def test_headings_and_definitions_form_a_tree(manual):
         ("text\n\n    # no\n\n# Yes", ["Yes"]),
         ("---\ntitle: no\n---\n# Yes", ["Yes"]),
         ("text\n\n---\n\n- item\n---\n#no\n####### no", []),
+        ("<pre>\n# install it\n</pre>\n\n# Yes", ["Yes"]),
+        ("<Steps>\n    ### Yes\n\n    text\n</Steps>", ["Yes"]),
         ("``` not a fence ```\n# Yes", ["Yes"]),
         ("# C#\n## Use [`it`](x) *now* {#use}", ["C#", "C# > Use it now"]),
         ("- **Bold** and more\n- **Alone**\n- `code`", []),
