@@ -8,7 +8,8 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from extractors._html.selection.features import PAGE_KINDS, first_features, read, second_features
+from extractors._html.selection.context import second_features
+from extractors._html.selection.features import PAGE_KINDS, Features, as_matrix, first_features, score_lexicons
 from extractors._html.selection.forest import LEAVES, Forest, Trees
 from extractors._html.selection.layout import Array
 from extractors._html.selection.words import STEM, Lexicon, Vocabulary, Words
@@ -43,18 +44,25 @@ Rows = tuple[Any, Array, Array]
 
 def fit(examples: Sequence[Example]) -> dict[str, Any]:
     """The model, as the plain data that `Model` reads."""
+    feature_names: dict[str, list[str]] = {}
+
+    def tabulate(stage: str, features: Features, count: int) -> Array:
+        return as_matrix(features, feature_names.setdefault(stage, list(features)), count)
 
     def describe(lexicons: dict[str, Any], chosen: Array) -> list[Array]:
         names, words = Lexicon(**lexicons["names"]), Lexicon(**lexicons["words"])
-        pages = [examples[index].blocks for index in chosen]
-        return [first_features(blocks, read(blocks, names, words)) for blocks in pages]
+        return [
+            tabulate("first_features", first_features(blocks, score_lexicons(blocks, names, words)), blocks.count)
+            for blocks in (examples[index].blocks for index in chosen)
+        ]
 
     def extend(trees: Trees, chosen: Array) -> list[Array]:
-        forest = Forest(trees)
-        return [
-            np.concatenate([first[index], second_features(examples[index].blocks, forest.chance(first[index]))])
-            for index in chosen
-        ]
+        forest, extended = Forest(trees), []
+        for index in chosen:
+            blocks = examples[index].blocks
+            added = tabulate("second_features", second_features(blocks, forest.chance(first[index])), blocks.count)
+            extended.append(np.concatenate([first[index], added]))
+        return extended
 
     def forest_of(features: list[Array], settings: dict[str, Any]) -> Callable[[Array], Trees]:
         return lambda chosen: fit_forest([examples[i] for i in chosen], [features[i] for i in chosen], settings)
@@ -63,7 +71,7 @@ def fit(examples: Sequence[Example]) -> dict[str, Any]:
     lexicons, first = _out_of_fold(folds, lambda chosen: fit_lexicons([examples[i] for i in chosen]), describe)
     first_trees, second = _out_of_fold(folds, forest_of(first, FIRST_PASS), extend)
     return {
-        "features": len(second[0]),
+        **feature_names,
         **lexicons,
         "first": first_trees,
         "second": fit_forest(examples, second, SECOND_PASS),
@@ -86,10 +94,10 @@ def fit_lexicons(examples: Sequence[Example]) -> dict[str, Any]:
     names = _vocabulary(examples, lambda example: example.blocks.names, NAME_SITES)
     words = _vocabulary(examples, lambda example: example.blocks.words, WORD_SITES)
     name_index, word_index = Vocabulary(names), Vocabulary(words)
-    along, alone = zip(*(_name_rows(example, name_index) for example in examples), strict=True)
-    wording, section = zip(*(_word_rows(example, word_index) for example in examples), strict=True)
-    of_names = [_fit_linear(along, penalty=0.4), _fit_linear(alone, penalty=0.3)]
-    of_words = [_fit_linear(wording, penalty=0.1), _fit_linear(section, penalty=0.2)]
+    on_path, by_itself = zip(*(_name_rows(example, name_index) for example in examples), strict=True)
+    wording, as_heading = zip(*(_word_rows(example, word_index) for example in examples), strict=True)
+    of_names = [_fit_linear(on_path, penalty=0.4), _fit_linear(by_itself, penalty=0.3)]
+    of_words = [_fit_linear(wording, penalty=0.1), _fit_linear(as_heading, penalty=0.2)]
     kinds_by_names, kinds_by_words = _fit_kinds(examples, name_index, word_index)
     return {
         "names": {"words": names, "of_strings": of_names, "of_page": kinds_by_names},
@@ -104,10 +112,10 @@ def _name_rows(example: Example, index: Vocabulary) -> tuple[Rows, Rows]:
     # Blocks under the same names are one row, which makes the fit several times faster.
     path_hash = layout.inherit(np.add, layout.name**3 * 7919 % 1_000_003)[layout.leaf]
     _, paths, path = np.unique(path_hash, return_index=True, return_inverse=True)
-    along = _merged(_ancestry(layout.parent, layout.leaf[paths]) @ by_name[layout.name], path, label, weight)
+    on_path = _merged(_ancestry(layout.parent, layout.leaf[paths]) @ by_name[layout.name], path, label, weight)
     wanted, total, size = layout.total(np.array([label * weight, weight, example.blocks.size])).clip(0)
     inner = (size < 0.8 * size[0]) * np.minimum(total, np.sqrt(total) * 0.2)
-    return along, _merged(by_name, layout.name, wanted / (total + 1e-9), inner)
+    return on_path, _merged(by_name, layout.name, wanted / (total + 1e-9), inner)
 
 
 def _word_rows(example: Example, index: Vocabulary) -> tuple[Rows, Rows]:

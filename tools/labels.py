@@ -16,6 +16,14 @@ from extractors._html.selection.layout import Array, Layout, LayoutTooLarge, Rol
 from tools.corpora import Page, letters, words
 
 SHINGLE = 4
+_NAMING_ATTRIBUTE = re.compile(
+    r"""
+    [ ] (?: class | id | role | itemprop | itemtype | aria-[a-z]+ | data-[a-z-]+ )
+    = "[^"]*"
+    """,
+    re.VERBOSE,
+)
+_LANDMARK_TAG = re.compile(r"<(?P<slash>/?)(?:article|aside|footer|header|main|nav|section)\b")
 
 
 @dataclass
@@ -65,8 +73,7 @@ def _label(page: Page, *, bare: bool) -> Example | None:
 
 def _strip_hints(body: LexborNode) -> LexborNode:
     """The page as it would have been written before HTML5, or by a tool that hashes its class names."""
-    html = re.sub(r' (class|id|role|itemprop|itemtype|aria-[a-z]+|data-[a-z-]+)="[^"]*"', "", body.html or "")
-    html = re.sub(r"<(/?)(article|aside|footer|header|main|nav|section)\b", r"<\1div", html)
+    html = _LANDMARK_TAG.sub(r"<\g<slash>div", _NAMING_ATTRIBUTE.sub("", body.html or ""))
     return LexborHTMLParser(html).body or body
 
 

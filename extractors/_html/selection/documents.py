@@ -21,9 +21,9 @@ _LANDMARKS = Role.NAV | Role.FOOTER | Role.DIALOG | Role.FORM
 
 def is_documentation(blocks: Blocks, scores: LexiconScores, chance: Array) -> bool:
     """Whether the page is a manual, a README, a paper, a wiki page or any other text that is rich in code."""
-    has_code = (blocks.within & Role.PRE > 0) | (blocks.code > 0)
+    has_code = blocks.is_in(Role.PRE) | (blocks.code > 0)
     return bool(
-        scores.kinds[PAGE_KINDS.index("documentation")] > 0.5
+        scores.page_kinds[PAGE_KINDS.index("documentation")] > 0.5
         or (has_code * chance).sum() > _CODE_SHARE * chance.sum()
         or not _CONTAINERS.isdisjoint(blocks.layout.classes)
     )
@@ -33,23 +33,23 @@ def whole_document(blocks: Blocks, scores: LexiconScores, chance: Array, likely:
     """The `likely` blocks and all others in their container, except in parts that are plainly chrome."""
     layout = blocks.layout
     # The chance is squared, so that a long menu of unlikely blocks adds up to nothing.
-    amounts = np.array([chance**2, np.ones(blocks.count), blocks.linked, blocks.fragment, blocks.within & Role.PRE > 0])
-    mass, size, linked, jumps, code = layout.total(amounts * blocks.size)
-    holds_most = (mass >= 0.9 * mass[0]) & (blocks.span > 1)
+    amounts = np.array([chance**2, np.ones(blocks.count), blocks.linked, blocks.fragment, blocks.is_in(Role.PRE)])
+    content, size, linked, jumps, code = layout.total(amounts * blocks.size)
+    holds_most = (content >= 0.9 * content[0]) & (blocks.span > 1)
     holds_most[0] = True
-    declared = holds_most & (layout.roles & (Role.MAIN | Role.ARTICLE) > 0)
+    declared = holds_most & layout.has_role(Role.MAIN | Role.ARTICLE)
     root = np.flatnonzero(declared if declared.any() else holds_most)[-1]
     inside = (blocks.index >= layout.first_block[root]) & (blocks.index < layout.end_block[root])
 
-    likelihood = np.sqrt(mass.clip(0) / (size + 1e-9))
+    likelihood = np.sqrt(content.clip(0) / (size + 1e-9))
     interrupts = (layout.first_block > blocks.next(likely)[0]) & (layout.end_block <= blocks.last(likely)[-1])
-    sounds_so = (scores.alone < -0.7) | (layout.roles & Role.ASIDE > 0)
+    is_named_as_chrome = (scores.name < -0.7) | layout.has_role(Role.ASIDE)
     is_chrome = (
-        (layout.roles & _LANDMARKS > 0) & (likelihood < 0.5)
-        | sounds_so & (likelihood < 0.2) & (~interrupts | (linked > 0.3 * size))
-        | (layout.roles & Role.LIST > 0) & (jumps > 0.8 * size) & (blocks.span > 2) & (likelihood < 0.5)
+        layout.has_role(_LANDMARKS) & (likelihood < 0.5)
+        | is_named_as_chrome & (likelihood < 0.2) & (~interrupts | (linked > 0.3 * size))
+        | layout.has_role(Role.LIST) & (jumps > 0.8 * size) & (blocks.span > 2) & (likelihood < 0.5)
     )
-    is_chrome &= (layout.roles & Role.BLOCK > 0) & ~holds_most & (code < 1)
+    is_chrome &= layout.has_role(Role.BLOCK) & ~holds_most & (code < 1)
     is_chrome &= ~layout.is_named("footnote", "=note")
     is_furniture = layout.has_class(_FURNITURE) & ~holds_most
     chrome, furniture = layout.inherit(np.logical_or, np.array([is_chrome, is_furniture]))[:, layout.owner]

@@ -1,10 +1,11 @@
-"""What the model knows about each block. Training and the runtime both call this, and nothing else.
+"""What the first pass of the model knows about each block. Training and the runtime both call this.
 
-Each function returns a matrix with a row for each feature and a column for each block. The model knows
-features by their row, so any change here needs a new run of tools/train.py.
+A feature has a name, and a value for each block or one for the whole page. model.json lists the names that it was
+trained on. After any change to what a feature measures, run tools/train.py again.
 """
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -12,216 +13,228 @@ from extractors._html.selection.blocks import Blocks
 from extractors._html.selection.layout import Array, Role
 from extractors._html.selection.words import Lexicon
 
+Features: TypeAlias = dict[str, Array | float]
+
 PAGE_KINDS = ("article", "collection", "documentation", "forum", "listing", "product", "service")
 
-_BLOCK_ROLES = np.array([role for role in Role if Role.HEADING <= role <= Role.DETAILS])[:, None]
-_TEXTLESS_ROLES = np.array([Role.IMAGE, Role.FIELD, Role.LINK])[:, None]
+_BLOCK_ROLES = {f"in_{role.name.lower()}": role for role in Role if Role.HEADING <= role <= Role.DETAILS}
+_BLOCK_ROLE_BITS = np.array(list(_BLOCK_ROLES.values()))[:, None]
 
 
 class LexiconScores(NamedTuple):
     """What the lexicons make of a page. Scores are log odds of being content."""
 
-    along: Array
+    name_on_path: Array
     """For each element, its name's part in a sum along the path from the body."""
-    alone: Array
+    name: Array
     """For each element, the score of its name by itself."""
     wording: Array
     """For each block, the score of its words."""
-    section: Array
+    as_heading: Array
     """For each block, what its words would say of the text below it, were it a heading."""
-    kinds: Array
+    page_kinds: Array
     """The probability of each of `PAGE_KINDS`."""
 
 
-def read(blocks: Blocks, names: Lexicon, words: Lexicon) -> LexiconScores:
-    of_names, kinds_by_names = names.score(blocks.names)
-    of_words, kinds_by_words = words.score(blocks.words)
-    along, alone = of_names[:, blocks.layout.name]
+def score_lexicons(blocks: Blocks, names: Lexicon, words: Lexicon) -> LexiconScores:
+    name_scores, kinds_by_names = names.score(blocks.names)
+    (wording, as_heading), kinds_by_words = words.score(blocks.words)
+    name_on_path, name = name_scores[:, blocks.layout.name]
     odds = np.exp(kinds_by_names + kinds_by_words)
-    return LexiconScores(along, alone, of_words[0], of_words[1], odds / odds.sum())
+    return LexiconScores(name_on_path, name, wording, as_heading, odds / odds.sum())
 
 
-def first_features(blocks: Blocks, scores: LexiconScores) -> Array:
-    layout, size = blocks.layout, blocks.size
-    own = np.array([size, blocks.linked, scores.wording, blocks.is_heading, blocks.depth[layout.owner]])
-    name_rows, worst_name = _name_features(blocks, scores)
-    heading, chapter = blocks.last(blocks.is_heading), blocks.last(blocks.is_main_heading)
-    amounts = np.array([size, size * blocks.linked, blocks.prose])
-    before, after = blocks.around(amounts, 5)
-    return _stack(
-        own,
-        blocks.inline[1:],
-        blocks.within & _BLOCK_ROLES > 0,
-        _text_features(blocks),
-        name_rows,
-        blocks.shifted(np.array([*own, worst_name]), -1, 1),
-        [scores.wording[heading], blocks.index - heading, size[heading]],
-        [scores.section[heading], scores.section[chapter], blocks.index - chapter],
-        [before[1] / (before[0] + 1), before[2], after[1] / (after[0] + 1), after[2]],
-        _container_features(blocks, amounts, scores.wording),
-        _position_features(blocks),
-        scores.kinds[:, None].repeat(blocks.count, axis=1),
-    )
+def as_matrix(features: Features, names: Sequence[str], count: int) -> Array:
+    """A row for each of `names`, and a column for each of `count` blocks."""
+    matrix = np.empty((len(names), count), np.float32)
+    for row, name in enumerate(names):
+        matrix[row] = features[name]
+    return matrix
 
 
-def second_features(blocks: Blocks, chance: Array) -> Array:
-    """What the first pass, which gave each block a `chance` of being content, says about its surroundings."""
-    layout, size = blocks.layout, blocks.size
-    mass = chance * size
-    amounts = np.array([mass, size, chance, np.ones(blocks.count)])
-    totals = layout.total(amounts)
-    page = totals[0, 0] + 1e-6
-    share = totals[0] / page
-    purity = totals[0] / (totals[1] + 1e-6)
-    # The container that would score best if it were kept whole.
-    fit = 2 * totals[0] / (totals[1] + page)
-    best = int(fit.argmax())
-    holders = layout.nearest(share >= 0.2)[layout.owner]
-    core = share >= 0.7
-    branch = layout.nearest(core[layout.parent] & ~core)[layout.owner]
-    groups = np.array([*blocks.ancestors, holders, branch])
-    others = totals[:, groups] - amounts[:, None]
-    likely = chance > 0.5
-    previous, following = blocks.last(likely), blocks.next(likely)
-    near_before, near_after = blocks.around(amounts, 3)
-    far_before, far_after = blocks.around(amounts[:2], 12)
-    section = blocks.is_heading.cumsum()
-    return _stack(
-        [chance, mass / page, (mass.cumsum() - mass) / page],
-        blocks.shifted(chance[None], -2, -1, 1, 2),
-        others[0] / (others[1] + 1e-3),
-        others[2, :3] / (others[3, :3] + 1e-3),
-        share[groups],
-        [
-            layout.inherit(np.maximum, fit)[layout.owner] / (fit[best] + 1e-6),
-            layout.inherit(np.minimum, np.where(blocks.span > 2, purity, 1))[layout.owner],
-            np.maximum(layout.first_block[best] - blocks.index, 0)
-            - np.maximum(blocks.index + 1 - layout.end_block[best], 0),
-            *(sums[0] / (sums[1] + 1e-3) for sums in (near_before, near_after, far_before, far_after)),
-            blocks.index - previous,
-            following - blocks.index,
-            blocks.among_peers(mass) / blocks.among_peers(size),
-            blocks.among_peers(mass) / page,
-            (np.bincount(section, mass) / (np.bincount(section, size) + 1e-3))[section],
-            chance[blocks.last(blocks.is_heading)],
-        ],
-        np.array([[page], [fit[best]], [(mass * chance).sum() / page]]).repeat(blocks.count, axis=1),
-    )
+def first_features(blocks: Blocks, scores: LexiconScores) -> Features:
+    basics = {
+        "size": blocks.size,
+        "linked": blocks.linked,
+        "wording": scores.wording,
+        "is_heading": blocks.is_heading,
+        "depth": blocks.depth[blocks.layout.owner],
+    }
+    names = _name_features(blocks, scores)
+    return {
+        **basics,
+        **_markup_features(blocks),
+        **_text_features(blocks),
+        **names,
+        **_of_neighbours(blocks, basics | {"worst_name": names["worst_name"]}),
+        **_surrounding_features(blocks, scores),
+        **_container_features(blocks, scores),
+        **_position_features(blocks),
+        **{f"page_is_{kind}": chance for kind, chance in zip(PAGE_KINDS, scores.page_kinds, strict=True)},
+    }
 
 
-def _text_features(blocks: Blocks) -> list[Array]:
+def _markup_features(blocks: Blocks) -> Features:
+    return {
+        "fragment_link_share": blocks.fragment,
+        "emphasis_share": blocks.emphasis,
+        "code_share": blocks.code,
+        "control_share": blocks.control,
+        "time_share": blocks.time,
+        **dict(zip(_BLOCK_ROLES, blocks.within & _BLOCK_ROLE_BITS > 0, strict=True)),
+    }
+
+
+def _text_features(blocks: Blocks) -> Features:
     size, first = blocks.size, blocks.first_copy
     peers = np.bincount(blocks.peers)[blocks.peers]
     peer_size = blocks.among_peers(size)
     copies = np.bincount(first)[first]
-    return [
-        *blocks.characters / size,
-        blocks.characters[2],
-        np.array(blocks.ending),
-        np.bincount(blocks.layout.block_of[:-1]),
-        copies,
-        first < blocks.index,
-        peers,
-        peer_size / peers,
-        peer_size / size.sum(),
-        blocks.among_peers(size * blocks.linked) / peer_size,
-        blocks.among_peers(copies > 1) / peers,
-    ]
+    return {
+        **{f"{kind}_share": count / size for kind, count in blocks.characters.items()},
+        "stops": blocks.characters["stop"],
+        "ending": blocks.ending,
+        "text_nodes": np.bincount(blocks.layout.block_of[:-1]),
+        "copies": copies,
+        "is_later_copy": first < blocks.index,
+        "peers": peers,
+        "peer_mean_size": peer_size / peers,
+        "peer_share_of_page": peer_size / size.sum(),
+        "peer_linked": blocks.among_peers(size * blocks.linked) / peer_size,
+        "peer_copied": blocks.among_peers(copies > 1) / peers,
+    }
 
 
-def _name_features(blocks: Blocks, scores: LexiconScores) -> tuple[list[Array], Array]:
+def _name_features(blocks: Blocks, scores: LexiconScores) -> dict[str, Array]:
     """What tags, classes and ids say: along the whole path from the body, and of single ancestors."""
     layout = blocks.layout
-    alone = scores.alone
-    path = layout.inherit(np.add, scores.along)
+    path = layout.inherit(np.add, scores.name_on_path)[layout.leaf]
     # What the page's outer wrappers are called says nothing about which part of it is content.
     size = layout.total(blocks.size)
-    inner = alone * (size < 0.8 * size[0])
-    worst = layout.inherit(np.minimum, inner)[layout.leaf]
-    relative = path[layout.leaf] - np.average(path[layout.leaf], weights=blocks.prose + 1)
-    return [
-        path[layout.leaf],
-        relative,
-        worst,
-        layout.inherit(np.maximum, inner)[layout.leaf],
-        alone[layout.leaf],
-        alone[layout.owner],
-        alone[blocks.above[layout.owner]],
-        *alone[blocks.ancestors],
-    ], worst
+    inner = scores.name * (size < 0.8 * size[0])
+    parent, grandparent, great_grandparent = scores.name[blocks.ancestors]
+    return {
+        "path_names": path,
+        "path_names_beside_prose": path - np.average(path, weights=blocks.prose + 1),
+        "worst_name": layout.inherit(np.minimum, inner)[layout.leaf],
+        "best_name": layout.inherit(np.maximum, inner)[layout.leaf],
+        "leaf_name": scores.name[layout.leaf],
+        "owner_name": scores.name[layout.owner],
+        "wrapper_name": scores.name[blocks.wrapper[layout.owner]],
+        "parent_name": parent,
+        "grandparent_name": grandparent,
+        "great_grandparent_name": great_grandparent,
+    }
 
 
-def _container_features(blocks: Blocks, amounts: Array, word_score: Array) -> Array:
+def _of_neighbours(blocks: Blocks, features: dict[str, Array]) -> Features:
+    values = np.array(list(features.values()))
+    return {
+        f"{side}_{name}": row
+        for side, step in (("previous", -1), ("next", 1))
+        for name, row in zip(features, blocks.shifted(values, step), strict=True)
+    }
+
+
+def _surrounding_features(blocks: Blocks, scores: LexiconScores) -> Features:
+    """The headings above a block, and the five blocks on either side of it."""
+    heading, main_heading = blocks.last(blocks.is_heading), blocks.last(blocks.is_main_heading)
+    before, after = blocks.around(np.array([blocks.size, blocks.size * blocks.linked, blocks.prose]), 5)
+    size_before, linked_before, prose_before = before
+    size_after, linked_after, prose_after = after
+    return {
+        "heading_wording": scores.wording[heading],
+        "heading_distance": blocks.index - heading,
+        "heading_size": blocks.size[heading],
+        "heading_announces": scores.as_heading[heading],
+        "main_heading_announces": scores.as_heading[main_heading],
+        "main_heading_distance": blocks.index - main_heading,
+        "linked_before": linked_before / (size_before + 1),
+        "prose_before": prose_before,
+        "linked_after": linked_after / (size_after + 1),
+        "prose_after": prose_after,
+    }
+
+
+_CONTAINER_MEASURES = (
+    "size",
+    "linked",
+    "prose_share",
+    "block_size",
+    "wording",
+    "images",
+    "fields",
+    "headings",
+    "links",
+)
+
+
+def _measure_containers(blocks: Blocks, scores: LexiconScores) -> dict[str, Array]:
+    """Each of `_CONTAINER_MEASURES`, for each element."""
     layout = blocks.layout
     size, linked, prose, wording, headings = layout.total(
-        np.array([*amounts, word_score * blocks.size, blocks.is_heading])
+        np.array(
+            [blocks.size, blocks.size * blocks.linked, blocks.prose, scores.wording * blocks.size, blocks.is_heading]
+        )
     )
-    # An image belongs to the block that follows it, which is near enough for counting.
-    marks = layout.roles & _TEXTLESS_ROLES > 0
     images, fields, links = layout.total(
-        np.array([np.bincount(layout.first_block, mark, blocks.count + 1)[:-1] for mark in marks])
+        np.array([blocks.count_of(role) for role in (Role.IMAGE, Role.FIELD, Role.LINK)])
     )
-    share = prose / (prose[0] + 1)
     span = blocks.span + 1e-3
-    described = np.array(
-        [
-            size,
-            linked / (size + 1),
-            share,
-            size / span,
-            wording / (size + 1),
-            images / span,
-            fields,
-            headings,
-            links / span,
-        ]
-    )
-    core = share >= 0.5
-    branch = layout.nearest(core[layout.parent] & ~core)[layout.owner]
-    holds_title = (layout.first_block <= blocks.title) & (blocks.title < layout.end_block)
-    with_title = layout.nearest(holds_title)[layout.owner]
+    return {
+        "size": size,
+        "linked": linked / (size + 1),
+        "prose_share": prose / (prose[0] + 1),
+        "block_size": size / span,
+        "wording": wording / (size + 1),
+        "images": images / span,
+        "fields": fields,
+        "headings": headings,
+        "links": links / span,
+    }
+
+
+def _container_features(blocks: Blocks, scores: LexiconScores) -> Features:
+    layout = blocks.layout
+    measures = _measure_containers(blocks, scores)
+    size, prose_share = measures["size"], measures["prose_share"]
+    parent, grandparent, great_grandparent = blocks.ancestors
+    # The trunk is the chain of elements that hold most of the prose. A branch is where a block's path leaves it.
+    is_trunk = prose_share >= 0.5
+    branch = layout.nearest(is_trunk[layout.parent] & ~is_trunk)[layout.owner]
+    with_title = layout.nearest(layout.holds(blocks.title))[layout.owner]
     # The element whose own children hold the most running text is the classic guess at an article's body.
-    direct: Array = np.bincount(blocks.ancestors[0], blocks.prose, len(size))
-    direct = direct / (direct.max() + 1)
-    return np.concatenate(
-        [
-            described[:, blocks.ancestors[0]],
-            described[:7, blocks.ancestors[1]],
-            described[:5, blocks.ancestors[2]],
-            described[:5, branch],
-            [
-                share[layout.nearest(core)[layout.owner]],
-                share[with_title],
-                size[with_title] / size[0],
-                direct[blocks.ancestors[0]],
-                layout.inherit(np.maximum, direct)[layout.owner],
-                (blocks.index - layout.first_block[blocks.ancestors[0]]) / span[blocks.ancestors[0]],
-                share[layout.nearest(layout.roles & Role.ARTICLE > 0)[layout.owner]],
-            ],
-            described[[0, 1, 3], :1].repeat(blocks.count, axis=1),
-        ]
-    )
+    direct_prose: Array = np.bincount(parent, blocks.prose, len(size))
+    direct_prose = direct_prose / (direct_prose.max() + 1)
+    return {
+        **{f"parent_{name}": measures[name][parent] for name in _CONTAINER_MEASURES},
+        **{f"grandparent_{name}": measures[name][grandparent] for name in _CONTAINER_MEASURES[:7]},
+        **{f"great_grandparent_{name}": measures[name][great_grandparent] for name in _CONTAINER_MEASURES[:5]},
+        **{f"branch_{name}": measures[name][branch] for name in _CONTAINER_MEASURES[:5]},
+        "trunk_prose_share": prose_share[layout.nearest(is_trunk)[layout.owner]],
+        "prose_share_with_title": prose_share[with_title],
+        "size_share_with_title": size[with_title] / size[0],
+        "parent_direct_prose": direct_prose[parent],
+        "best_direct_prose": layout.inherit(np.maximum, direct_prose)[layout.owner],
+        "place_in_parent": (blocks.index - layout.first_block[parent]) / (blocks.span[parent] + 1e-3),
+        "article_prose_share": prose_share[layout.nearest(layout.has_role(Role.ARTICLE))[layout.owner]],
+        **{f"page_{name}": measures[name][0] for name in ("size", "linked", "block_size")},
+    }
 
 
-def _position_features(blocks: Blocks) -> list[Array]:
-    size, prose = blocks.size.cumsum(), blocks.prose.cumsum()
-    page = [
-        prose[-1],
-        blocks.prose.max(),
-        blocks.path_depth,
-        blocks.is_discussion,
-        (blocks.within & Role.MAIN).any(),
-        blocks.code.sum(),
-    ]
-    return [
-        blocks.title_match,
-        blocks.index - blocks.title,
-        (prose - prose[blocks.title]) / (prose[-1] + 1),
-        size / size[-1],
-        prose / (prose[-1] + 1),
-        *np.array(page)[:, None].repeat(blocks.count, axis=1),
-    ]
-
-
-def _stack(*groups: Array | list[Array]) -> Array:
-    return np.concatenate([np.asarray(group, np.float32) for group in groups])
+def _position_features(blocks: Blocks) -> Features:
+    size_so_far, prose_so_far = blocks.size.cumsum(), blocks.prose.cumsum()
+    page_prose = prose_so_far[-1]
+    return {
+        "title_match": blocks.title_match,
+        "blocks_after_title": blocks.index - blocks.title,
+        "prose_after_title": (prose_so_far - prose_so_far[blocks.title]) / (page_prose + 1),
+        "place_by_size": size_so_far / size_so_far[-1],
+        "place_by_prose": prose_so_far / (page_prose + 1),
+        "page_prose": page_prose,
+        "page_longest_prose": blocks.prose.max(),
+        "url_depth": blocks.path_depth,
+        "url_is_discussion": blocks.is_discussion,
+        "page_has_main": float(blocks.is_in(Role.MAIN).any()),
+        "page_code": blocks.code.sum(),
+    }

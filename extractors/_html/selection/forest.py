@@ -38,11 +38,13 @@ _FIRST_LEAF_LEFT = _lowest_clear_bits()
 
 class Forest:
     def __init__(self, trees: Trees) -> None:
-        tests = np.array(trees["features"]).T + 1j * np.array(trees["thresholds"]).T
-        distinct, which = np.unique(tests, return_inverse=True)
-        self._features = distinct.real.astype(np.intp)
-        self._thresholds = distinct.imag.astype(np.float32)[:, None]
-        self._tests = which.reshape(tests.shape)
+        features, thresholds = np.array(trees["features"]).T, np.array(trees["thresholds"]).T
+        # Many trees make the same test, which is run once.
+        numbers: dict[tuple[int, float], int] = {}
+        tests = zip(features.ravel().tolist(), thresholds.ravel().tolist(), strict=True)
+        self._tests = np.array([numbers.setdefault(test, len(numbers)) for test in tests]).reshape(features.shape)
+        self._features = np.array([feature for feature, _ in numbers])
+        self._thresholds = np.array([threshold for _, threshold in numbers], np.float32)[:, None]
         self._left_leaves = np.array(trees["left_leaves"], np.uint16).T[:, :, None].copy()
         self._values = np.array(trees["values"], np.float32).ravel()
         self._offsets = np.arange(0, len(self._values), LEAVES)[:, None]

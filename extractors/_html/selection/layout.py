@@ -115,14 +115,14 @@ _ARIA_ROLES = {
     "search": Role.FORM,
 }
 # Read as one text, without a walk: the first kind must not be split, and the second is a third of a page's nodes.
-_ATOMS = frozenset({"pre", "xmp", "math", "svg", "select", "textarea", "nav", "footer"})
+_READ_WHOLE = frozenset({"pre", "xmp", "math", "svg", "select", "textarea", "nav", "footer"})
 _MAY_BE_UNCLOSED = frozenset({"nav", "footer"})
 # On these, an id is made from the author's words ("cookies", "sidebar") and says nothing about the layout.
 _NAMED_BY_AUTHOR = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "dt", "a"})
-_SIGNS = {"id": "#", "itemprop": "@", "itemtype": "@", "role": "=", "aria-hidden": ""} | dict.fromkeys(
-    ("aria-label", "data-component", "data-section-type", "data-test", "data-test-id", "data-testid", "slot"), "~"
-)
-_TELLING = frozenset(_SIGNS)
+_LABELS = ("aria-label", "data-component", "data-section-type", "data-test", "data-test-id", "data-testid", "slot")
+_PREFIXES = {"id": "#", "itemprop": "@", "itemtype": "@", "role": "=", "aria-hidden": "", **dict.fromkeys(_LABELS, "~")}
+"""The attributes that say what an element is for, and what stands before the value of each in the element's name."""
+_NAMING_ATTRIBUTES = frozenset(_PREFIXES)
 
 
 class LayoutTooLarge(Exception):
@@ -137,6 +137,7 @@ class Layout:
             raise LayoutTooLarge
         self.roles: Array = np.array([_TAG_ROLES.get(tag, 0) for tag in tags], np.int64)
         self._name(tags)
+        # Each element's ancestor 1, 2, 4, 8... levels up, so that `inherit` takes a step for each doubling of depth.
         self._jumps = [self.parent]
         while self._jumps[-1].any():
             self._jumps.append(self._jumps[-1][self._jumps[-1]])
@@ -159,6 +160,14 @@ class Layout:
         sums = np.zeros((*values.shape[:-1], values.shape[-1] + 1))
         values.cumsum(axis=-1, out=sums[..., 1:])
         return sums.take(self.end_block, axis=-1) - sums.take(self.first_block, axis=-1)
+
+    def has_role(self, roles: int) -> Array:
+        """For each element, whether it has any of `roles` itself."""
+        return self.roles & roles > 0
+
+    def holds(self, block: int) -> Array:
+        """For each element, whether `block` is in it."""
+        return (self.first_block <= block) & (block < self.end_block)
 
     def is_named(self, *pieces: str) -> Array:
         """For each element, whether its tag, classes or id hold one of `pieces`."""
@@ -214,10 +223,10 @@ class Layout:
                 firsts.append(len(pieces))
                 ends.append(0)
                 resume.append(node.next)
-                if tag not in _ATOMS or (tag in _MAY_BE_UNCLOSED and node.mem_id in unclosed):
+                if tag not in _READ_WHOLE or (tag in _MAY_BE_UNCLOSED and node.mem_id in unclosed):
                     node = node.first_child
                     continue
-                if tag != "svg" and (text := node.text(separator=" " * (tag in _MAY_BE_UNCLOSED))).strip():
+                if tag != "svg" and (text := node.text(separator=" " if tag in _MAY_BE_UNCLOSED else "")).strip():
                     nodes.append(node)
                     pieces.append(text)
                     holders.append(current)
@@ -249,7 +258,7 @@ class Layout:
                     roles[index] &= ~Role.LINK
                 elif target[:1] == "#":
                     roles[index] |= Role.FRAGMENT
-            if attributes and not _TELLING.isdisjoint(attributes):
+            if attributes and not _NAMING_ATTRIBUTES.isdisjoint(attributes):
                 name += _details(tag, classes, attributes)
                 if role := _ARIA_ROLES.get(attributes.get("role") or ""):
                     roles[index] |= role
@@ -288,8 +297,8 @@ class Layout:
 def content_holders(body: LexborNode) -> set[int]:
     """The `mem_id` of each element around a headline, article or listing. A `nav` among them was left unclosed."""
     holders = {body.mem_id}
-    for sign in body.css(":is(main, article, h1, pre)"):
-        node = sign.parent
+    for landmark in body.css(":is(main, article, h1, pre)"):
+        node = landmark.parent
         while node is not None and node.mem_id not in holders:
             holders.add(node.mem_id)
             node = node.parent
@@ -297,18 +306,18 @@ def content_holders(body: LexborNode) -> set[int]:
 
 
 def _details(tag: str, classes: str | None, attributes: dict[str, str | None]) -> str:
-    """The attributes besides classes that say what an element is for, each after its sign."""
+    """The attributes besides classes that say what an element is for, each after its prefix."""
     details = ""
     for key, value in attributes.items():
-        if value and key in _TELLING:
+        if value and key in _NAMING_ATTRIBUTES:
             if key == "itemtype":
                 value = value.rpartition("/")[2]
             elif key == "aria-hidden":
-                value = "<unread" * (value == "true")
+                value = "<unread" if value == "true" else ""
             elif key in ("id", "aria-label") and _is_named_by_author(tag, classes):
                 continue
-            details += f" {_SIGNS[key]}{value[:60]}"
-    return details and " |" + details
+            details += f" {_PREFIXES[key]}{value[:60]}"
+    return " |" + details if details else ""
 
 
 def _is_named_by_author(tag: str, classes: str | None) -> bool:

@@ -45,7 +45,7 @@ def _stands_among_kept(layout: Layout, kept_text: Array, is_whole: Array) -> Arr
     sibling_before = before & (at > layout.first_text[parent])
     sibling_after = after & (at < layout.end_text[parent])
     holds_image = np.zeros(len(at), bool)
-    holds_image[layout.nearest(has_text[parent])[layout.roles & Role.IMAGE > 0]] = True
+    holds_image[layout.nearest(has_text[parent])[layout.has_role(Role.IMAGE)]] = True
     # An image with kept text on one side only must be in that text's block, or right next to it.
     owners = np.concatenate([[0], layout.owner[layout.block_of[:-1]], [0]])[np.array([at, at + 1])]
     is_beside = (layout.parent[owners] == parent) | (owners == parent)

@@ -20,7 +20,7 @@ _LANDMARKS = Role.NAV | Role.FOOTER | Role.DIALOG
 def choose(blocks: Blocks, scores: LexiconScores, chance: Array) -> Array:
     """Which blocks to keep."""
     # A dialog or a footer is content only on a page that has nothing better.
-    is_apart = (blocks.within & (Role.FOOTER | Role.DIALOG) > 0) & (blocks.within & (Role.QUOTE | Role.FIGURE) == 0)
+    is_apart = blocks.is_in(Role.FOOTER | Role.DIALOG) & ~blocks.is_in(Role.QUOTE | Role.FIGURE)
     chance = np.where(is_apart, chance * 0.4, chance)
     keep = chance >= _best_threshold(blocks, chance)
     if is_documentation(blocks, scores, chance):
@@ -46,7 +46,7 @@ def _best_threshold(blocks: Blocks, chance: Array) -> float:
 def _repeats(blocks: Blocks, keep: Array) -> Array:
     """Second copies, as for another screen size. A refrain stands beside its first copy, and stays."""
     first, container = blocks.first_copy, blocks.ancestors[0]
-    is_text = blocks.within & (Role.PRE | Role.TABLE) == 0
+    is_text = ~blocks.is_in(Role.PRE | Role.TABLE)
     return np.asarray(is_text & (blocks.size > _LONG_REPEAT) & keep[first] & (container[first] != container))
 
 
@@ -68,30 +68,30 @@ def _outlying_links(blocks: Blocks, keep: Array, chance: Array) -> Array:
 
 def _code_among_kept(blocks: Blocks, keep: Array) -> Array:
     """Listings inside the container of the kept text."""
-    layout, is_code = blocks.layout, blocks.within & Role.PRE > 0
+    layout, is_code = blocks.layout, blocks.is_in(Role.PRE)
     if not is_code.any():
         return is_code
     kept = layout.total(keep * blocks.size)
-    return np.asarray(is_code & (blocks.within & _LANDMARKS == 0) & (kept[blocks.ancestors[:2]].max(axis=0) > 0))
+    return np.asarray(is_code & ~blocks.is_in(_LANDMARKS) & (kept[blocks.ancestors[:2]].max(axis=0) > 0))
 
 
 def _short_page(blocks: Blocks, chance: Array) -> Array:
     """All plain text of a page that has hardly any: a notice, an error, a one-line answer."""
-    plain: Array = (blocks.within & _LANDMARKS == 0) & (blocks.linked < 1) & (blocks.control < 1)
+    plain: Array = ~blocks.is_in(_LANDMARKS) & (blocks.linked < 1) & (blocks.control < 1)
     return plain & (chance > 0.1)
 
 
 def _whole_units(blocks: Blocks, keep: Array) -> Array:
     """Keep or drop each list and each data table as one."""
     layout = blocks.layout
-    item = layout.nearest(layout.roles & (Role.ITEM | Role.CELL) > 0)[layout.owner]
+    item = layout.nearest(layout.has_role(Role.ITEM | Role.CELL))[layout.owner]
     crowded = (np.bincount(item)[item] > _PLAIN_ITEM) & (item > 0)
-    is_table = layout.roles & Role.TABLE > 0
+    is_table = layout.has_role(Role.TABLE)
     table_depth = layout.inherit(np.add, is_table.astype(np.intp))
     irregular, kept, size, depths = layout.total(
         np.array([crowded | blocks.is_heading, keep * blocks.size, blocks.size, table_depth[layout.owner]])
     )
-    is_list = layout.roles & (Role.LIST | Role.DEFINITIONS) > 0
+    is_list = layout.has_role(Role.LIST | Role.DEFINITIONS)
     is_unit = (is_list | (is_table & (depths == table_depth * blocks.span))) & (irregular == 0)
     unit = layout.nearest(is_unit & ~layout.inherit(np.logical_or, is_unit)[layout.parent])[layout.owner]
     return np.where(unit > 0, kept[unit] >= _ENOUGH_OF_A_UNIT * size[unit], keep)
@@ -102,7 +102,7 @@ def _figures(blocks: Blocks, keep: Array) -> Array:
     layout = blocks.layout
     if not (blocks.within & Role.FIGURE).any():
         return keep
-    figure = layout.nearest(layout.roles & Role.FIGURE > 0)[layout.owner]
+    figure = layout.nearest(layout.has_role(Role.FIGURE))[layout.owner]
     outside = figure == 0
     among_kept = keep[blocks.last(outside)] & keep[blocks.next(outside)]
     return np.asarray(~outside & (among_kept | (np.bincount(figure, keep)[figure] > 0)))
@@ -110,10 +110,10 @@ def _figures(blocks: Blocks, keep: Array) -> Array:
 
 def _table_heads(blocks: Blocks, keep: Array) -> Array:
     """The header cells of a table too irregular to be one unit, if its other cells are mostly kept."""
-    is_head = blocks.within & Role.HEADER_CELL > 0
+    is_head = blocks.is_in(Role.HEADER_CELL)
     if keep[is_head].all():
         return is_head
-    table = blocks.layout.nearest(blocks.layout.roles & Role.TABLE > 0)[blocks.layout.owner]
+    table = blocks.layout.nearest(blocks.layout.has_role(Role.TABLE))[blocks.layout.owner]
     mostly_kept = np.bincount(table, keep * blocks.size) >= _ENOUGH_OF_A_UNIT * np.bincount(table, blocks.size)
     return is_head & mostly_kept[table]
 

@@ -21,7 +21,7 @@ _ACCEPTED = (
 _NUMBER = re.compile(r"[-−]?\d[\d.,]{0,9}k?")
 _LONGEST_DETAIL = 60
 _LONGEST_BYLINE = 2000
-_QUOTE_REMINDER = 60
+_QUOTE_START = 60
 
 
 @dataclass
@@ -111,7 +111,7 @@ class Thread:
     def _shorten_quotes(self) -> None:
         """Where a post quotes an earlier one at length, leave only the first words as a reminder."""
         blocks, layout = self._blocks, self._layout
-        is_quote = (layout.roles & Role.QUOTE > 0) & self._in_body[layout.parent]
+        is_quote = layout.has_role(Role.QUOTE) & self._in_body[layout.parent]
         quoted = layout.inherit(np.logical_or, is_quote)[layout.owner]
         repeated = quoted & (blocks.first_copy < blocks.index) & (self.body_blocks & ~quoted)[blocks.first_copy]
         ends = [*layout.block_start[1:].tolist(), len(layout.text_nodes)]
@@ -119,9 +119,9 @@ class Thread:
             first, *rest = layout.text_nodes[layout.block_start[block] : ends[block]]
             text, goes_on = layout.texts[block], block + 1 < blocks.count and repeated[block + 1]
             if not repeated[block - 1]:
-                if len(text) <= 2 * _QUOTE_REMINDER and not goes_on:
+                if len(text) <= 2 * _QUOTE_START and not goes_on:
                     continue
-                start = text[:_QUOTE_REMINDER].rsplit(" ", 1)[0] if len(text) > _QUOTE_REMINDER else text
+                start = text[:_QUOTE_START].rsplit(" ", 1)[0] if len(text) > _QUOTE_START else text
                 first.insert_before(f"{start} […]")
             for node in (first, *rest):
                 detach(node)

@@ -49,7 +49,7 @@ class Verdict:
 
 def judge(layout: Layout, url: str, title: str, options: ExtractOptions, model: Model) -> Verdict:
     blocks = Blocks(layout, url, title)
-    scores = model.read(blocks)
+    scores = model.score_lexicons(blocks)
     chance = model.chances(blocks, scores)
     keep = choose(blocks, scores, chance)
     if thread := find_thread(blocks):
@@ -84,6 +84,6 @@ def _replies(blocks: Blocks) -> Array:
     layout = blocks.layout
     is_after_title = layout.first_block > blocks.title
     in_comments = layout.inherit(np.logical_or, layout.is_named(*_COMMENTS) & is_after_title)[layout.owner]
-    is_chrome = blocks.within & (Role.FORM | Role.NAV) > 0
-    is_text = (blocks.among_peers(blocks.prose) > 0) & (blocks.linked < 1) | (blocks.within & Role.PRE > 0)
+    is_chrome = blocks.is_in(Role.FORM | Role.NAV)
+    is_text = (blocks.among_peers(blocks.prose) > 0) & (blocks.linked < 1) | blocks.is_in(Role.PRE)
     return np.asarray(in_comments & is_text & ~is_chrome)

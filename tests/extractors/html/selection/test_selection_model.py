@@ -9,7 +9,8 @@ import numpy as np
 from selectolax.lexbor import LexborHTMLParser
 
 from extractors._html.selection.blocks import Blocks
-from extractors._html.selection.features import first_features, second_features
+from extractors._html.selection.context import second_features
+from extractors._html.selection.features import first_features
 from extractors._html.selection.forest import Forest
 from extractors._html.selection.layout import Layout
 from extractors._html.selection.model import MODEL_FILE, shipped_model
@@ -38,8 +39,12 @@ def test_the_forest_agrees_with_one_row_at_a_time():
 
 def test_the_shipped_model_was_trained_on_these_features():
     blocks = Blocks(Layout(LexborHTMLParser("<p>Slack water").body), "", "")
-    first = first_features(blocks, shipped_model().read(blocks))
-    assert MODEL["features"] == len(first) + len(second_features(blocks, np.array([0.5])))
+    first = first_features(blocks, shipped_model().score_lexicons(blocks))
+    second = second_features(blocks, np.array([0.5]))
+    assert (MODEL["first_features"], MODEL["second_features"]) == (list(first), list(second))
+    assert first.keys().isdisjoint(second)
+    assert np.max(MODEL["first"]["features"]) < len(first)
+    assert np.max(MODEL["second"]["features"]) < len(first) + len(second)
 
 
 def test_words_are_split_as_a_pattern_would_split_them():
