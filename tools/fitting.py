@@ -200,11 +200,12 @@ def fit_forest(examples: Sequence[Example], features: Sequence[Array], settings:
     rows = np.concatenate(features, axis=1)[:, used].T
     booster = lightgbm.train(BOOSTING | settings, lightgbm.Dataset(rows, label[used], weight=weight[used] / odds[used]))
     flat = [_flatten(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]]
-    features_, thresholds, left_leaves, values = map(list, zip(*flat, strict=True))
-    return Trees(features=features_, thresholds=thresholds, left_leaves=left_leaves, values=values)
+    tested, thresholds, left_leaves, values = map(list, zip(*flat, strict=True))
+    return Trees(features=tested, thresholds=thresholds, left_leaves=left_leaves, values=values)
 
 
 def _flatten(root: dict[str, Any]) -> tuple[list[Any], ...]:
+    """One of LightGBM's trees as a row of each field of `Trees`."""
     tests: list[tuple[int, float, int]] = []
     values: list[float] = []
 
@@ -212,11 +213,13 @@ def _flatten(root: dict[str, Any]) -> tuple[list[Any], ...]:
         """Return a bit for each leaf under `node`."""
         if "leaf_value" in node:
             values.append(round(node["leaf_value"], 3))
-            return 1 << len(values) - 1
+            return 1 << (len(values) - 1)
         left = visit(node["left_child"])
         tests.append((node["split_feature"], float(f"{node['threshold']:.5g}"), left))
         return left | visit(node["right_child"])
 
     visit(root)
     tests += [(0, 0.0, 0)] * (LEAVES - len(values))
-    return *map(list, zip(*tests, strict=True)), values + [0.0] * (LEAVES - len(values))
+    values += [0.0] * (LEAVES - len(values))
+    features, thresholds, left_leaves = map(list, zip(*tests, strict=True))
+    return features, thresholds, left_leaves, values

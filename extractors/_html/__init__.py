@@ -26,6 +26,7 @@ PAYWALL_NOTE = "The page says that it is for subscribers, so this may be only it
 _SHORT_PAGE = 3000
 _THIN_WORDS = 60
 _CREDIBLE_WORDS = 15
+_TEASER_WORDS = 400
 # A second reading doubles the work, which only a page of ordinary size can afford.
 _MAX_SECONDS_TO_READ_AGAIN = 0.7
 _MAX_TAGS_TO_READ_AGAIN = 20_000
@@ -90,12 +91,13 @@ def _read(page: Prepared, url: str, options: ExtractOptions) -> Document:
             written = append_posts(written, posts, page.base_url, options)
     markdown, anchors = _without_invisible(written)
     words = count_words(markdown)
+    may_be_cut = words < _TEASER_WORDS and page.declared.is_paywalled
     return Document(
         markdown=markdown,
         **page.metadata._asdict(),
         word_count=words,
         anchors=anchors,
-        notes=page.notes + (PAYWALL_NOTE,) * (words < 400 and page.declared.is_paywalled),
+        notes=(*page.notes, PAYWALL_NOTE) if may_be_cut else page.notes,
         dropped=dropped,
         links=links,
         alternate=page.declared.alternate,

@@ -67,7 +67,7 @@ def _table(verdict: Verdict) -> str:
     rows = []
     for block, text in enumerate(layout.texts):
         outcome, chance = "kept" if shown[block] else "dropped", verdict.chance[block]
-        excerpt = escape(text[:_EXCERPT] + "…" * (len(text) > _EXCERPT))
+        excerpt = escape(text[:_EXCERPT] + "…" if len(text) > _EXCERPT else text)
         if layout.within[layout.owner[block]] & Role.PRE:
             excerpt = f"<pre>{excerpt}</pre>"
         rows.append(
