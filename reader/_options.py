@@ -4,9 +4,9 @@ Marks: `tool` options are advertised to models, `setting` options take their def
 `view` options need no network, so they serve `reader extract` too.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypedDict, TypeVar
 
 from extractors import ExtractOptions
 from reader._declared import declare, describe, nearest
@@ -72,6 +72,38 @@ class ReadOptions:
 
     def extraction(self) -> ExtractOptions:
         return ExtractOptions(**{name: getattr(self, name) for name in ExtractOptions.__dataclass_fields__})
+
+
+class KeywordsAfterQuery(TypedDict, total=False):
+    """The fields of `ReadOptions` as keywords, for editors and type checkers. A test keeps the two alike."""
+
+    section: str | None
+    find: str | Sequence[str] | None
+    match: Literal["ignore_case", "exact", "fuzzy"] | None
+    context_chars: int | None
+    max_matches: int | None
+    outline: bool | None
+    offset: int | None
+    max_chars: int | None
+    format: Literal["markdown", "text", "html", "json"] | None
+    refresh: bool | None
+    diff: bool | None
+    whole_page: bool | None
+    include_replies: bool | None
+    remove_images: bool | None
+    remove_links: bool | None
+    list_links: bool | None
+    engine: Literal["default", "classic"] | None
+    timeout: float | None
+    browser: str | None
+    os: str | None
+    headers: Mapping[str, str] | None
+    render: Literal["auto", "always", "never"] | None
+    provider: str | None
+
+
+class ReadKeywords(KeywordsAfterQuery, total=False):
+    query: str | None
 
 
 def build(owner: type[T], given: Mapping[str, Any]) -> T:

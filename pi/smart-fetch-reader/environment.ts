@@ -24,7 +24,8 @@ const PYTHONS: Command[] = [
   ...["3", "", "3.13", "3.12", "3.11", "3.14", "3.15"].map((version): Command => [`python${version}`]),
 ];
 /** Proves the installation, and compiles just the modules that every call needs, in far less time than all take. */
-const FIRST_USE = "import reader._cli.mcp, reader._mcp, reader._pipeline.acquisition, reader._workers.pool, extractors._html";
+const FIRST_USE =
+  "import reader._cli.mcp, reader._mcp, reader._pipeline.acquisition, reader._net.transport, extractors._html";
 const NO_PYTHON = `The reader needs Python 3.11 or later with its venv module, or else uv. Install one, then try again:
   Debian, Ubuntu: sudo apt install python3 python3-venv
   Fedora: sudo dnf install python3

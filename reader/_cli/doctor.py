@@ -72,8 +72,12 @@ def _install() -> Iterator[Finding]:
 
     import extractors
 
-    # Loads the HTTP client's native library, which is the likeliest part not to suit a machine.
     import_module("reader._pipeline.acquisition")
+    try:
+        # curl_cffi's native library is the likeliest part not to suit a machine, and it can fail in any way.
+        import_module("reader._net.transport")
+    except Exception as error:
+        raise ImportError(f"curl_cffi cannot be loaded: {error}") from None
     document = extractors.extract(_SAMPLE, url="https://example.com/", content_type="text/html")
     absent = [name for name in ("mcp", "pypdfium2", "trafilatura") if not _installed(name)]
     if absent or "read by" not in document.markdown:

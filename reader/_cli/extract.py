@@ -1,26 +1,23 @@
 """`reader extract`."""
 
+import asyncio
 import sys
-import time
-from dataclasses import asdict
+from contextlib import aclosing
+from dataclasses import replace
 from typing import Any, BinaryIO
 
 import click
 
 import extractors
-from extractors import sniff, type_of_name
 from reader._cli.common import emit, flags, note, report, stop_on_interrupt, warn, written
-from reader._codec import digest_of
 from reader._declared import describe
 from reader._errors import ReaderError, TooLarge, translating
 from reader._options import ReadOptions
-from reader._page import Page
+from reader._pipeline.pipeline import Pipeline
+from reader._pipeline.runtime import Runtime
+from reader._pipeline.saved_file import SavedFile
 from reader._result import Result, printable
 from reader._settings import Settings, load_settings
-from reader._urls import parse_url, without_credentials
-from reader._views import Viewer
-
-_PDF_SECONDS_PER_MEGABYTE = 20
 
 
 @click.command("extract")
@@ -32,33 +29,27 @@ _PDF_SECONDS_PER_MEGABYTE = 20
 def command(file: BinaryIO, url: str | None, content_type: str | None, explain: bool, **arguments: Any) -> None:
     """Read a saved file, or standard input (-), with no network."""
     stop_on_interrupt()
-    settings = load_settings()
+    # Redis is on the network too.
+    settings = replace(load_settings(), redis_url=None)
     warn(settings)
     options = settings.options(arguments | {"max_chars": arguments["max_chars"] or 0}, ReadOptions)
     name = str(getattr(file, "name", "-"))
     try:
-        with translating(without_credentials(url) if url else name):
-            address = parse_url(url) if url else None
-            href = address.href if address else ""
-            body, content_type = _body(file, settings), content_type or type_of_name(name)
-            if explain:
-                emit(printable(extractors.explain(body, href, content_type, options.extraction())))
-                return
-            document = _extract(body, href, content_type, options)
-            page = Page(
-                url=url or name,
-                final_url=href or name,
-                status=200,
-                document=document,
-                digest=digest_of(document.markdown),
-                fetched_at=time.time(),
-                fragment=address.fragment if address else "",
-            )
-            result = _viewer(settings, options).show(page, options)
+        with translating(name):
+            saved = SavedFile(name, _body(file, settings), content_type or extractors.type_of_name(name), url)
+        asyncio.run(_read(saved, settings, options, explain))
     except ReaderError as error:
         report(error, as_json=options.format == "json")
         sys.exit(1)
-    _write(result, options.format)
+
+
+async def _read(file: SavedFile, settings: Settings, options: ReadOptions, explain: bool) -> None:
+    async with aclosing(Runtime(isolated=False)) as runtime, aclosing(Pipeline(settings, runtime)) as pipeline:
+        if explain:
+            emit(printable(await pipeline.explain_file(file, options)))
+        else:
+            page = await pipeline.load_file(file, options)
+            _write(await pipeline.view(page, options), options.format)
 
 
 def _body(file: BinaryIO, settings: Settings) -> bytes:
@@ -66,35 +57,6 @@ def _body(file: BinaryIO, settings: Settings) -> bytes:
     if len(body) > settings.max_bytes:
         raise TooLarge(f"The file is larger than {settings.max_bytes:,} bytes. Raise max_bytes to read it.")
     return body
-
-
-def _extract(body: bytes, href: str, content_type: str, options: ReadOptions) -> extractors.Document:
-    if sniff(body, content_type, href) != "pdf":
-        return extractors.extract(body, url=href, content_type=content_type, **asdict(options.extraction()))
-    # One page of a small PDF can take gigabytes or hours, and only a process can be stopped in the middle of it.
-    import asyncio
-    from contextlib import aclosing
-
-    from reader._deadline import Deadline
-    from reader._net.messages import Response
-    from reader._workers.pool import Workers
-
-    async def in_worker() -> extractors.Document:
-        deadline = Deadline(options.timeout + _PDF_SECONDS_PER_MEGABYTE * len(body) // 1_000_000)
-        async with aclosing(Workers(isolated=True)) as workers, deadline.enforce("the PDF"):
-            response = Response(href, 200, {"content-type": content_type}, body)
-            return await workers.extract(response, options.extraction(), deadline)
-
-    return asyncio.run(in_worker())
-
-
-def _viewer(settings: Settings, options: ReadOptions) -> Viewer:
-    if not (settings.semantic and options.query):
-        return Viewer()
-    from reader._pipeline.stores import open_store
-    from reader._ranking.semantic import Embedder
-
-    return Viewer(Embedder(settings.semantic_model, open_store(settings)))
 
 
 def _write(result: Result, format: str) -> None:

@@ -14,6 +14,7 @@ from reader._pipeline.batch import in_order
 from reader._pipeline.loader import Loader
 from reader._pipeline.purpose import Purpose
 from reader._pipeline.runtime import Runtime
+from reader._pipeline.saved_file import SavedFile
 from reader._pipeline.stores import open_gate, open_store
 from reader._result import Result
 from reader._settings import Settings
@@ -69,9 +70,18 @@ class Pipeline:
         self.on_load(page)
         return page
 
+    async def load_file(self, file: SavedFile, options: ReadOptions) -> Page:
+        """The page that `file` holds, with no network and no cache."""
+        with translating(file.label):
+            deadline = file.deadline(options.timeout)
+            async with deadline.enforce("the file"):
+                return file.page(await self.workers.extract(file.as_response(), options.extraction(), deadline))
+
     async def show(self, url: str, options: ReadOptions) -> Result:
-        page = await self.load(url, options)
-        with translating(url):
+        return await self.view(await self.load(url, options), options)
+
+    async def view(self, page: Page, options: ReadOptions) -> Result:
+        with translating(page.url):
             slow = len(page.document.markdown) > _QUICK_VIEW_CHARS or options.query or options.find or page.previous
             if slow:
                 return await asyncio.to_thread(self.viewer.show, page, options)
@@ -104,6 +114,12 @@ class Pipeline:
         """An HTML page that shows which blocks of the page selection keeps, with their scores."""
         with translating(without_credentials(url)):
             return await self._acquisition(parse_url(url), options, Purpose(), Deadline(options.timeout)).explain()
+
+    async def explain_file(self, file: SavedFile, options: ReadOptions) -> str:
+        with translating(file.label):
+            deadline = file.deadline(options.timeout)
+            async with deadline.enforce("the file"):
+                return await self.workers.explain(file.as_response(), options.extraction(), deadline)
 
     async def aclose(self) -> None:
         await self._gate.aclose()

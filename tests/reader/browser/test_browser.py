@@ -52,11 +52,11 @@ def read(running):
 
     async def work(url, settings, options):
         async with Reader(settings) as own:
-            own.browser = browser
+            own.runtime._browser = browser
             try:
                 return await own.read(url, **{"render": "always", "timeout": 40, **options})
             finally:
-                del own.browser
+                own.runtime._browser = None
 
     return lambda url, settings=None, **options: runner.run(work(url, settings, options))
 

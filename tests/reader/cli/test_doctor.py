@@ -1,10 +1,14 @@
 import json
+import os
+import re
+import subprocess
 import sys
 
+import pytest
 from click.testing import CliRunner
 
 from reader._cli.doctor import command
-from tests.support import cli
+from tests.support import ROOT, cli
 
 
 def examine():
@@ -50,3 +54,23 @@ def test_an_absent_extra_is_a_fault_only_when_the_settings_need_it(monkeypatch):
 def test_a_broken_dependency_is_a_finding(monkeypatch):
     monkeypatch.setitem(sys.modules, "pypdfium2", None)
     assert "pypdfium2" in examine()["install"]
+
+
+@pytest.fixture(params=["ImportError", "OSError", "AttributeError"])
+def broken_curl(request, monkeypatch, tmp_path):
+    (tmp_path / "curl_cffi.py").write_text(f"raise {request.param}('wrong ELF class')")
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(tmp_path), str(ROOT)]))
+
+
+def test_a_curl_that_fails_on_import_is_a_fault(broken_curl):
+    done = cli("doctor")
+    assert done.returncode == 1
+    assert "fault   install    curl_cffi cannot be loaded: wrong ELF class" in done.stdout
+
+
+def test_a_curl_that_fails_on_import_fails_the_check_that_pi_runs_after_installing(broken_curl):
+    source = (ROOT / "pi" / "smart-fetch-reader" / "environment.ts").read_text()
+    check = re.search(r'FIRST_USE =\s*"(.*)"', source)[1]
+    done = subprocess.run([sys.executable, "-c", check], capture_output=True, text=True)
+    assert done.returncode == 1
+    assert "wrong ELF class" in done.stderr
