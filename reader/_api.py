@@ -7,20 +7,22 @@ import threading
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar, Unpack
 
 from reader._errors import ReaderError
+from reader._options import KeywordsAfterQuery, ReadKeywords
 from reader._reader import Reader
 from reader._result import Result
 
 if TYPE_CHECKING:
     from reader._search import Research, SearchResult, Summary
+    from reader._search.options import ResearchKeywords, SearchKeywords, SummaryKeywords
 
 T = TypeVar("T")
 _Outcomes = AsyncGenerator[Result | ReaderError]
 
 
-class _Shared:
+class _BackgroundReader:
     def __init__(self) -> None:
         self.reset()
 
@@ -57,23 +59,23 @@ class _Shared:
                 self.submit(Reader.aclose).result(5)
 
 
-_shared = _Shared()
+_shared = _BackgroundReader()
 atexit.register(_shared.close)
 if hasattr(os, "register_at_fork"):
     # The loop's thread does not survive a fork.
     os.register_at_fork(after_in_child=_shared.reset)
 
 
-def read(url: str, query: str | None = None, **options: Any) -> Result:
+def read(url: str, query: str | None = None, **options: Unpack[KeywordsAfterQuery]) -> Result:
     """Read one address. `options` are the fields of `ReadOptions`. Raises `ReaderError`."""
     return _shared.wait(lambda reader: reader.read(url, query=query, **options))
 
 
-async def aread(url: str, query: str | None = None, **options: Any) -> Result:
+async def aread(url: str, query: str | None = None, **options: Unpack[KeywordsAfterQuery]) -> Result:
     return await asyncio.wrap_future(_shared.submit(lambda reader: reader.read(url, query=query, **options)))
 
 
-def read_many(urls: Iterable[str], **options: Any) -> Iterator[Result | ReaderError]:
+def read_many(urls: Iterable[str], **options: Unpack[ReadKeywords]) -> Iterator[Result | ReaderError]:
     """Each address's result or error, in input order, as soon as it is ready."""
     outcomes = _begin(urls, options).result()
     try:
@@ -83,7 +85,7 @@ def read_many(urls: Iterable[str], **options: Any) -> Iterator[Result | ReaderEr
         _shared.submit(lambda _: outcomes.aclose())
 
 
-async def aread_many(urls: Iterable[str], **options: Any) -> AsyncIterator[Result | ReaderError]:
+async def aread_many(urls: Iterable[str], **options: Unpack[ReadKeywords]) -> AsyncIterator[Result | ReaderError]:
     outcomes = await asyncio.wrap_future(_begin(urls, options))
     try:
         while outcome := await asyncio.wrap_future(_shared.submit(lambda _: anext(outcomes, None))):
@@ -92,19 +94,19 @@ async def aread_many(urls: Iterable[str], **options: Any) -> AsyncIterator[Resul
         _shared.submit(lambda _: outcomes.aclose())
 
 
-def search(query: str, **options: Any) -> "SearchResult":
+def search(query: str, **options: Unpack["SearchKeywords"]) -> "SearchResult":
     return _shared.wait(lambda reader: reader.search(query, **options))
 
 
-def research(question: str, **options: Any) -> "Research":
+def research(question: str, **options: Unpack["ResearchKeywords"]) -> "Research":
     return _shared.wait(lambda reader: reader.research(question, **options))
 
 
-def summarize(url: str, prompt: str | None = None, **options: Any) -> "Summary":
+def summarize(url: str, prompt: str | None = None, **options: Unpack["SummaryKeywords"]) -> "Summary":
     return _shared.wait(lambda reader: reader.summarize(url, prompt, **options))
 
 
-def _begin(urls: Iterable[str], options: dict[str, Any]) -> Future[_Outcomes]:
+def _begin(urls: Iterable[str], options: ReadKeywords) -> Future[_Outcomes]:
     # A generator must run on its caller's thread: on ours, one that itself reads would wait for ever.
     listed = urls if isinstance(urls, str) else list(urls)
 

@@ -4,7 +4,7 @@ Marks: `tool` options are advertised to models, `setting` options take their def
 `view` options need no network, so they serve `reader extract` too.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypedDict, TypeVar
 
@@ -64,11 +64,6 @@ class ReadOptions:
         "auto", "Run scripts in a browser; auto does so after an empty shell, if one is installed.", setting=True
     )
     provider: str | None = declare(None, "Read through this remote reader, which the operator has enabled.")
-
-    on_redirect: Callable[[str], None] | None = None
-    """Not an option: a crawl's say in where a page may redirect to. See `Request.on_redirect`."""
-    to_quote: bool = False
-    """Not an option: set when only the page's own words will do, so that no model is paid to retell it."""
 
     def extraction(self) -> ExtractOptions:
         return ExtractOptions(**{name: getattr(self, name) for name in ExtractOptions.__dataclass_fields__})

@@ -1,12 +1,12 @@
 """`Reader`, which every interface wraps: it checks options, follows the settings, and adds search to the pipeline."""
 
 from collections.abc import AsyncGenerator, Iterable, Mapping
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack
 
 from reader._errors import ReaderError, UsageError
 from reader._net.client import check_headers
 from reader._net.identity import choose_identity
-from reader._options import ReadOptions
+from reader._options import ReadKeywords, ReadOptions
 from reader._pipeline.batch import in_order
 from reader._pipeline.pipeline import Pipeline
 from reader._pipeline.runtime import Runtime
@@ -16,6 +16,7 @@ from reader._views.viewer import check_view
 
 if TYPE_CHECKING:
     from reader._search import Research, SearchResult, Summary
+    from reader._search.options import ResearchKeywords, SearchKeywords, SummaryKeywords
 
 T = TypeVar("T")
 
@@ -35,12 +36,12 @@ class Reader:
         """The one for the present settings."""
         self._replaced: list[Pipeline] = []
 
-    async def read(self, url: str, **options: Any) -> Result:
+    async def read(self, url: str, **options: Unpack[ReadKeywords]) -> Result:
         """Read one address. `options` are the fields of `ReadOptions`. Raises `ReaderError`."""
         chosen = self.options(options, ReadOptions)
         return await self.pipeline.show(url, chosen)
 
-    def read_many(self, urls: Iterable[str], **options: Any) -> AsyncGenerator[Result | ReaderError]:
+    def read_many(self, urls: Iterable[str], **options: Unpack[ReadKeywords]) -> AsyncGenerator[Result | ReaderError]:
         """Each address's result or error, in input order, as soon as it is ready."""
         if isinstance(urls, str):
             raise UsageError("read_many takes a list of addresses, not one string. Use read for one.")
@@ -49,19 +50,19 @@ class Reader:
             urls, lambda url: self.pipeline.show(url, chosen), self.settings.concurrency, self.settings.per_host
         )
 
-    async def search(self, query: str, **options: Any) -> "SearchResult":
+    async def search(self, query: str, **options: Unpack["SearchKeywords"]) -> "SearchResult":
         from reader._search import SearchOptions, search
 
         chosen = self.options(options, SearchOptions)
         return await search(self.pipeline, query, chosen, by_operator=True)
 
-    async def research(self, question: str, **options: Any) -> "Research":
+    async def research(self, question: str, **options: Unpack["ResearchKeywords"]) -> "Research":
         from reader._search import ResearchOptions, research
 
         chosen = self.options(options, ResearchOptions)
         return await research(self.pipeline, question, chosen, by_operator=True)
 
-    async def summarize(self, url: str, prompt: str | None = None, **options: Any) -> "Summary":
+    async def summarize(self, url: str, prompt: str | None = None, **options: Unpack["SummaryKeywords"]) -> "Summary":
         from reader._search import SummaryOptions, summarize
 
         chosen = self.options({"prompt": prompt, **options}, SummaryOptions)

@@ -18,7 +18,15 @@ _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _AUTHORITY = re.compile(r"[a-z]+:/*([^/?#]*)", re.IGNORECASE)
 _HOST = re.compile(r"(?:[a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}\.?|\[[0-9a-f:]+\]")
-_CREDENTIALS = re.compile(r"^((?>(?:[^/?#@]*:/+)?))(?:[^/?#:\[]*+:(?![0-9]{1,5}[/?#]).*|[^/?#]*)@", re.DOTALL)
+_CREDENTIALS = re.compile(
+    r"""
+    ^(?P<scheme> (?> (?: [^/?\#@]* :/+ )? ) )
+    (?: [^/?\#:\[]*+ : (?! [0-9]{1,5} [/?\#] ) .*    # a user and a password, but not a host and a port
+      | [^/?\#]*                                    # a user alone
+    ) @
+    """,
+    re.DOTALL | re.VERBOSE,
+)
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
@@ -73,7 +81,11 @@ def parse_url(pasted: str) -> URL:
 
 def without_credentials(pasted: str) -> str:
     """`pasted`, safe to echo. A password may hold any character, so all from its colon to the last `@` is masked."""
-    return _CREDENTIALS.sub(r"\1***@", pasted[:MAX_URL_CHARS], count=1) if "@" in pasted else pasted[:MAX_URL_CHARS]
+    return (
+        _CREDENTIALS.sub(r"\g<scheme>***@", pasted[:MAX_URL_CHARS], count=1)
+        if "@" in pasted
+        else pasted[:MAX_URL_CHARS]
+    )
 
 
 @lru_cache(maxsize=1024)

@@ -1,5 +1,6 @@
 """A scripted web site on loopback, and other parts that many tests share."""
 
+import json
 import os
 import subprocess
 import sys
@@ -36,6 +37,10 @@ def cli(*arguments, stdin=b"", cwd=None):
     done = subprocess.run(command, input=stdin, capture_output=True, cwd=cwd, timeout=120)
     done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
     return done
+
+
+def json_lines(done):
+    return [json.loads(line) for line in done.stdout.split("\n") if line]
 
 
 @dataclass

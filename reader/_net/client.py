@@ -28,6 +28,7 @@ _REDIRECTS = {301, 302, 303, 307, 308}
 _BUSY = {429, 503}
 _QUEUEING_SHARE = 0.95
 _RETRY_PAUSES = (0.25, 0.75)
+_PRINTABLE = "".join(map(chr, range(0x20, 0x7F)))
 _HEADER_NAME = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]{1,256}")
 _HEADER_VALUE = re.compile(r"[^\x00-\x08\x0a-\x1f\x7f\ud800-\udfff]{0,16384}")
 # These would steer the request elsewhere than the guard checked, or break its framing.
@@ -134,9 +135,6 @@ class Client:
             return await self._network.transport.exchange(
                 route, request, headers, trail.cookies, self._config.max_bytes
             )
-
-
-_PRINTABLE = "".join(map(chr, range(0x20, 0x7F)))
 
 
 def redirect(reply: Response, location: str, request: Request, trail: Trail) -> tuple[URL, Request]:

@@ -26,6 +26,15 @@ _TARGETS = {
 }
 _USUAL_SYSTEM = {"chrome": "macos", "safari": "macos", "tor": "macos"}
 _SYSTEM_SPELLINGS = {"win": "windows", "mac": "macos", "osx": "macos", "darwin": "macos", "iphone": "ios"}
+_PROFILE_NAME = re.compile(
+    rf"""
+    (?P<family> [a-z]+? )
+    (?P<system_before> {"|".join(_TARGETS)} )?
+    (?P<version> \d* ) a?
+    (?P<system_after> {"|".join(_TARGETS)} )?
+    """,
+    re.VERBOSE,
+)
 
 
 @lru_cache(maxsize=256)
@@ -34,10 +43,10 @@ def choose_identity(browser: str, system: str | None) -> str:
     spelt = re.sub(r"[\s_./-]", "", browser.lower())
     if spelt == PLAIN:
         return PLAIN
-    named = re.fullmatch(rf"([a-z]+?)({'|'.join(_TARGETS)})?(\d*)a?({'|'.join(_TARGETS)})?", spelt[:40])
-    family, version = (named[1], named[3]) if named else ("", "")
+    named = _PROFILE_NAME.fullmatch(spelt[:40])
+    family, version = (named["family"], named["version"]) if named else ("", "")
     wanted = {_SYSTEM_SPELLINGS.get(system.lower(), system.lower())} if system else set()
-    wanted |= {name for name in (named.group(2, 4) if named else ()) if name}
+    wanted |= {name for name in (named.group("system_before", "system_after") if named else ()) if name}
     for name in sorted(_TARGETS, key=lambda name: name != _USUAL_SYSTEM.get(family)):
         if wanted <= {name}:
             for target in reversed(_TARGETS[name].split()):

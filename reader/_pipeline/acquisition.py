@@ -53,6 +53,7 @@ class Acquisition:
         self._deadline = deadline
         self._trail = Trail()
         self._notes: list[str] = []
+        self._site_rule_failed = False
         self._source_replies: list[Response] = []
         self._request = Request(
             url=url.href,
@@ -146,7 +147,7 @@ class Acquisition:
 
     async def _by_site_rule(self, href: str, page: Response | None = None) -> Snapshot | None:
         # With custom headers the caller wants the page as that login sees it, which no public API gives.
-        if self._options.headers or self._options.render == "always" or self._notes:
+        if self._options.headers or self._options.render == "always" or self._site_rule_failed:
             return None
         try:
             outcome = await read_site(
@@ -166,6 +167,7 @@ class Acquisition:
         if isinstance(outcome, Document):
             return self._snapshot(outcome, href, [*self._source_replies, *filter(None, [page])])
         if outcome:
+            self._site_rule_failed = True
             self._notes.append(outcome)
         return None
 

@@ -13,17 +13,17 @@ from reader._urls import parse_url
 T = TypeVar("T")
 
 _LOOKAHEAD = 32
-"""Outcomes held for each lane, so that the others go on while the next one in order is stalled."""
+"""Outcomes held for each concurrent read, so that the others go on while the next one in order is stalled."""
 
 
 async def in_order(
     urls: Iterable[str], work: Callable[[str], Awaitable[T]], concurrency: int, per_host: int
 ) -> AsyncGenerator[T | ReaderError]:
-    lanes, hosts = asyncio.Semaphore(concurrency), LocalGate()
+    slots, hosts = asyncio.Semaphore(concurrency), LocalGate()
 
     async def attempt(url: str) -> T | ReaderError:
-        # Waiting here, not in the client, keeps the queue for a busy host out of the lanes and off the clock.
-        async with hosts.hold(_authority(url), per_host), lanes:
+        # Waiting here, not in the client, keeps the queue for a busy host out of the slots and off the clock.
+        async with hosts.hold(_authority(url), per_host), slots:
             try:
                 return await work(url)
             except ReaderError as error:

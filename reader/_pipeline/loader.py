@@ -1,4 +1,4 @@
-"""Decides whether a read is served by the cache, joins one in flight, or goes to the network."""
+"""Decides whether a read is served by the cache, joins one in progress, or goes to the network."""
 
 import asyncio
 import copy
@@ -34,7 +34,7 @@ class _Fetched(NamedTuple):
 
 
 @dataclass(eq=False, repr=False)
-class _Flight:
+class _SharedFetch:
     task: asyncio.Task[_Fetched]
     deadline: Deadline
     waiting: int = 0
@@ -47,7 +47,7 @@ class Loader:
         self._guard = guard
         self._gate = gate
         self._acquire = acquire
-        self._flights: dict[tuple[object, ...], _Flight] = {}
+        self._running: dict[tuple[object, ...], _SharedFetch] = {}
 
     async def load(self, asked: str, url: URL, options: ReadOptions, purpose: Purpose) -> Page:
         deadline, key = Deadline(options.timeout), self._key(url, options)
@@ -104,24 +104,24 @@ class Loader:
         """One fetch for all who want it. It lasts while anyone waits, so a caller that gives up costs only itself."""
         name = key, refresh, purpose
         while True:
-            flight = self._flights.get(name)
-            if flight is None or flight.task.done():
+            shared = self._running.get(name)
+            if shared is None or shared.task.done():
                 task = asyncio.create_task(self._fetch(key, refresh, url, options, purpose, deadline))
-                flight = self._flights[name] = _Flight(task, deadline)
-            flight.waiting += 1
+                shared = self._running[name] = _SharedFetch(task, deadline)
+            shared.waiting += 1
             try:
-                return await asyncio.shield(flight.task)
+                return await asyncio.shield(shared.task)
             except ReaderError as error:
                 # The first caller's time may have been shorter than ours.
-                if not isinstance(error, Timeout) or flight.deadline is deadline:
+                if not isinstance(error, Timeout) or shared.deadline is deadline:
                     raise copy.copy(error) from error.__cause__
             finally:
-                flight.waiting -= 1
-                if not flight.waiting:
-                    if self._flights.get(name) is flight:
-                        del self._flights[name]
-                    flight.task.cancel()
-                    flight.task.add_done_callback(collect_failure)
+                shared.waiting -= 1
+                if not shared.waiting:
+                    if self._running.get(name) is shared:
+                        del self._running[name]
+                    shared.task.cancel()
+                    shared.task.add_done_callback(collect_failure)
 
     async def _fetch(
         self, key: str, refresh: bool, url: URL, options: ReadOptions, purpose: Purpose, deadline: Deadline

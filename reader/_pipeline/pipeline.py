@@ -58,7 +58,7 @@ class Pipeline:
         to_quote: bool = False,
     ) -> Page:
         """The whole page behind `url`, before any view of it. See `Purpose` for the keywords."""
-        purpose = Purpose(on_redirect or options.on_redirect, to_quote or options.to_quote)
+        purpose = Purpose(on_redirect, to_quote)
         try:
             if not isinstance(url, str):
                 raise InvalidURL(f"An address must be text, not {type(url).__name__}.")

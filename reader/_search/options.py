@@ -1,8 +1,9 @@
 """The options of search, research and summaries. The marks are those of `ReadOptions`."""
 # ruff: noqa: RUF009  (it cannot see that an aliased Literal is immutable)
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypedDict
 
 from reader._declared import declare
 from reader._errors import UsageError
@@ -41,6 +42,31 @@ class ResearchOptions(_Common):
 @dataclass(frozen=True, slots=True, kw_only=True)
 class SummaryOptions(_Common):
     prompt: str | None = declare(None, "What to ask about the page.", most=20_000, tool=True)
+
+
+class SummaryKeywords(TypedDict, total=False):
+    """The options as keywords, for editors and type checkers. A test keeps the two alike."""
+
+    provider: str | None
+    max_chars: int | None
+    format: Literal["markdown", "json"] | None
+    refresh: bool | None
+    timeout: float | None
+
+
+class _FilterKeywords(SummaryKeywords, total=False):
+    recency: Recency | None
+    include_domains: str | Sequence[str] | None
+    exclude_domains: str | Sequence[str] | None
+
+
+class SearchKeywords(_FilterKeywords, total=False):
+    max_results: int | None
+
+
+class ResearchKeywords(_FilterKeywords, total=False):
+    site: str | None
+    max_pages: int | None
 
 
 def checked_query(query: object, noun: str) -> str:

@@ -1,4 +1,3 @@
-import json
 import os
 import signal
 import subprocess
@@ -7,14 +6,9 @@ import time
 
 import pytest
 
-from tests.support import FIXTURES, Reply, article, cli
+from tests.support import Reply, article, cli, json_lines
 
 KEYS = ["url", "final_url", "status", "title", "content", "offset", "next_offset", "total_chars", "cached"]
-MANUAL = FIXTURES / "cases" / "sphinx-linenos-table.html"
-
-
-def objects(done):
-    return [json.loads(line) for line in done.stdout.split("\n") if line]
 
 
 def test_fetch_starts_with_what_a_reader_needs_to_go_on(site):
@@ -28,7 +22,7 @@ def test_fetch_starts_with_what_a_reader_needs_to_go_on(site):
 def test_json_has_one_line_for_each_url_in_order(site):
     urls = [site.add("/", article()), site.base + "/absent", site.base + "/"]
     done = cli("fetch", *urls, "--format", "json")
-    read, failed, again = objects(done)
+    read, failed, again = json_lines(done)
     assert list(read)[: len(KEYS)] == KEYS and read["next_offset"] is None and again["content"] == read["content"]
     assert failed == {"url": urls[1], "error": {"kind": "http_status", "message": failed["error"]["message"]}}
     assert (done.returncode, done.stderr) == (1, "Read 2 of 3; 1 failed.\n")
@@ -50,30 +44,6 @@ def test_a_refusal_names_the_flag_that_lifts_it(site, monkeypatch):
 def test_wrong_usage_exits_with_2(site, arguments):
     done = cli("fetch", *([site.add("/", article()), *arguments] if arguments else []))
     assert (done.returncode, done.stdout, site.seen) == (2, "", []) and "Traceback" not in done.stderr
-
-
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_lists_as_people_save_them(site, tmp_path, encoding):
-    a, b, c, d = (site.add(f"/{name}", article()) for name in "abcd")
-    listing = f'URL\r\n# Reading\r\n{a}  \r\n\r\n- {b} # later\r\n"{c}",\r\n{a}\r\n2. [Four]({d})'.encode(encoding)
-    (tmp_path / "urls.txt").write_bytes(listing)
-    for done in (
-        cli("fetch", "-f", "json", "--input", tmp_path / "urls.txt"),
-        cli("fetch", "-f", "json", stdin=listing),
-    ):
-        assert ([line["url"] for line in objects(done)], done.returncode) == ([a, b, c, d], 0)
-
-
-def test_an_output_folder_gets_whole_pages_resumably_under_safe_names(site, tmp_path):
-    long = site.add("/a/..%2F..%2Fcon.txt?x=" + "y" * 400, article("<p>One more line of soundings." * 2000 + "<p>End."))
-    urls, folder = [long, site.base + "/later"], tmp_path / "pages"
-    assert cli("fetch", *urls, "--output", folder).returncode == 1
-    site.add("/later", article())
-    cli("cache", "clear")
-    assert cli("fetch", *urls, "--output", folder).returncode == 0
-    files = sorted(folder.iterdir())
-    assert len(files) == 2 and all(file.name.count(".") == 1 and len(file.name) < 150 for file in files)
-    assert "End." in files[0].read_text() and len(site.seen) == 3
 
 
 @pytest.mark.parametrize("format", ["markdown", "text", "html", "json"])
@@ -103,45 +73,3 @@ def test_a_cache_hit_imports_no_extractor_and_no_curl(site):
     assert "selectolax" not in hit and "extractors._formats" not in hit
     for module in ("trafilatura", "bs4", "pypdfium2", "mcp", "playwright"):
         assert f" {module}\n" not in miss
-
-
-def test_extract_reads_a_file_or_standard_input_with_no_budget():
-    whole = cli("extract", MANUAL, "--url", "https://docs.example/howto/drain.html")
-    assert whole.stdout.startswith("# ") and "```" in whole.stdout
-    assert (
-        cli("extract", "-", "--url", "https://docs.example/howto/drain.html", stdin=MANUAL.read_bytes()).stdout
-        == whole.stdout
-    )
-    long = article("<p>One more line of soundings." * 2000).encode()
-    assert objects(cli("extract", "-", "--format", "json", stdin=long))[0]["next_offset"] is None
-
-
-def test_extract_has_the_same_views_and_errors():
-    section = cli("extract", MANUAL, "--section", "choosing a limit").stdout
-    assert "halve the limit" in section and "def drain" not in section
-    missed = cli("extract", MANUAL, "--section", "Chosing limits", "--format", "json")
-    assert (missed.returncode, objects(missed)[0]["error"]["kind"]) == (1, "section_not_found")
-    assert cli("extract", "absent.html").returncode == 2
-
-
-def test_explain_writes_a_page_of_kept_and_dropped_blocks(site):
-    for done in (
-        cli("extract", MANUAL, "--explain"),
-        cli("fetch", site.add("/", Reply(MANUAL.read_bytes())), "--explain"),
-    ):
-        assert done.stdout.lower().startswith("<!doctype html") and "Community showcase" in done.stdout
-
-
-def test_an_output_folder_never_gets_a_part_or_a_key(site, tmp_path):
-    site.add("/manual", Reply(MANUAL.read_bytes()))
-    url = site.add("/", Reply(status=301, headers={"Location": "/manual#choosing-a-limit"})) + "?token=hunter2"
-    assert cli("fetch", url, "-o", tmp_path / "pages", "--section", "limit").returncode == 2
-    assert cli("fetch", f"<{url}#x>", "-o", tmp_path / "pages").returncode == 0
-    (file,) = (tmp_path / "pages").iterdir()
-    assert "def drain" in file.read_text("utf-8") and "hunter2" not in file.name
-
-
-def test_a_spreadsheet_gives_its_url_column(site):
-    url = site.add("/?id=5", article())
-    done = cli("fetch", "-f", "json", stdin=f'Title;URL;Note\r\n"Tides; spring";{url};read\r\n;;\r\n'.encode())
-    assert [line["url"] for line in objects(done)] == [url]

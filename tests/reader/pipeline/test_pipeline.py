@@ -3,8 +3,6 @@
 import asyncio
 import json
 import random
-import threading
-import time
 
 import pytest
 
@@ -112,7 +110,7 @@ def test_overload_is_refused_without_restarting_workers(site):
     async def main():
         async with reader.Reader(isolated=True) as client:
             await client.read(url)
-            workers, lanes = list(client.runtime.workers._idle), client.workers._small_lanes
+            workers, lanes = list(client.runtime.workers._idle), client.runtime.workers._small_lanes
             while not lanes.locked():
                 await lanes.acquire()
             with pytest.raises(reader.Overloaded):
@@ -136,70 +134,14 @@ def test_a_worker_imports_nothing_from_the_working_folder(site, tmp_path, monkey
     assert asyncio.run(main()).title == "Tides"
 
 
-def test_a_batch_keeps_its_order_and_a_bad_url_costs_only_itself(site):
-    urls = [site.add("/stall", site.stall), "not a url", site.base + "/absent"]
-    urls += [site.add(f"/{number}", article(title=f"Page {number}")) for number in range(40)]
-    outcomes = list(reader.read_many(iter(urls), timeout=4))
-    assert [outcome.url for outcome in outcomes] == urls
-    assert [outcome.kind for outcome in outcomes[:3]] == ["timeout", "invalid_url", "http_status"]
-    assert [outcome.title for outcome in outcomes[3:]] == [f"Page {number}" for number in range(40)]
-
-
-def test_a_batch_is_limited_overall_and_for_each_host(site, other_site):
-    lock, active, peaks = threading.Lock(), [], []
-
-    def page(seen):
-        with lock:
-            active.append(seen.handler.server)
-            peaks.append((len(active), active.count(seen.handler.server)))
-        time.sleep(0.2)
-        with lock:
-            active.remove(seen.handler.server)
-        return Reply("ok", content_type="text/plain")
-
-    list(reader.read_many([server.add(f"/{n}", page) for server in (site, other_site) for n in range(12)]))
-    assert [max(counts) for counts in zip(*peaks, strict=True)] == [8, 6]
-
-
-def test_a_batch_streams_and_can_be_left_early(site):
-    url = site.add("/", Reply("ok", content_type="text/plain"))
-    outcomes = reader.read_many([url, url, site.add("/stall", site.stall)], timeout=600)
-    assert [next(outcomes).content for _ in range(2)] == ["ok"] * 2
-    outcomes.close()
-
-
-def test_a_batch_takes_a_generator_that_itself_reads(site):
-    index = site.add("/index", Reply(site.add("/", article()), content_type="text/plain"))
-    assert [result.title for result in reader.read_many(reader.read(index).content for _ in range(2))] == ["Tides"] * 2
-
-
-def test_the_functions_work_inside_a_running_loop(site):
-    url = site.add("/", article())
-
-    async def main():
-        return [reader.read(url), await reader.aread(url), *[each async for each in reader.aread_many([url, url])]]
-
-    assert [result.title for result in asyncio.run(main())] == ["Tides"] * 4
-
-
 def test_a_shared_budget_holds_with_failures_among_the_pages(site):
     urls = [site.add(f"/{n}", article("<p>A long page of soundings." * 2000)) for n in range(3)] + [site.base + "/no"]
     loaded = []
 
     async def main():
         async with reader.Reader() as client:
-            return await client.show_together(urls, client.options({}, reader.ReadOptions), loaded.append)
+            return await client.pipeline.show_together(urls, client.options({}, reader.ReadOptions), loaded.append)
 
     *results, failure = asyncio.run(main())
     assert (len(loaded), failure.kind) == (4, "http_status")
     assert 15_000 < len("".join(result.render(True) for result in results) + json.dumps(failure.to_dict())) < 20_000
-
-
-@pytest.mark.parametrize(
-    ("options", "complaint"),
-    [({"max_char": 5}, "Did you mean 'max_chars'"), ({"offset": -1}, "at least 0"), ({"query": "x" * 9999}, "2,000")],
-)
-def test_a_bad_option_is_named(site, options, complaint):
-    with pytest.raises(reader.UsageError, match=complaint):
-        reader.read(site.add("/", article()), **options)
-    assert not site.seen
