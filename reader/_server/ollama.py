@@ -1,5 +1,7 @@
 """The form of Ollama's web API. Like the original, it ignores arguments that it does not know."""
 
+from typing import Any
+
 from starlette.requests import Request
 from starlette.responses import Response
 
@@ -24,7 +26,7 @@ async def web_fetch(request: Request) -> Response:
 
 async def web_search(request: Request) -> Response:
     arguments = await arguments_of(request)
-    count = arguments.get("max_results") or _DEFAULT_RESULTS
+    count: Any = arguments.get("max_results") or _DEFAULT_RESULTS
     if isinstance(count, int | float):
         count = min(count, _MOST_RESULTS)
     found = await service_of(request).search(take_text(arguments, "query"), max_results=count, max_chars=0)

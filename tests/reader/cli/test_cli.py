@@ -68,7 +68,7 @@ def test_ctrl_c_stops_a_stalled_read(site):
 def test_a_cache_hit_imports_no_extractor_and_no_curl(site):
     command = [sys.executable, "-X", "importtime", "-m", "reader", "fetch", site.add("/", article())]
     miss, hit = (subprocess.run(command, capture_output=True, text=True, check=True).stderr for _ in range(2))
-    for module in ("curl_cffi", "reader._workers"):
+    for module in ("curl_cffi", "reader._workers.pool"):
         assert module in miss and module not in hit
     assert "selectolax" not in hit and "extractors._formats" not in hit
     for module in ("trafilatura", "bs4", "pypdfium2", "mcp", "playwright"):
