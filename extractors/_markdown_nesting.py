@@ -33,7 +33,7 @@ class Nesting(NamedTuple):
     """The same, without the items that the line itself opens."""
 
 
-def nest(before: tuple[int, ...], prefix: str, *, is_blank: bool, is_mdx: bool) -> Nesting:
+def nest(before: tuple[int, ...], prefix: str, is_blank: bool, is_mdx: bool) -> Nesting:
     """`prefix` is a line's indentation and markers, and `is_blank` says that nothing follows them."""
     prefix = prefix.expandtabs(4)
     deepest_indent = len(prefix) if is_mdx else 3

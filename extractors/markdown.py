@@ -39,6 +39,10 @@ _LINE = re.compile(
     """,
     re.MULTILINE | re.VERBOSE,
 )
+# Most blocks are of this kind, and need none of the other tests.
+_ONE_LINE_PARAGRAPH = re.compile(
+    r"(?P<prefix> [ ]*+ (?:-[ ])?+ ) (?= [A-Za-z\[] | `[^`] | \*\*[^\s*] ) (?P<line> [^\n]*+\n ) \n++", re.VERBOSE
+)
 _BLANK_LINES = re.compile(r"[ \t\r\n]*\n")
 _MAY_END_PARAGRAPH = re.compile(r"\n(?=[ \t]*+(?:[-*+_=>#`~<|\r\n]|[0-9]{1,9}[.)]|\Z))")
 _UNDERLINE = re.compile(r"(?P<prefix>[ \t>]*+)(?P<mark>=++|-++)[ \t\r]*+$", re.MULTILINE)
@@ -89,38 +93,39 @@ class _Scanner:
         self._text = text
         self._containers: tuple[int, ...] = ()
         self._is_mdx = False
-        self._nestings: dict[tuple[object, ...], Nesting] = {}
+        # A text has few different prefixes.
+        self._nest = lru_cache(maxsize=1024)(nest)
         self._next_closers: dict[re.Pattern[str], int] = {}
 
     def blocks(self, start: int) -> Iterator[MarkdownBlock]:
         text = self._text
-        while True:
-            if blank := _BLANK_LINES.match(text, start):
-                start = blank.end()
-                if QUOTE in self._containers:
-                    self._containers = self._containers[: self._containers.index(QUOTE)]
-            if start >= len(text):
-                return
+        while start < len(text):
+            if simple := _ONE_LINE_PARAGRAPH.match(text, start):
+                nesting = self._nest(self._containers, simple["prefix"], False, self._is_mdx)
+                if not nesting.is_code:
+                    self._containers = nesting.containers
+                    content, end = simple.span("line")
+                    yield MarkdownBlock("paragraph", start, content, end, "", nesting)
+                    start = simple.end()
+                    continue
             line, nesting = self._line(start)
             self._containers = nesting.containers
             content = line.end("prefix")
             if line.lastgroup == "blank" and not (nesting.opens_item or nesting.is_code):
                 start = self._line_end(content)
-                continue
-            kind, end, mark = self._read(line, nesting, content)
-            yield MarkdownBlock(kind, start, content, end, mark, nesting)
-            start = end
+            else:
+                kind, end, mark = self._read(line, nesting, content)
+                yield MarkdownBlock(kind, start, content, end, mark, nesting)
+                start = end
+            if blank := _BLANK_LINES.match(text, start):
+                start = blank.end()
+                if QUOTE in self._containers:
+                    self._containers = self._containers[: self._containers.index(QUOTE)]
 
     def _line(self, start: int) -> tuple[re.Match[str], Nesting]:
         line = _LINE.match(self._text, start)
         assert line
-        return line, self._nest(line["prefix"], line.lastgroup == "blank")
-
-    def _nest(self, prefix: str, is_blank: bool) -> Nesting:
-        key = (self._containers, prefix, is_blank, self._is_mdx)
-        if (nesting := self._nestings.get(key)) is None:
-            nesting = self._nestings[key] = nest(self._containers, prefix, is_blank=is_blank, is_mdx=self._is_mdx)
-        return nesting
+        return line, self._nest(self._containers, line["prefix"], line.lastgroup == "blank", self._is_mdx)
 
     def _read(self, line: re.Match[str], nesting: Nesting, content: int) -> tuple[BlockKind, int, str]:
         """The kind, the end and the mark of the block that `line` starts."""
@@ -155,7 +160,8 @@ class _Scanner:
             position = found.end()
             if text.startswith("\n", position):
                 return "paragraph", position, ""
-            if (underline := _UNDERLINE.match(text, position)) and self._nest(underline["prefix"], False).is_level:
+            underline = _UNDERLINE.match(text, position)
+            if underline and self._nest(self._containers, underline["prefix"], False, self._is_mdx).is_level:
                 return "underlined heading", self._line_end(position), underline["mark"]
             if self._interrupts(*self._line(position)):
                 return "paragraph", position, ""

@@ -141,11 +141,11 @@ class _TreeBuilder:
         for found in scan_blocks(self.text, reached):
             if len(blocks) >= MOST_BLOCKS or len(parts) >= MOST_PARTS:
                 return reached
-            while self.part.indent > found.nesting.outer_margin:
-                self._close(found.start)
-            kind, reached = self._place(found), found.end
-            fence = found.mark if found.kind in _CODE_KINDS else ""
-            blocks.append(Block(found.start, reached, kind, self.part, found.nesting.margin, fence))
+            syntax, start, _, reached, mark, nesting = found
+            while self.part.indent > nesting.outer_margin:
+                self._close(start)
+            kind = "text" if syntax == "paragraph" and not nesting.opens_item else self._place(found)
+            blocks.append(Block(start, reached, kind, self.part, nesting.margin, mark if kind == "code" else ""))
         return len(self.text)
 
     def _place(self, found: MarkdownBlock) -> Kind:
@@ -178,7 +178,10 @@ class _TreeBuilder:
         return (
             item.end - item.content < _LONGEST_TERM
             and self.text.startswith((" " * item.nesting.margin, "\t"), blank.end())
-            and _TERM_END.search(self.text, max(item.content, item.end - 400), item.end) is not None
+            and (
+                self.text.endswith(("**\n", "`\n"), item.content, item.end)
+                or _TERM_END.search(self.text, max(item.content, item.end - 400), item.end) is not None
+            )
         )
 
     def _open(self, found: MarkdownBlock, source: str, level: int) -> None:
