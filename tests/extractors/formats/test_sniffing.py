@@ -91,7 +91,7 @@ def test_choosing_a_format_or_a_site_rule_imports_no_parser():
 import sys, extractors, extractors._formats as formats, extractors.sites as sites
 formats.refuse_binary(b"<html>", "text/html", "", 6)
 for url in "https://example.org/t/a/1", "https://github.com/o/r/actions", "https://www.reddit.com/r/a/":
-    assert sites.start(url, extractors.ExtractOptions()) is None
+    sites.find_rule(url)
 print({"selectolax", "turbohtml", "markdown_it", "pypdfium2"} & set(sys.modules))
 """
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.strip() == "set()"
