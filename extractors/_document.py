@@ -53,8 +53,10 @@ class Document:
     """Each fragment id, with the offset of the line in `markdown` on which its heading or block starts."""
     notes: tuple[str, ...] = ()
     """Whole sentences about what was removed or may be missing."""
+    partial: bool = False
+    """A limit, a deadline or a failed request left content out. A note says what."""
     hurried: bool = False
-    """Its end was left out for lack of time."""
+    """It is partial for lack of time."""
     dropped: str = ""
     """The visible text that selection left out, so that a search can tell "absent" from "dropped"."""
     links: Mapping[str, str] = field(default_factory=dict)

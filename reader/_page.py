@@ -27,3 +27,9 @@ class Page:
     """Sentences about this read, beside the document's own."""
     previous: Document | None = None
     """After a refresh: the cached copy that this one replaced."""
+    stale: bool = False
+    """The site is down, so this is a copy that it could not confirm. A note says so."""
+
+    @property
+    def partial(self) -> bool:
+        return self.document.partial or self.document.hurried

@@ -74,6 +74,10 @@ class Result:
     view: Literal["slice", "passages", "matches", "outline", "diff"] = "slice"
     end: int = 0
     """The end of the range that was shown or, for the other views, covered."""
+    partial: bool = False
+    """A limit, a deadline or a failed request left some of the page unread. A note says what."""
+    stale: bool = False
+    """The site is down, so this is a cached copy that it could not confirm."""
     age: int = 0
     """Seconds since the site last confirmed this content."""
     author: str | None = None
@@ -145,8 +149,12 @@ class Result:
             shown = f"Showing {count} of {count + self.hidden} {noun} in {span}."
         if self.next_offset is not None:
             shown += f" Next offset: {self.next_offset}."
-        elif self.view == "slice":
-            shown += " End of page." if self.end == self.total_chars else " End of section."
+        elif self.view == "slice" and self.end != self.total_chars:
+            shown += " End of section."
+        elif self.view == "slice" and not self.partial:
+            shown += " End of page."
+        if self.partial:
+            shown += " Partial: some of the page could not be read."
         return f"{shown} Cached {_duration(self.age)} ago." if self.cached else shown
 
 

@@ -102,6 +102,8 @@ class Viewer:
             end=scope.end,
             total_chars=len(document.markdown),
             cached=page.cached,
+            partial=page.partial,
+            stale=page.stale,
             age=max(0, int(time.time() - page.fetched_at)) if page.cached else 0,
             author=document.author,
             published=document.published,

@@ -43,7 +43,7 @@ def read_pdf(body: bytes, url: str, content_type: str, options: ExtractOptions, 
     date = _DATE.match(contents.metadata["CreationDate"])
     published = "-".join(date.groups()) if date else None
     document = draft.finish("pdf", title=title or _largest_heading(pages[0]), author=author, published=published)
-    return replace(document, hurried=contents.hurried)
+    return replace(document, partial=bool(contents.unread or contents.damaged), hurried=contents.hurried)
 
 
 def _link_line(draft: Draft, page: Page, listed: set[str]) -> str:
