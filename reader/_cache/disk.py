@@ -7,7 +7,7 @@ import sqlite3
 import threading
 import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -72,6 +72,13 @@ class DiskStore:
                     cache.cull()
                 return True
         return False
+
+    def update(self, key: str, change: Callable[[bytes | None], bytes | None], ttl: float) -> None:
+        with self._writing, self._using() as cache, cache.transact():
+            value = cache.get(key)
+            changed = change(value if isinstance(value, bytes) else None)
+            if changed is not None:
+                cache.set(key, changed, expire=ttl)
 
     def delete(self, key: str) -> None:
         with suppress(CacheError), self._using() as cache:

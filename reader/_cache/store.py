@@ -1,5 +1,6 @@
 """The small interface behind which the cache's bytes live."""
 
+from collections.abc import Callable
 from typing import Protocol
 
 
@@ -14,6 +15,9 @@ class Store(Protocol):
 
     def set(self, key: str, value: bytes, ttl: float) -> bool:
         """Whether the value was stored."""
+
+    def update(self, key: str, change: Callable[[bytes | None], bytes | None], ttl: float) -> None:
+        """Atomically store what `change` makes of the value, unless that is None. Raises CacheError."""
 
     def delete(self, key: str) -> None: ...
 

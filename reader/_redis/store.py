@@ -11,6 +11,7 @@ from reader._redis.connection import link_to
 
 if TYPE_CHECKING:
     from redis import Redis
+    from redis.client import Pipeline
 
 _PREFIX = "reader:cache:"
 _KEYS_AT_ONCE = 1000
@@ -28,8 +29,18 @@ class RedisStore:
 
     def set(self, key: str, value: bytes, ttl: float) -> bool:
         with suppress(CacheError):
-            return bool(self._link.run(lambda redis: redis.set(_PREFIX + key, value, px=max(1, math.ceil(ttl * 1000)))))
+            return bool(self._link.run(lambda redis: redis.set(_PREFIX + key, value, px=_milliseconds(ttl))))
         return False
+
+    def update(self, key: str, change: Callable[[bytes | None], bytes | None], ttl: float) -> None:
+        def attempt(transaction: "Pipeline") -> None:
+            changed = change(cast(bytes | None, transaction.get(_PREFIX + key)))
+            transaction.multi()
+            if changed is not None:
+                transaction.set(_PREFIX + key, changed, px=_milliseconds(ttl))
+
+        # The client makes another attempt if someone else wrote the key in the meantime.
+        self._link.run(lambda redis: redis.transaction(attempt, _PREFIX + key))
 
     def delete(self, key: str) -> None:
         with suppress(CacheError):
@@ -60,3 +71,7 @@ class RedisStore:
             return pipeline.execute()
 
         return self._link.run(run_all)
+
+
+def _milliseconds(seconds: float) -> int:
+    return max(1, math.ceil(seconds * 1000))
