@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 from extractors._document import Document, ExtractKeywords, ExtractOptions
 from extractors._errors import (
     AccessWall,
+    BadSelector,
     BotWall,
     EmptyShell,
     Moved,
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "AccessWall",
+    "BadSelector",
     "BotWall",
     "Document",
     "EmptyShell",

@@ -15,6 +15,14 @@ class ExtractOptions:
     remove_images: bool = False
     remove_links: bool = False
     list_links: bool = False
+    selector: str | None = None
+    remove_selector: str | None = None
+    raw: bool = False
+
+    @property
+    def needs_markup(self) -> bool:
+        """Whether only the page's own markup will do, and no other edition of its content."""
+        return bool(self.selector or self.remove_selector or self.raw)
 
 
 class ExtractKeywords(TypedDict, total=False):
@@ -26,6 +34,9 @@ class ExtractKeywords(TypedDict, total=False):
     remove_images: bool
     remove_links: bool
     list_links: bool
+    selector: str | None
+    remove_selector: str | None
+    raw: bool
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -6,6 +6,7 @@ NoContent               nothing readable was found
 ├── EmptyShell          scripts would have built the page
 ├── Moved               the page only forwards to another address
 ├── UnsupportedType     a binary that we do not read
+├── BadSelector         the selector is not CSS, or the document is not HTML
 ├── Unreadable          a type that we read, but damaged, encrypted or scanned
 └── TooComplex          past a stated limit of size or nesting
 """
@@ -37,6 +38,10 @@ class Moved(NoContent):
 
 class UnsupportedType(NoContent):
     kind = "unsupported_type"
+
+
+class BadSelector(NoContent):
+    kind = "invalid_option"
 
 
 class Unreadable(NoContent):

@@ -45,6 +45,9 @@ class ReadOptions:
 
     whole_page: bool = declare(False, "Keep menus, sidebars and all other visible text.", tool=True, view=True)
     include_replies: bool = declare(False, "Keep comments under an article.", tool=True, view=True, setting=True)
+    selector: str | None = declare(None, "CSS: read only what matches.", most=1_000, tool=True, view=True)
+    remove_selector: str | None = declare(None, "CSS: leave out what matches.", most=1_000, view=True)
+    raw: bool = declare(False, "Return the source as served.", tool=True, view=True)
     remove_images: bool = declare(False, "Leave images out.", view=True, setting=True)
     remove_links: bool = declare(False, "Keep the text of links but not their targets.", view=True, setting=True)
     list_links: bool = declare(False, "Also list every link on the page, in JSON results.", view=True)
@@ -85,6 +88,9 @@ class KeywordsAfterQuery(TypedDict, total=False):
     diff: bool | None
     whole_page: bool | None
     include_replies: bool | None
+    selector: str | None
+    remove_selector: str | None
+    raw: bool | None
     remove_images: bool | None
     remove_links: bool | None
     list_links: bool | None

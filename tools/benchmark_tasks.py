@@ -94,12 +94,17 @@ async def run_tasks(client: Client, base: str, verbose: bool) -> None:
         print(f"{name}: {answered} of {len(outcomes)} answered, {at_once} at once; {calls} calls; {characters:,} chars")
 
 
+def sample(docs: Path, pattern: str) -> list[str]:
+    files = sorted(docs.glob(pattern))
+    return [file.relative_to(docs).as_posix() for file in files[:: len(files) // _PAGES_OF_A_MANUAL + 1]]
+
+
 async def measure_paging(client: Client, base: str, docs: Path) -> None:
     all_read = all_bare = 0
     for pattern in MANUALS:
-        files, read, bare = sorted(docs.glob(pattern)), 0, 0
-        for file in files[:: len(files) // _PAGES_OF_A_MANUAL + 1]:
-            url, offset = f"{base}/{file.relative_to(docs).as_posix()}", "0"
+        read = bare = 0
+        for page in sample(docs, pattern):
+            url, offset = f"{base}/{page}", "0"
             whole = json.loads(await fetch(client, url=url, format="json", max_chars=0))
             if "error" in whole or whole["next_offset"]:
                 continue

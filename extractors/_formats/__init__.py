@@ -3,6 +3,7 @@
 from importlib import import_module
 
 from extractors._document import Document, ExtractOptions
+from extractors._errors import BadSelector
 from extractors._formats.sniffing import HEAD_BYTES, refuse_binary, sniff, type_of_name
 
 __all__ = ["HEAD_BYTES", "read_as", "refuse_binary", "sniff", "type_of_name"]
@@ -26,6 +27,12 @@ def read_as(
     """Read `body` in the format that `sniff` named."""
     if name == "binary":
         refuse_binary(body[:HEAD_BYTES], content_type, url, len(body))
+    if options.selector and name != "html":
+        raise BadSelector(f"A selector needs HTML, and this document is {name}. Leave it out, and use section or find.")
+    if options.raw:
+        from extractors._formats.raw import read_raw
+
+        return read_raw(name, body, url, content_type, options)
     module, function = _READERS[name]
     # Only a PDF takes long enough, and has parts enough, to stop half way.
     more = (seconds,) if name == "pdf" else ()

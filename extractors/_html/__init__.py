@@ -14,6 +14,7 @@ from extractors._html.judging.prose import read_prose
 from extractors._html.metadata.fields import list_links
 from extractors._html.prepare import Prepared, prepare_fragment, prepare_html
 from extractors._html.selection import select
+from extractors._html.selectors import keep_marked, remove_marked, with_marks
 from extractors._html.thread_writer import PostMarkup, append_posts
 from extractors._html.writer import Written, write
 from extractors.text import count_words, has_invisible, html_as_utf8, strip_invisible
@@ -48,9 +49,13 @@ def _without_collecting() -> Iterator[None]:
 def extract_html(body: bytes, url: str, content_type: str, options: ExtractOptions) -> Document:
     start = time.thread_time()
     html = html_as_utf8(body, content_type)
+    if options.selector or options.remove_selector:
+        html = with_marks(html, options)
     page = prepare_html(html, url)
     size = len(page.text)
     is_short = size < 20 * _SHORT_PAGE and size - sum(map(page.text.count, " \t\n")) < _SHORT_PAGE
+    if options.selector:
+        return _read_matches(page, html, url, options, is_short)
     document = _read(_judge(page, html, url) if is_short else page, url, options)
     is_thin = document.word_count < (_CREDIBLE_WORDS if is_short else _THIN_WORDS)
     if (
@@ -80,6 +85,10 @@ def _judge(page: Prepared, html: bytes, url: str) -> Prepared:
 def _read(page: Prepared, url: str, options: ExtractOptions) -> Document:
     links = list_links(page.body, page.base_url) if options.list_links else {}
     dropped = ""
+    if options.remove_selector:
+        remove_marked(page.body)
+    if options.selector:
+        keep_marked(page.body, options.selector)
     if options.engine == "classic":
         written = Written(classic_markdown(page.body, page.base_url, options), {})
     else:
@@ -102,6 +111,16 @@ def _read(page: Prepared, url: str, options: ExtractOptions) -> Document:
         links=links,
         alternate=page.declared.alternate,
     )
+
+
+def _read_matches(page: Prepared, html: bytes, url: str, options: ExtractOptions, is_short: bool) -> Document:
+    """A wall is still a wall, and a shell may get its matches from a browser."""
+    if is_short:
+        _judge(prepare_html(html, url), html, url)
+    document = _read(page, url, replace(options, whole_page=True, engine="default"))
+    if not document.markdown:
+        raise NoContent(f"What matches the selector {options.selector!r} shows no text. Add raw to get its markup.")
+    return document
 
 
 def _read_again(thin: Document, html: bytes, url: str, options: ExtractOptions) -> Document:

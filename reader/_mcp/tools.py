@@ -62,6 +62,7 @@ FETCH = Tool(
         "context_chars",
         "max_matches",
         "diff",
+        "remove_selector",
         "remove_images",
         "remove_links",
         "list_links",

@@ -66,6 +66,9 @@ class Acquisition:
 
     async def run(self, stale: Snapshot | None) -> Snapshot:
         """A new snapshot, or `stale` renewed if the site confirms it."""
+        needs_markup = self._options.extraction().needs_markup
+        if self._options.provider and needs_markup:
+            raise UsageError("A remote reader gives no markup, which raw and selectors need. Leave out provider.")
         if self._options.provider:
             return await self._read_remotely(self._options.provider)
         if stale and stale.validators:
@@ -75,7 +78,7 @@ class Acquisition:
         try:
             return await self._by_site_rule(self._url.href) or await self._read_locally(stale)
         except (extractors.BotWall, extractors.EmptyShell) as failure:
-            if not self._settings.remote_readers or self._options.headers or self._trail.private:
+            if not self._settings.remote_readers or self._options.headers or self._trail.private or needs_markup:
                 raise
             try:
                 return await self._read_remotely(None)
@@ -149,6 +152,8 @@ class Acquisition:
         # With custom headers the caller wants the page as that login sees it, which no public API gives.
         if self._options.headers or self._options.render == "always" or self._site_rule_failed:
             return None
+        if self._options.extraction().needs_markup:
+            return None
         try:
             outcome = await read_site(
                 href,
@@ -179,6 +184,8 @@ class Acquisition:
     async def _markdown_edition(self, page: Document, url: URL, request: Request) -> tuple[Document, Response] | None:
         options = self._options
         if not page.alternate or options.whole_page or options.include_replies or options.engine != "default":
+            return None
+        if options.extraction().needs_markup:
             return None
         with suppress(ReaderError, extractors.NoContent):
             target = url.join(page.alternate)

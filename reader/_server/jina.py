@@ -26,8 +26,6 @@ _PASSED_ON = {"x-user-agent": "User-Agent", "x-referer": "Referer", "x-locale": 
 # Going on without these could show the caller's address to a site, or ignore its rules, against their will.
 _REFUSED = ("x-proxy-url", "x-proxy", "x-robots-txt")
 _IGNORED = (
-    "x-target-selector",
-    "x-remove-selector",
     "x-wait-for-selector",
     "x-with-generated-alt",
     "x-with-images-summary",
@@ -122,8 +120,9 @@ def _options(service: Service, headers: dict[str, str]) -> tuple[dict[str, Any],
         sent["Cookie"] = cookies
     options = {
         "format": _FORMS[form],
-        # What a selector would have picked is at least somewhere in the whole page.
-        "whole_page": form != "content" or "x-target-selector" in ignored,
+        "whole_page": form != "content",
+        "selector": headers.get("x-target-selector") or None,
+        "remove_selector": headers.get("x-remove-selector") or None,
         "refresh": _is_on(headers, "x-no-cache"),
         "timeout": _number(headers, "x-timeout") or None,
         "max_chars": (_number(headers, "x-max-tokens") or 0) * _CHARS_PER_TOKEN,

@@ -58,7 +58,7 @@ def test_jina_s_headers(server, site):
     assert "c.png" not in server.get(path, x_retain_images="none").text
     assert f"{site.base}/a" not in server.get(path, x_retain_links="text").text
     assert "See more and more." in server.get(path, x_return_format="text", accept=JSON).json["data"]["text"]
-    assert "Warning: The header X-Target-Selector is not supported" in server.get(path, x_target_selector="p").text
+    assert "Warning: The header X-Wait-For-Selector is not" in server.get(path, x_wait_for_selector="p").text
     assert "The content is cut" in server.get(path, x_max_tokens="20").text
     assert server.get(path, x_token_budget="20").status == 409
     for refused in ({"x_proxy_url": site.base}, {"x_respond_with": "screenshot"}, {"x_timeout": "soon"}):
@@ -128,3 +128,13 @@ def test_pi_ollama_web_search_in_the_real_pi(server, engine, site, tmp_path):
     assert "Harbour pilots" in page.text
     assert absent.failed
     assert "404 Not Found" in absent.text
+
+
+def test_jina_s_selector_headers(server, site):
+    path = "/" + site.add("/chosen", article('<span id="a">Ebb <i>and flow</i></span>'))
+    answer = server.get(path, x_target_selector="#a", x_remove_selector="i")
+    assert answer.text.endswith("Markdown Content:\nEbb\n") and "Warning" not in answer.text
+    assert (server.get(path, x_target_selector="#b").status, server.get(path, x_target_selector="#").status) == (
+        422,
+        400,
+    )
