@@ -76,3 +76,7 @@ class Document:
     """The address of the Markdown edition that the page declares."""
     cost_usd: float | None = None
     """What a paid remote reader is estimated to have charged for it."""
+
+    def __post_init__(self) -> None:
+        if self.hurried:
+            object.__setattr__(self, "partial", True)

@@ -32,4 +32,4 @@ class Page:
 
     @property
     def partial(self) -> bool:
-        return self.document.partial or self.document.hurried
+        return self.document.partial

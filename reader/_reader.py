@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncGenerator, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack
+from weakref import WeakSet
 
 from reader._errors import ReaderError, UsageError
 from reader._net.client import check_headers
@@ -34,7 +35,8 @@ class Reader:
         self._stamp = sources_stamp()
         self.pipeline = Pipeline(load_settings(settings), self.runtime)
         """The one for the present settings."""
-        self._replaced: list[Pipeline] = []
+        self._replaced: WeakSet[Pipeline] = WeakSet()
+        """Those for earlier settings, for as long as reads still run in them."""
 
     async def read(self, url: str, **options: Unpack[ReadKeywords]) -> Result:
         """Read one address. `options` are the fields of `ReadOptions`. Raises `ReaderError`."""
@@ -83,8 +85,8 @@ class Reader:
         stamp = sources_stamp()
         if stamp != self._stamp:
             successor = Pipeline(load_settings(self._overrides), self.runtime)
-            # Reads may still be running in the old one.
-            self._replaced.append(self.pipeline)
+            self._replaced.add(self.pipeline)
+            self.pipeline.store.settle()
             self.pipeline, self._stamp = successor, stamp
 
     @property

@@ -155,7 +155,7 @@ class Result:
             shown += " End of page."
         if self.partial:
             shown += " Partial: some of the page could not be read."
-        return f"{shown} Cached {_duration(self.age)} ago." if self.cached else shown
+        return f"{shown} Cached {duration(self.age)} ago." if self.cached else shown
 
 
 def frame(text: str) -> str:
@@ -212,7 +212,7 @@ def as_json(value: object) -> object:
     return dict(value) if isinstance(value, Mapping) else value
 
 
-def _duration(seconds: int) -> str:
+def duration(seconds: int) -> str:
     for unit, length in (("days", 86_400), ("h", 3_600), ("min", 60)):
         if seconds >= 2 * length:
             return f"{seconds // length} {unit}"

@@ -1,5 +1,6 @@
 """A scripted web site on loopback, and other parts that many tests share."""
 
+import asyncio
 import json
 import os
 import subprocess
@@ -11,6 +12,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+
+import reader
 
 ROOT = Path(__file__).parents[1]
 FIXTURES = ROOT / "fixtures"
@@ -37,6 +40,16 @@ def cli(*arguments, stdin=b"", cwd=None):
     done = subprocess.run(command, input=stdin, capture_output=True, cwd=cwd, timeout=120)
     done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
     return done
+
+
+def read_anew(url, settings=None, **options):
+    """As another process would: with nothing held in memory."""
+
+    async def main():
+        async with reader.Reader(settings) as fresh:
+            return await fresh.read(url, **options)
+
+    return asyncio.run(main())
 
 
 def json_lines(done):

@@ -1,7 +1,7 @@
 """The cache of extracted pages."""
 
-from reader._cache.pages import PageCache, page_key
+from reader._cache.pages import Entry, PageCache, page_key
 from reader._cache.snapshot import Snapshot
 from reader._cache.store import Store
 
-__all__ = ["PageCache", "Snapshot", "Store", "page_key"]
+__all__ = ["Entry", "PageCache", "Snapshot", "Store", "page_key"]

@@ -43,6 +43,8 @@ class _BytesOnly(diskcache.Disk):  # type: ignore[misc]
 
 
 class DiskStore:
+    shared = False
+
     def __init__(self, folder: Path, size_limit: int) -> None:
         self.location = str(folder)
         # A folder with a name that is surely ours, so that clearing or a repair deletes nothing of the user's.
@@ -103,9 +105,13 @@ class DiskStore:
 
     def settle(self) -> None:
         # SQLite's log holds old pages, and the next process would have to replay it.
-        if self._cache is not None:
+        with self._opening:
+            cache, self._cache = self._cache, None
+        if cache is not None:
             with suppress(sqlite3.Error), closing(sqlite3.connect(self._database, timeout=0)) as database:
                 database.executescript("PRAGMA synchronous = OFF; PRAGMA wal_checkpoint(TRUNCATE)")
+            # This closes one thread's connection. Those of the others go with the last reference.
+            cache.close()
 
     @contextmanager
     def _using(self) -> Iterator[diskcache.Cache]:

@@ -6,20 +6,31 @@ a torn or truncated value, and lets a running process skip decoding a document t
 
 import json
 import threading
-from typing import Any
+import time
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from cachetools import LRUCache
 
 from extractors import Document
+from reader._cache.change_log import ChangeLog
 from reader._cache.snapshot import Snapshot
 from reader._cache.store import Store
 from reader._codec import decode_document, digest_of, encode_document
 
-FORMAT_VERSION = 1
-_PAGES = f"v{FORMAT_VERSION}:page:"
+_PAGES = "v1:page:"
 _DOCUMENT = ":document"
 _KEPT_SECONDS = 7 * 86_400
 _MEMORY_CHARS = 24_000_000
+
+
+class Entry(NamedTuple):
+    """One read's place in the cache."""
+
+    href: str
+    key: str
+    request: str
+    """Equal for reads that ask the site the same thing, however they extract the reply."""
 
 
 def page_key(href: str, variant: object) -> str:
@@ -31,10 +42,40 @@ class PageCache:
     def __init__(self, store: Store, ttl: float) -> None:
         self.store = store
         self._ttl = ttl
+        self._kept_seconds = max(_KEPT_SECONDS, 2 * ttl)
+        self._changes = ChangeLog(store if ttl else None, self._kept_seconds)
         self._lock = threading.Lock()
         self._documents: LRUCache[str, Document] = LRUCache(_MEMORY_CHARS, getsizeof=_weight)
         # What may not or could not be stored stays here, so that paging still reads one snapshot.
         self._unstored: LRUCache[str, Snapshot] = LRUCache(_MEMORY_CHARS, lambda held: _weight(held.document))
+
+    def look_up(self, entry: Entry) -> Snapshot | None:
+        """The copy, marked `outdated` if any read has since seen the page change."""
+        held = self.get(entry.key)
+        return replace(held, outdated=True) if held and self._changes.outdates(entry.href, held) else held
+
+    def renew(self, entry: Entry, held: Snapshot | None, snapshot: Snapshot, *, refreshed: bool) -> None:
+        """Keep what was just fetched in place of `held`. If the page has changed, its other copies are outdated."""
+        last_body = self._changes.last_body(entry.href, entry.request)
+        if last_body != snapshot.body_digest:
+            # Many bodies differ on every request, so the text is the better evidence where there is one to compare.
+            differs = held.digest != snapshot.digest if held else last_body is not None
+            is_recorded = held is not None and held.outdated and held.body_digest == last_body
+            if refreshed or (differs and not is_recorded):
+                self._changes.record_change({entry.href, snapshot.final_url}, snapshot.fetched_at)
+            self._changes.record_body(
+                entry.href, entry.request, snapshot.body_digest, to_store=self.may_store(snapshot)
+            )
+        self.put(entry.key, snapshot)
+
+    def withdraw(self, entry: Entry, held: Snapshot | None, *, for_everyone: bool) -> None:
+        """The site refused the page. That is news if the same request once got it, or if it holds `for_everyone`."""
+        if held or for_everyone or self._changes.last_body(entry.href, entry.request):
+            self._changes.record_change({entry.href, held.final_url if held else entry.href}, time.time())
+            self.drop(entry.key)
+
+    def may_store(self, snapshot: Snapshot) -> bool:
+        return self._ttl > 0 and snapshot.storable and not (snapshot.personal and self.store.shared)
 
     def get(self, key: str) -> Snapshot | None:
         with self._lock:
@@ -43,7 +84,7 @@ class PageCache:
         return max(filter(None, (held, stored)), key=lambda snapshot: snapshot.fetched_at, default=None)
 
     def put(self, key: str, snapshot: Snapshot) -> None:
-        if self._ttl and snapshot.storable and self._store(key, snapshot):
+        if self.may_store(snapshot) and self._store(key, snapshot):
             with self._lock:
                 self._unstored.pop(key, None)
             return
@@ -79,7 +120,7 @@ class PageCache:
         encoded = encode_document(snapshot.document)
         record = {name: getattr(snapshot, name) for name in Snapshot.__dataclass_fields__}
         record["document"] = digest_of(encoded)
-        kept = max(_KEPT_SECONDS, 2 * self._ttl)
+        kept = self._kept_seconds
         return self.store.set(key + _DOCUMENT, encoded, kept) and self.store.set(key, json.dumps(record).encode(), kept)
 
     def _stored(self, key: str) -> Snapshot | None:

@@ -10,6 +10,7 @@ from reader._net.client import parse_http_date
 from reader._net.messages import Response
 
 _MAX_AGE = re.compile(r'(?:^|[,\s])max-age\s*=\s*"?([0-9]{1,12})')
+_ANONYMOUS_HEADERS = {"accept", "accept-encoding", "accept-language", "cache-control", "dnt", "pragma", "user-agent"}
 _VALIDATORS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 
 
@@ -33,6 +34,17 @@ class Snapshot:
     validators: Mapping[str, str] = field(default_factory=dict)
     private: tuple[tuple[str, int, str | None], ...] = ()
     notes: tuple[str, ...] = ()
+    must_revalidate: bool = False
+    """The site forbids serving it unconfirmed, even while the site is down."""
+    personal: bool = False
+    """It was read with credentials, or the site called it private, so it stays out of a shared store."""
+    credentials: str | None = None
+    """A digest of those that the operator had set for `final_url`. Format 1 did not record it."""
+    body_digest: str = ""
+    """Of the replies that it was extracted from."""
+    extractor_version: str = ""
+    outdated: bool = False
+    """Another read has since seen the page change or go."""
 
     def is_younger_than(self, seconds: float) -> bool:
         return 0 <= time.time() - self.fetched_at < seconds
@@ -42,7 +54,21 @@ class Snapshot:
 
 
 def allows_storing(replies: Iterable[Response]) -> bool:
-    return not any("no-store" in reply.headers.get("cache-control", "").lower() for reply in replies)
+    # `Vary: *` says that no later request may be given this reply.
+    return not any("no-store" in _names(reply, "cache-control") or "*" in _names(reply, "vary") for reply in replies)
+
+
+def demands_revalidation(replies: Iterable[Response]) -> bool:
+    return any(_names(reply, "cache-control") & {"must-revalidate", "no-cache"} for reply in replies)
+
+
+def is_marked_private(replies: Iterable[Response]) -> bool:
+    return any(name.startswith("private") for reply in replies for name in _names(reply, "cache-control"))
+
+
+def may_identify(headers: Mapping[str, str]) -> bool:
+    """Whether custom headers may say who is asking. Any name can carry a key, so only the known ones cannot."""
+    return not _ANONYMOUS_HEADERS.issuperset(map(str.lower, headers))
 
 
 def max_age_of(replies: Iterable[Response]) -> float | None:
@@ -52,6 +78,11 @@ def max_age_of(replies: Iterable[Response]) -> float | None:
 def validators_of(reply: Response) -> dict[str, str]:
     found = {asked: reply.headers.get(given, "") for given, asked in _VALIDATORS.items()}
     return {name: value for name, value in found.items() if value and value.isascii() and value.isprintable()}
+
+
+def _names(reply: Response, header: str) -> set[str]:
+    """The words of a header that is a list. Some servers separate them with semicolons or spaces."""
+    return set(re.split(r"[,;\s]+", reply.headers.get(header, "").lower()))
 
 
 def _max_age(headers: Mapping[str, str]) -> float | None:

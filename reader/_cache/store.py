@@ -11,6 +11,10 @@ class Store(Protocol):
     def location(self) -> str:
         """Where it is, fit to be shown."""
 
+    @property
+    def shared(self) -> bool:
+        """Whether it is on the network and serves other users too."""
+
     def get(self, key: str) -> bytes | None: ...
 
     def set(self, key: str, value: bytes, ttl: float) -> bool:
@@ -31,4 +35,4 @@ class Store(Protocol):
         """Raises CacheError."""
 
     def settle(self) -> None:
-        """Tidy up after use. It never raises, and the store stays usable."""
+        """Tidy up after use, and close what is open. It never raises, and the store stays usable."""

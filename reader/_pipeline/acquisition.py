@@ -9,7 +9,15 @@ import extractors
 from extractors import Document
 from reader._browser import Browser
 from reader._cache import Store
-from reader._cache.snapshot import Snapshot, allows_storing, max_age_of, validators_of
+from reader._cache.snapshot import (
+    Snapshot,
+    allows_storing,
+    demands_revalidation,
+    is_marked_private,
+    max_age_of,
+    may_identify,
+    validators_of,
+)
 from reader._codec import digest_of
 from reader._deadline import Deadline
 from reader._errors import BlockedAddress, ReaderError, UsageError
@@ -18,6 +26,7 @@ from reader._net.identity import PLAIN, choose_identity
 from reader._net.messages import Request, Response, Trail
 from reader._options import ReadOptions
 from reader._pipeline.editions import with_edition
+from reader._pipeline.extractor_version import extractor_version
 from reader._pipeline.purpose import Purpose
 from reader._pipeline.site_rules import read_site
 from reader._pipeline.verdicts import WALL_STATUSES, raise_for_status, stop_at_binary, unless_forwarded
@@ -54,6 +63,8 @@ class Acquisition:
         self._trail = Trail()
         self._notes: list[str] = []
         self._site_rule_failed = False
+        self._source_failed = False
+        self._sent_credentials = may_identify(options.headers)
         self._source_replies: list[Response] = []
         self._request = Request(
             url=url.href,
@@ -71,6 +82,9 @@ class Acquisition:
             raise UsageError("A remote reader gives no markup, which raw and selectors need. Leave out provider.")
         if self._options.provider:
             return await self._read_remotely(self._options.provider)
+        # A 304 would keep what earlier code, or a read that was cut short, made of the page.
+        if stale and (stale.extractor_version != extractor_version() or stale.document.partial):
+            stale = None
         if stale and stale.validators:
             self._request = replace(self._request, validators=(stale.final_url, stale.validators))
         else:
@@ -177,7 +191,13 @@ class Acquisition:
         return None
 
     async def _fetch_for_rule(self, href: str, headers: Mapping[str, str]) -> Response:
-        response = await self._client.send(self._side_request(href, headers), Trail(private=self._trail.private))
+        self._sent_credentials |= "Authorization" in headers
+        try:
+            response = await self._client.send(self._side_request(href, headers), Trail(private=self._trail.private))
+        except ReaderError:
+            self._source_failed = True
+            raise
+        self._source_failed |= response.status >= 400
         self._source_replies.append(response)
         return response
 
@@ -238,24 +258,36 @@ class Acquisition:
         return replace(self._snapshot(document, self._url.href, []), storable=not document.source.endswith(":model"))
 
     def _snapshot(self, document: Document, final_url: str, replies: list[Response]) -> Snapshot:
+        body_digest = digest_of("".join(digest_of(reply.body) for reply in replies) or document.markdown)
         replies = [*self._trail.redirects, *replies]
+        if self._site_rule_failed:
+            document = replace(document, partial=True)
+        # The next read may get what a failed request left out of this one.
+        is_worth_retrying = document.partial and (self._source_failed or self._site_rule_failed)
         return Snapshot(
             document=document,
             digest=digest_of(document.markdown),
             final_url=final_url,
             timeout=self._deadline.seconds,
-            max_age=max_age_of(replies),
+            max_age=0 if is_worth_retrying else max_age_of(replies),
             storable=allows_storing(replies),
             private=tuple(self._trail.private),
             notes=tuple(self._notes),
+            must_revalidate=demands_revalidation(replies),
+            personal=self._sent_credentials or is_marked_private(replies),
+            body_digest=body_digest,
+            extractor_version=extractor_version(),
         )
 
     def _renewed(self, stale: Snapshot, response: Response) -> Snapshot:
-        restated = max_age_of([*self._trail.redirects, response])
+        replies = [*self._trail.redirects, response]
+        restated = max_age_of(replies)
         return replace(
             stale,
             fetched_at=time.time(),
             max_age=stale.max_age if restated is None else restated,
-            storable=stale.storable and allows_storing([*self._trail.redirects, response]),
+            storable=stale.storable and allows_storing(replies),
+            must_revalidate=stale.must_revalidate or demands_revalidation(replies),
+            personal=stale.personal or is_marked_private(replies),
             private=tuple({*stale.private, *self._trail.private}),
         )

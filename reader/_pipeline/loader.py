@@ -7,30 +7,36 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from extractors import ExtractOptions
-from reader._cache import PageCache, Snapshot, page_key
+from reader._cache import PageCache, Snapshot
+from reader._codec import digest_of
 from reader._deadline import Deadline, collect_failure
-from reader._errors import HTTPStatusError, ReaderError, Timeout, translating
+from reader._errors import AccessWall, HTTPStatusError, NetworkError, ReaderError, Timeout, translating
 from reader._net.gate import Gate
 from reader._net.guard import Guard
-from reader._net.identity import choose_identity
 from reader._options import ReadOptions
 from reader._page import Page
+from reader._pipeline.cache_keys import credentials_digest, entry_for
 from reader._pipeline.purpose import Purpose
+from reader._result import duration
 from reader._settings import Settings
-from reader._urls import URL
+from reader._urls import URL, parse_url
 
-Acquire = Callable[[URL, ReadOptions, Purpose, Deadline, Snapshot | None], Awaitable[Snapshot]]
+Acquire = Callable[[Deadline, Snapshot | None], Awaitable[Snapshot]]
+"""Gives a new snapshot, or renews the one that it is handed if the site confirms it."""
 
-_WITHDRAWN = {401, 404, 410, 451}
+_GONE = {410, 451}
+_WITHHELD = {401, 404}
+"""These may depend on who asks."""
 _PAGING_SECONDS = 3600
 """How long after a snapshot goes stale it still serves whoever is paging through it."""
 
 
 class _Fetched(NamedTuple):
     snapshot: Snapshot
-    replaced: Snapshot | None
-    cached: bool
+    replaced: Snapshot | None = None
+    cached: bool = True
+    outage: ReaderError | None = None
+    """Why the site could not confirm `snapshot`."""
 
 
 @dataclass(eq=False, repr=False)
@@ -40,24 +46,38 @@ class _SharedFetch:
     waiting: int = 0
 
 
+class _Read:
+    def __init__(self, url: URL, options: ReadOptions, purpose: Purpose, acquire: Acquire, settings: Settings) -> None:
+        self.url = url
+        self.options = options
+        self.purpose = purpose
+        self.acquire = acquire
+        self.deadline = Deadline(options.timeout)
+        self.refresh = options.refresh or options.diff
+        self.entry = entry_for(url, options, settings)
+
+    def can_get_more_than(self, snapshot: Snapshot) -> bool:
+        return snapshot.document.hurried and snapshot.timeout < self.options.timeout
+
+
 class Loader:
-    def __init__(self, settings: Settings, cache: PageCache, guard: Guard, gate: Gate, acquire: Acquire) -> None:
+    def __init__(self, settings: Settings, cache: PageCache, guard: Guard, gate: Gate) -> None:
         self._settings = settings
         self._cache = cache
         self._guard = guard
         self._gate = gate
-        self._acquire = acquire
         self._running: dict[tuple[object, ...], _SharedFetch] = {}
 
-    async def load(self, asked: str, url: URL, options: ReadOptions, purpose: Purpose) -> Page:
-        deadline, key = Deadline(options.timeout), self._key(url, options)
-        refresh = options.refresh or options.diff
-        async with deadline.enforce(url.host):
-            held = await self._held(key, options)
-            if held and not refresh and self._serves(held, options):
-                fetched = _Fetched(held, None, cached=True)
-            else:
-                fetched = await self._share(key, refresh, url, options, purpose, deadline)
+    async def load(self, asked: str, url: URL, options: ReadOptions, purpose: Purpose, acquire: Acquire) -> Page:
+        read = _Read(url, options, purpose, acquire, self._settings)
+        try:
+            async with read.deadline.enforce(url.host):
+                held = await self._held(read)
+                fetched = _Fetched(held) if held and self._serves(held, read) else await self._share(read)
+        except ReaderError as error:
+            if not (_is_outage(error) and (held := await self._held_for_outage(read))):
+                raise
+            fetched = _Fetched(held, outage=error)
         snapshot = fetched.snapshot
         return Page(
             url=asked,
@@ -67,53 +87,59 @@ class Loader:
             digest=snapshot.digest,
             fetched_at=snapshot.fetched_at,
             fragment=snapshot.fragment or ("" if snapshot.rendered and url.route else url.fragment),
-            storable=snapshot.storable and self._settings.cache_ttl > 0,
+            storable=self._cache.may_store(snapshot),
             private=bool(snapshot.private),
             cached=fetched.cached,
-            notes=snapshot.notes + (_paging_notes(fetched) if options.offset and not refresh else ()),
-            previous=fetched.replaced.document if refresh and fetched.replaced else None,
+            stale=fetched.outage is not None,
+            notes=(*_outage_notes(fetched), *snapshot.notes, *_paging_notes(fetched, read)),
+            previous=fetched.replaced.document if read.refresh and fetched.replaced else None,
         )
 
-    def _key(self, url: URL, options: ReadOptions) -> str:
-        variant = {
-            **{name: getattr(options, name) for name in ExtractOptions.__dataclass_fields__},
-            "identity": choose_identity(options.browser, options.os),
-            "headers": {name.lower(): value for name, value in options.headers.items()},
-            "rendered": options.render == "always",
-            "route": url.route,
-            "provider": options.provider,
-            # What a token opened must not be served to a process that lacks it.
-            "token": self._settings.github_token if "github" in url.host else None,
-        }
-        return page_key(url.href, {name: value for name, value in variant.items() if value})
-
-    async def _held(self, key: str, options: ReadOptions) -> Snapshot | None:
-        # A read from disk waits for no lock, and takes less time than the hop to a thread would.
-        snapshot = await asyncio.to_thread(self._cache.get, key) if self._settings.redis_url else self._cache.get(key)
-        if snapshot and snapshot.document.hurried and snapshot.timeout < options.timeout:
+    async def _held(self, read: _Read) -> Snapshot | None:
+        """The cached copy, of whatever age, if this read may have it."""
+        if self._cache.store.shared:
+            held = await asyncio.to_thread(self._cache.look_up, read.entry)
+        else:
+            # A read from disk waits for no lock, and takes less time than the hop to a thread would.
+            held = self._cache.look_up(read.entry)
+        if not held or read.can_get_more_than(held) or (read.purpose.to_save and held.document.partial):
             return None
-        return snapshot if snapshot and all(self._guard.permits(*hop) for hop in snapshot.private) else None
+        # The key covers the credentials for the first address only, and a redirect may have led to others.
+        if held.credentials not in (None, self._credentials_for(held)):
+            return None
+        return held if all(self._guard.permits(*hop) for hop in held.private) else None
 
-    def _serves(self, held: Snapshot, options: ReadOptions) -> bool:
+    async def _held_for_outage(self, read: _Read) -> Snapshot | None:
+        if read.refresh or read.purpose.to_save or not self._settings.cache_ttl:
+            return None
+        held = await self._held(read)
+        return held if held and held.storable and not (held.outdated or held.must_revalidate) else None
+
+    def _credentials_for(self, snapshot: Snapshot) -> str:
+        return credentials_digest(parse_url(snapshot.final_url), self._settings)
+
+    def _serves(self, held: Snapshot, read: _Read) -> bool:
+        if read.refresh or held.outdated:
+            return False
         ttl = self._settings.cache_ttl
-        return held.is_younger_than(ttl + _PAGING_SECONDS) if options.offset else held.is_fresh(ttl)
+        return held.is_younger_than(ttl + _PAGING_SECONDS) if read.options.offset else held.is_fresh(ttl)
 
-    async def _share(
-        self, key: str, refresh: bool, url: URL, options: ReadOptions, purpose: Purpose, deadline: Deadline
-    ) -> _Fetched:
+    async def _share(self, read: _Read) -> _Fetched:
         """One fetch for all who want it. It lasts while anyone waits, so a caller that gives up costs only itself."""
-        name = key, refresh, purpose
+        name = read.entry.key, read.refresh, read.purpose
         while True:
             shared = self._running.get(name)
             if shared is None or shared.task.done():
-                task = asyncio.create_task(self._fetch(key, refresh, url, options, purpose, deadline))
-                shared = self._running[name] = _SharedFetch(task, deadline)
+                shared = self._running[name] = _SharedFetch(asyncio.create_task(self._fetch(read)), read.deadline)
+            # Another caller's time may have been shorter than ours, and then we try again.
+            is_ours = shared.deadline is read.deadline
             shared.waiting += 1
             try:
-                return await asyncio.shield(shared.task)
+                fetched = await asyncio.shield(shared.task)
+                if is_ours or not read.can_get_more_than(fetched.snapshot):
+                    return fetched
             except ReaderError as error:
-                # The first caller's time may have been shorter than ours.
-                if not isinstance(error, Timeout) or shared.deadline is deadline:
+                if is_ours or not isinstance(error, Timeout):
                     raise copy.copy(error) from error.__cause__
             finally:
                 shared.waiting -= 1
@@ -123,34 +149,56 @@ class Loader:
                     shared.task.cancel()
                     shared.task.add_done_callback(collect_failure)
 
-    async def _fetch(
-        self, key: str, refresh: bool, url: URL, options: ReadOptions, purpose: Purpose, deadline: Deadline
-    ) -> _Fetched:
-        began, ttl = time.time(), self._settings.cache_ttl
+    async def _fetch(self, read: _Read) -> _Fetched:
+        began = time.time()
         with translating():
-            async with deadline.enforce(url.host), self._gate.hold(key, 1):
-                held = await self._held(key, options)
+            # A gate's names are written to Redis, and the key would decrypt the entry.
+            async with read.deadline.enforce(read.url.host), self._gate.hold(digest_of(read.entry.key), 1):
+                held = await self._held(read)
+                current = held if held and not (read.refresh or held.outdated) else None
                 # Another replica may have fetched it while we waited at the gate.
-                if held and not refresh and (held.is_younger_than(time.time() - began) or held.is_fresh(ttl)):
-                    return _Fetched(held, None, cached=True)
+                if current and (
+                    current.is_younger_than(time.time() - began) or current.is_fresh(self._settings.cache_ttl)
+                ):
+                    return _Fetched(current)
                 try:
-                    snapshot = await self._acquire(url, options, purpose, deadline, None if refresh else held)
-                except HTTPStatusError as error:
-                    if held and error.status in _WITHDRAWN:
-                        await asyncio.to_thread(self._cache.drop, key)
+                    with translating():
+                        snapshot = await read.acquire(read.deadline, current)
+                except (HTTPStatusError, AccessWall) as error:
+                    await self._learn_from_refusal(read, held, error)
                     raise
+                snapshot = replace(snapshot, credentials=self._credentials_for(snapshot))
                 if held:
                     changed_at = held.changed_at if held.digest == snapshot.digest else snapshot.fetched_at
                     snapshot = replace(snapshot, changed_at=changed_at)
-                await asyncio.to_thread(self._cache.put, key, snapshot)
+                await asyncio.to_thread(self._cache.renew, read.entry, held, snapshot, refreshed=read.refresh)
         return _Fetched(snapshot, held, cached=held is not None and snapshot.document is held.document)
 
+    async def _learn_from_refusal(self, read: _Read, held: Snapshot | None, error: ReaderError) -> None:
+        status = error.status if isinstance(error, HTTPStatusError) else None
+        if status in _GONE or status in _WITHHELD or isinstance(error, AccessWall):
+            for_everyone = status in _GONE or read.refresh
+            await asyncio.to_thread(self._cache.withdraw, read.entry, held, for_everyone=for_everyone)
 
-def _paging_notes(fetched: _Fetched) -> tuple[str, ...]:
-    snapshot, replaced, cached = fetched
+
+def _is_outage(error: ReaderError) -> bool:
+    return isinstance(error, NetworkError | Timeout) or (isinstance(error, HTTPStatusError) and error.status >= 500)
+
+
+def _outage_notes(fetched: _Fetched) -> tuple[str, ...]:
+    if not fetched.outage:
+        return ()
+    age = duration(max(0, int(time.time() - fetched.snapshot.fetched_at)))
+    return (f"This is a stale copy from {age} ago, because the site could not be read now. {fetched.outage.message}",)
+
+
+def _paging_notes(fetched: _Fetched, read: _Read) -> tuple[str, ...]:
+    if not read.options.offset or read.refresh:
+        return ()
+    snapshot, replaced = fetched.snapshot, fetched.replaced
     if replaced and replaced.digest != snapshot.digest:
         return ("The page has changed since the copy that earlier offsets refer to. Start again from offset 0.",)
-    if not replaced and not cached:
+    if not replaced and not fetched.cached:
         return ("No earlier copy is cached, so the page was fetched anew. If it has changed, offsets have shifted.",)
     if (since := time.time() - snapshot.changed_at) < _PAGING_SECONDS:
         return (f"This copy replaced a different one {since:.0f} s ago; offsets from before then have shifted.",)

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from reader._cache import PageCache, Snapshot
@@ -43,7 +44,7 @@ class Pipeline:
         self.viewer = self._make_viewer()
         self.on_load: LoadListener = lambda outcome: None
         """Hears of every page that is loaded, and of every failure to load one."""
-        self._loader = Loader(settings, self.cache, self.client.guard, self._gate, self._acquire)
+        self._loader = Loader(settings, self.cache, self.client.guard, self._gate)
 
     @property
     def workers(self) -> "Workers":
@@ -56,14 +57,17 @@ class Pipeline:
         *,
         on_redirect: Callable[[str], None] | None = None,
         to_quote: bool = False,
+        to_save: bool = False,
     ) -> Page:
         """The whole page behind `url`, before any view of it. See `Purpose` for the keywords."""
-        purpose = Purpose(on_redirect, to_quote)
+        purpose = Purpose(on_redirect, to_quote, to_save)
         try:
             if not isinstance(url, str):
                 raise InvalidURL(f"An address must be text, not {type(url).__name__}.")
             with translating(without_credentials(url)):
-                page = await self._loader.load(url, parse_url(url), options, purpose)
+                parsed = parse_url(url)
+                acquire = partial(self._acquire, parsed, options, purpose)
+                page = await self._loader.load(url, parsed, options, purpose, acquire)
         except ReaderError as error:
             self.on_load(error)
             raise

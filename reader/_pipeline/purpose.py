@@ -1,4 +1,4 @@
-"""What research and crawling ask of a load, beyond the options that a user can give."""
+"""What research, crawling and saving ask of a load, beyond the options that a user can give."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -9,3 +9,5 @@ class Purpose(NamedTuple):
     """Sees each address that the page points on to, and may raise to keep it from being asked for."""
     to_quote: bool = False
     """Only the page's own words will do, so no model is paid to retell it."""
+    to_save: bool = False
+    """It will be kept as the page, so a cached copy that is partial or stale will not do."""

@@ -18,6 +18,8 @@ _KEYS_AT_ONCE = 1000
 
 
 class RedisStore:
+    shared = True
+
     def __init__(self, url: str) -> None:
         self._link = link_to(url)
         self.location = self._link.location

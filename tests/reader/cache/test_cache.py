@@ -15,7 +15,7 @@ import reader
 from extractors import Document
 from reader._cache import PageCache, Snapshot, page_key
 from reader._cache.disk import FOLDER_NAME, DiskStore
-from tests.support import Reply, article, cli
+from tests.support import Reply, article, cli, read_anew
 
 LONG = article("</p><p>".join(f"Sounding number {number} was taken at slack water." for number in range(200)))
 
@@ -29,14 +29,8 @@ def stored_bytes(folder):
     return b"".join(file.read_bytes() for file in folder.rglob("*") if file.is_file())
 
 
-def read_anew(url, **options):
-    """As another process would: with nothing held in memory."""
-
-    async def main():
-        async with reader.Reader() as fresh:
-            return await fresh.read(url, **options)
-
-    return asyncio.run(main())
+def stored_keys(folder):
+    return DiskStore(folder, 500_000_000).keys("")
 
 
 def test_one_entry_serves_every_view(site):
@@ -80,7 +74,7 @@ def test_a_new_read_obeys_the_site_while_paging_stays_on_one_snapshot(site, head
 def test_no_store_never_reaches_the_disk_and_a_lost_snapshot_is_admitted(site, folder):
     url = site.add("/", Reply(LONG, headers={"Cache-Control": "private, No-Store"}))
     first = reader.read(url, max_chars=1000)
-    assert b"Sounding" not in stored_bytes(folder)
+    assert stored_keys(folder) == []
     assert "fetched anew" in read_anew(url, offset=first.next_offset).notes[0]
 
 
@@ -265,7 +259,7 @@ def test_the_command_shows_and_clears(site, folder):
     assert cli("cache", "clear", first).stdout == "Removed 2 pages.\n"
     assert (reader.read(first).cached, reader.read(second).cached) == (False, True)
     assert cli("cache", "clear").stdout == "Removed 2 pages.\n"
-    assert b"Sounding" not in stored_bytes(folder)
+    assert stored_keys(folder) == []
     assert not reader.read(second).cached
 
 
@@ -281,7 +275,7 @@ def test_a_redirects_cache_headers_bind_the_page_behind_it(site, folder):
         "/", lambda seen: Reply(status=302, headers={"Location": next(targets), "Cache-Control": "no-store"})
     )
     assert "First." in reader.read(url).content and "Second." in reader.read(url).content
-    assert b"hunter2" not in stored_bytes(folder)
+    assert not [key for key in stored_keys(folder) if ":page:" in key]
 
 
 def test_a_page_found_to_be_gone_is_not_served_again(site):

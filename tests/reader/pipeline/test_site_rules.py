@@ -85,3 +85,13 @@ def test_a_deadline_kills_the_worker_of_an_endless_topic(site):
             return worker.alive
 
     assert not asyncio.run(main())
+
+
+def test_what_a_failed_request_left_out_is_marked_and_fetched_by_the_next_read(site):
+    url = site.add("/forum/t/drift/9", forum(site, 5))
+    topic = site.routes["/forum/t/9.json"]
+    site.add("/forum/t/9.json", Reply("Sorry", 500))
+    assert reader.read(url).partial
+    site.add("/forum/t/9.json", topic)
+    whole = reader.read(url)
+    assert (whole.source, whole.partial) == ("discourse", False)
