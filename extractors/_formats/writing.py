@@ -22,10 +22,17 @@ class Draft(MarkdownBuilder):
         super().__init__()
         self.options = options
         self.notes: list[str] = []
+        self.partial = False
+
+    def omit(self, note: str) -> None:
+        """Say that content is missing, which marks the document as partial."""
+        self.notes.append(note)
+        self.partial = True
 
     def include(self, document: Document) -> None:
         self.add_located(document.markdown, document.anchors)
         self.notes += document.notes
+        self.partial |= document.partial
 
     def link(self, text: str, url: str | None) -> str:
         if self.options.remove_links or not url or not url.startswith(("https://", "http://")):
@@ -51,6 +58,7 @@ class Draft(MarkdownBuilder):
             source=source,
             anchors=self.anchors,
             notes=tuple(dict.fromkeys(self.notes)),
+            partial=self.partial,
             word_count=count_words(markdown),
             links=listed_links(markdown) if self.options.list_links else {},
             **known,

@@ -71,7 +71,7 @@ def _read_topic(target: Target, forum: SiteSource, number: str, wanted: int) -> 
         posts += reply.json()["post_stream"]["posts"]
     del posts[MAX_POSTS:]  # Any host can claim to be a forum, and send more than was asked for.
     if len(posts) < total:
-        draft.notes.append(f"Only {len(posts)} of {total} posts are shown. {cause}.")
+        draft.omit(f"Only {len(posts)} of {total} posts are shown. {cause}.")
     draft.heading(1, topic["title"])
     for post in sorted(posts, key=lambda post: post["post_number"]):
         if post.get("post_type") != _EVENT or post["cooked"]:

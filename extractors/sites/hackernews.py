@@ -36,7 +36,7 @@ def _read_item(target: Target, item: str, first: int) -> DocumentSteps:
                 raise SourceFailed("the thread is very long")
             pages.append(_parse((yield _request(item, number))))
         except SourceFailed as failure:
-            draft.notes.append(f"More comments are at {SITE.base}/item?id={item}&p={number}, since {failure}.")
+            draft.omit(f"More comments are at {SITE.base}/item?id={item}&p={number}, since {failure}.")
             break
     link, author = top.css_first(".titleline a"), _text(top, ".hnuser")
     title = link.text() if link else f"Comment by {author} on {_text(top, '.onstory a')}".removesuffix(" on ")

@@ -55,7 +55,7 @@ def _walk(draft: Draft, listing: dict[str, Any], url: str) -> Iterator[Comment]:
         if data.get("replies"):
             waiting += [(depth + 1, reply) for reply in reversed(data["replies"]["data"]["children"])]
     if folded:
-        draft.notes.append(f"Reddit folded away at least {counted(folded, 'more comment')}.")
+        draft.omit(f"Reddit folded away at least {counted(folded, 'more comment')}.")
 
 
 def _about(post: dict[str, Any]) -> str:
@@ -86,5 +86,5 @@ def _read_feed(target: Target, path: str) -> DocumentSteps:
     if comments:
         draft.heading(2, "Comments")
     add_comments(draft, comments)
-    draft.notes.append("This is the thread's feed, which has no scores or nesting and may lack some comments.")
+    draft.omit("This is the thread's feed, which has no scores or nesting and may lack some comments.")
     return draft.finish("reddit", title=title, author=post.author, published=post.about, site="Reddit")

@@ -37,7 +37,7 @@ def _read_question(target: Target, number: str, *, is_answer: bool) -> DocumentS
     answers.sort(key=lambda answer: not answer["is_accepted"])
     ids = [number, *(str(int(answer["answer_id"])) for answer in answers)]
     if len(ids) > _MOST:
-        draft.notes.append(f"Comments are shown only for the first {_MOST - 1} answers.")
+        draft.omit(f"Comments are shown only for the first {_MOST - 1} answers.")
     comments = defaultdict(list)
     path = f"posts/{';'.join(ids[:_MOST])}/comments"
     for comment in (yield from _get_all(draft, path, site, "sort=votes&order=desc", "comments")):
@@ -69,14 +69,14 @@ def _get_all(draft: Draft, path: str, site: str, order: str, what: str) -> Steps
         except SourceFailed as failure:
             if what == "answers" and not items:
                 raise
-            draft.notes.append(f"{'Some' if items else 'Any'} {what} are missing, because {failure}.")
+            draft.omit(f"{'Some' if items else 'Any'} {what} are missing, because {failure}.")
             return items
         items += reply["items"]
         if not reply.get("has_more"):
             return items
         if reply.get("backoff"):  # The API forbids calling the same method again for that many seconds.
             break
-    draft.notes.append(f"Only the {len(items)} {what} with the highest scores are shown.")
+    draft.omit(f"Only the {len(items)} {what} with the highest scores are shown.")
     return items
 
 

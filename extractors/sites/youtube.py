@@ -50,7 +50,7 @@ def _read_video(target: Target, video: str) -> DocumentSteps:
             raise SourceFailed("YouTube offered no captions")
         yield from _add_captions(draft, tracks)
     except SourceFailed as failure:
-        draft.notes.append(f"There is no transcript, because {failure}.")
+        draft.omit(f"There is no transcript, because {failure}.")
     return draft.finish(
         "youtube", title=details["title"], author=details["author"], published=published, site="YouTube"
     )

@@ -32,12 +32,12 @@ def get_all(draft: Draft, path: str, what: str) -> Steps[list[Any]]:
             reply = yield ask(f"{path}?per_page={_PAGE_SIZE}&page={page}")
         except SourceFailed as failure:
             which = f"{what.capitalize()} after the first {len(items)}" if items else f"Any {what}"
-            draft.notes.append(f"{which} are missing, because {failure}.")
+            draft.omit(f"{which} are missing, because {failure}.")
             return items
         items += reply.json()
         if 'rel="next"' not in reply.headers.get("link", ""):
             return items
-    draft.notes.append(f"Only the first {len(items)} {what} are shown.")
+    draft.omit(f"Only the first {len(items)} {what} are shown.")
     return items
 
 

@@ -35,9 +35,9 @@ def _read_gist(target: Target, gist_id: str, revision: str) -> DocumentSteps:
             draft.add(written(draft, content, target.url) if language == "Markdown" else fence(content, language))
         if file.get("truncated"):
             draft.add(draft.link("The whole file", file["raw_url"]))
-            draft.notes.append("GitHub's API cuts files short at one megabyte; each is followed by a link to it.")
+            draft.omit("GitHub's API cuts files short at one megabyte; each is followed by a link to it.")
     if gist.get("truncated"):
-        draft.notes.append("GitHub's API lists only the first 300 files of a gist.")
+        draft.omit("GitHub's API lists only the first 300 files of a gist.")
     if gist.get("comments"):
         for comment in (yield from get_all(draft, f"gists/{gist_id}/comments", "comments")):
             body, anchor = written(draft, comment["body"], target.url), f"gistcomment-{comment['id']}"
