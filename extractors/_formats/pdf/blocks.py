@@ -5,13 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from extractors._formats.pdf.headings import LEADER
 from extractors._formats.pdf.layout import Body
-from extractors._formats.pdf.lines import Line, Page
+from extractors._formats.pdf.page import CellLines, Line, PdfPage, pitch_of
+from extractors._formats.pdf.signs import BULLET, ITEM, LEADER
 from extractors._formats.writing import escape_block, fence, pipe_table
 
-_BULLET = re.compile(r"[•◦▪▫■□●○‣⁃∙·\uf0b7\uf0a7] ?|[-–∗*] ")
-_ITEM = re.compile(rf"{_BULLET.pattern}|(?:\d{{1,3}}[.)]|\[\d{{1,3}}\]|\([a-z\d]\)) ")
 _WORDS = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _SENTENCE_END = re.compile(r"[.!?:](?: |$)|。")
 _UNSPACED = re.compile("[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]")
@@ -29,7 +27,7 @@ class PdfBlock:
 class Hyphens:
     """Tells a hyphen that only breaks a word from one that belongs to it, by the document's own spelling."""
 
-    def __init__(self, pages: list[Page]) -> None:
+    def __init__(self, pages: list[PdfPage]) -> None:
         whole: set[str] = set()
         broken = False
         for line in (line for page in pages for line in page.lines):
@@ -37,6 +35,9 @@ class Hyphens:
             broken = line.text.endswith("-")
             whole.update(words[: len(words) - broken])
         self.words = set(_WORDS.findall(" ".join(whole)))
+
+    def join(self, before: str, after: str) -> str:
+        return "".join((*self.glue(before, after), after))
 
     def glue(self, before: str, after: str) -> tuple[str, str]:
         """`before` as it should end, and what goes between it and the next line."""
@@ -59,14 +60,17 @@ def gather(lines: list[Line], body: Body, hyphens: Hyphens) -> list[PdfBlock]:
     blocks: list[PdfBlock] = []
     for run in _runs(lines, body):
         first = run[0]
-        if first.level:
+        if first.rows:
+            rows = [[_cell_text(cell, hyphens) for cell in row] for row in first.rows]
+            blocks.append(PdfBlock("table", pipe_table(rows), run))
+        elif first.level:
             blocks.append(PdfBlock("heading", f"{'#' * min(first.level, 6)} {first.text}", run))
         elif first.code and not (body.monospaced and _is_prose(run)):
-            blocks.append(PdfBlock("code", _code(run), run))
+            blocks.append(PdfBlock("code", _code(run, min(line.left for line in run)), run))
         else:
-            for block in _text_blocks(run, hyphens):
+            for block in _paragraphs(run, hyphens):
                 if blocks and block.lines[0].y < blocks[-1].lines[-1].y and _runs_on(blocks[-1], block):
-                    blocks[-1].text = "".join((*hyphens.glue(blocks[-1].text, block.text), block.text))
+                    blocks[-1].text = hyphens.join(blocks[-1].text, block.text)
                     blocks[-1].lines += block.lines
                 else:
                     blocks.append(block)
@@ -86,13 +90,29 @@ def finish_sentence(before: list[PdfBlock], after: list[PdfBlock], hyphens: Hyph
             del after[0]
 
 
+def continue_listing(before: list[PdfBlock], after: list[PdfBlock]) -> None:
+    """Indent the rest of a listing that a page break cuts as its start is indented."""
+    if not (before and after and before[-1].kind == after[0].kind == "code"):
+        return
+    # Facing pages have different margins.
+    margins = [
+        min((block.lines[0].left for block in page if block.kind == "text"), default=None) for page in (before, after)
+    ]
+    shift = margins[1] - margins[0] if margins[0] is not None and margins[1] is not None else 0.0
+    first, rest = before[-1].lines, after[0].lines
+    margin = min(line.left for line in first) + shift
+    depth = (min(line.left for line in rest) - margin) / pitch_of(rest[0].words)
+    if first[-1].size == rest[0].size and 0.5 < depth < 32 and abs(depth - round(depth)) < 0.2:
+        after[0].text = _code(rest, margin)
+
+
 def write(blocks: list[PdfBlock]) -> str:
     written = []
     for index, block in enumerate(blocks):
         if index:
             written.append("\n" if block.kind == blocks[index - 1].kind == "item" else "\n\n")
         if block.kind == "item":
-            bullet = _BULLET.match(block.text)
+            bullet = BULLET.match(block.text)
             text = f"- {escape_block(block.text[bullet.end() :])}" if bullet else escape_block(block.text)
             written.append(text.replace("\n", "\n  "))
         else:
@@ -129,21 +149,23 @@ def _runs(lines: list[Line], body: Body) -> Iterator[list[Line]]:
 def _follows(run: list[Line], line: Line, body: Body, margin: float) -> bool:
     last, size = run[-1], max(run[-1].size, line.size)
     step = (line.y - last.y) / size
-    if last.level or line.level or last.turn != line.turn or step < -0.7:
+    if last.level or line.level or last.rows or line.rows or last.turn != line.turn or step < -0.7:
         return False
+    if last.blanks_above is not None and line.blanks_above is not None:
+        return step < 8 + 2 * line.blanks_above
     if run[0].code and line.code:
         if step > 1.17 * body.leading and line.left < run[0].left - 3 * size:
             return False  # The next term of a reference, after an example.
         return step < (1.25 if body.monospaced and _is_prose([last]) else 2.6) * body.leading
     if not (line.code or last.code) and step < 2.3 and _is_loosely_set(run, line):
         return True
-    if step > (1.9 if _is_row(line) and any(map(_is_row, run[-4:])) else 1.17) * body.leading:
+    if step > 1.17 * body.leading:
         return False
     if run[0].code:
         return False
     if line.code:
         # An address or a command that fills the last line of a sentence is not a listing.
-        wrapped = last.right + (line.cells[0].right - line.left) > margin and len(last.text) > 40
+        wrapped = last.right + (line.stretches[0].right - line.left) > margin and len(last.text) > 40
         return wrapped and line.left < last.left + 0.5 * size and last.text[-1] != ":" and not last.code
     return abs(last.size - line.size) < 0.15 * size or min(len(last.text), len(line.text)) < 4
 
@@ -151,7 +173,7 @@ def _follows(run: list[Line], line: Line, body: Body, margin: float) -> bool:
 def _is_loosely_set(run: list[Line], line: Line) -> bool:
     """An abstract or a quotation may have a leading of its own, which a sentence that runs on reveals."""
     last = run[-1]
-    if last.size != line.size or abs(last.left - line.left) > 1 or len(last.text) < 45 or len(last.cells) > 1:
+    if last.size != line.size or abs(last.left - line.left) > 1 or len(last.text) < 45 or len(last.stretches) > 1:
         return False
     if len(run) > 1:
         return abs(line.y - 2 * last.y + run[-2].y) < 0.5
@@ -164,68 +186,28 @@ def _is_prose(run: list[Line]) -> bool:
     return len(text) > 40 and symbols * 50 < len(text) and "   " not in text
 
 
-def _code(run: list[Line]) -> str:
+def _code(run: list[Line], margin: float) -> str:
     longest = max(run, key=lambda line: len(line.code))
-    pitch = max((longest.right - longest.left) / len(longest.code), 1.0)
-    margin = min(line.left for line in run)
+    pitch = pitch_of(longest.words)
     steps = [below.y - above.y for above, below in pairwise(run)]
     leading = min([step for step in steps if step > 0.8 * longest.size] + [1.5 * longest.size])
-    rows = [
-        "\n" * (step > 1.45 * leading) + " " * min(round((line.left - margin) / pitch), 120) + line.code
-        for step, line in zip([0.0, *steps], run, strict=True)
-    ]
+    rows: list[str] = []
+    for step, line in zip([0.0, *steps], run, strict=True):
+        blanks = int(step > 1.45 * leading) if line.blanks_above is None else line.blanks_above
+        rows += [""] * (blanks if rows else 0)
+        rows.append(" " * min(round((line.left - margin) / pitch), 120) + line.code)
     return fence("\n".join(rows).translate(_TYPEWRITER))
 
 
-def _text_blocks(run: list[Line], hyphens: Hyphens) -> Iterator[PdfBlock]:
-    margin = max(line.right for line in run)
-    start = index = 0
-    while index < len(run):
-        end = _end_of_rows(run, index)
-        if end > index + 1 and (table := _table(run[index:end], hyphens)):
-            yield from _paragraphs(run[start:index], margin, hyphens)
-            yield PdfBlock("table", table, run[index:end])
-            start = end
-        index = max(end, index + 1)
-    yield from _paragraphs(run[start:], margin, hyphens)
+def _cell_text(lines: CellLines, hyphens: Hyphens) -> str:
+    text = lines[0] if lines else ""
+    for line in lines[1:]:
+        text = f"{text}\n{line}" if ITEM.match(line) and not text.endswith("-") else hyphens.join(text, line)
+    return text
 
 
-def _is_row(line: Line) -> bool:
-    return len(line.cells) > 1 and not _ITEM.fullmatch(line.cells[0].text + " ") and not LEADER.search(line.text)
-
-
-def _end_of_rows(run: list[Line], start: int) -> int:
-    if not _is_row(run[start]):
-        return start
-    end, second = start + 1, run[start].cells[1].left - run[start].size
-    while end < len(run) and (_is_row(run[end]) or run[end].left > second):
-        end += 1
-    return end
-
-
-def _table(lines: list[Line], hyphens: Hyphens) -> str:
-    """A table, if the gaps in the lines agree on columns."""
-    columns: list[list[float]] = []
-    # A long entry may all but touch the next, so only the rows that are cut finest are trusted.
-    finest = max(len(line.cells) for line in lines)
-    for cell in sorted(cell for line in lines if len(line.cells) == finest for cell in line.cells):
-        if columns and cell.left < columns[-1][1]:
-            columns[-1][1] = max(columns[-1][1], cell.right)
-        else:
-            columns.append([cell.left, cell.right])
-    if not max(2, finest - 1) <= len(columns) <= 40:
-        return ""
-    rows: list[list[str]] = []
-    for line in lines:
-        if not rows or len(line.cells) > 1:
-            rows.append([""] * len(columns))
-        for cell in line.cells:
-            at = next((index for index, (_, right) in enumerate(columns) if cell.left < right), -1)
-            rows[-1][at] = "".join((*hyphens.glue(rows[-1][at], cell.text), cell.text)) if rows[-1][at] else cell.text
-    return pipe_table(rows) if len(rows) >= (3 if len(columns) == 2 else 2) else ""
-
-
-def _paragraphs(lines: list[Line], margin: float, hyphens: Hyphens) -> Iterator[PdfBlock]:
+def _paragraphs(lines: list[Line], hyphens: Hyphens) -> Iterator[PdfBlock]:
+    margin = max(line.right for line in lines)
     parts: list[str] = []
     own: list[Line] = []
     for line in lines:
@@ -244,11 +226,11 @@ def _paragraphs(lines: list[Line], margin: float, hyphens: Hyphens) -> Iterator[
 
 def _paragraph(parts: list[str], lines: list[Line]) -> PdfBlock:
     text = "".join(parts)
-    return PdfBlock("item" if _ITEM.match(text) else "text", text, lines)
+    return PdfBlock("item" if ITEM.match(text) else "text", text, lines)
 
 
 def _has_wide_gap(line: Line) -> bool:
-    return any(cell.left - before.right > 1.5 * line.size for before, cell in pairwise(line.cells))
+    return any(cell.left - before.right > 1.5 * line.size for before, cell in pairwise(line.stretches))
 
 
 def _joint(paragraph: list[Line], line: Line, margin: float) -> str:
@@ -259,7 +241,7 @@ def _joint(paragraph: list[Line], line: Line, margin: float) -> str:
     first_word = (line.right - line.left) * (len(text.partition(" ")[0]) + 2) / len(text)
     full = last.right + first_word + line.size > margin and len(before) > 25
     closed = before[-1] in _CLOSERS
-    if _ITEM.match(text) and (not full or closed or not text[0].isascii() or _ITEM.match(paragraph[0].text)):
+    if ITEM.match(text) and (not full or closed or not text[0].isascii() or ITEM.match(paragraph[0].text)):
         return ""
     if LEADER.search(before) or (_has_wide_gap(line) and any(map(_has_wide_gap, paragraph[-3:]))):
         return "\n"

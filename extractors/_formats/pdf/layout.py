@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from extractors._formats.pdf.lines import Cell, Line, Page
+from extractors._formats.pdf.page import Line, PdfPage
 
 _NUMBER = re.compile(r"\d{1,6}|^[ivxl]{1,7}\b|\b[ivxl]{1,7}$")
 _FOLIO = re.compile(r"\W{0,3}(?:page )?#(?: ?(?:of|/) ?#)?\W{0,3}", re.I)
@@ -22,7 +22,7 @@ class Body(NamedTuple):
     """The whole document is typewritten, so its font does not tell code from prose."""
 
 
-def measure_body(pages: list[Page]) -> Body:
+def measure_body(pages: list[PdfPage]) -> Body:
     prose: Counter[float] = Counter()
     code: Counter[float] = Counter()
     steps: Counter[float] = Counter()
@@ -41,9 +41,9 @@ def measure_body(pages: list[Page]) -> Body:
     return Body(sizes.most_common(1)[0][0], leading, monospaced)
 
 
-def remove_running_heads(pages: list[Page], body: Body) -> None:
+def remove_running_heads(pages: list[PdfPage], body: Body) -> None:
     """Drop the headers, footers and page numbers: lines in the margins whose place and wording recur."""
-    places: defaultdict[int, list[tuple[Page, Line]]] = defaultdict(list)
+    places: defaultdict[int, list[tuple[PdfPage, Line]]] = defaultdict(list)
     for page in pages:
         for line in _in_margins(page, body):
             places[round(line.y / 3)].append((page, line))
@@ -62,7 +62,7 @@ def remove_running_heads(pages: list[Page], body: Body) -> None:
         page.lines = [line for line in page.lines if id(line) not in doomed]
 
 
-def _marks(page: Page, line: Line) -> set[str | int]:
+def _marks(page: PdfPage, line: Line) -> set[str | int]:
     """What a running head has in common with others: its words, or a number that keeps step with the pages."""
     numbers = _NUMBER.findall(line.text)
     ends = (line.text.partition(" ")[0], line.text.rpartition(" ")[2])
@@ -70,7 +70,7 @@ def _marks(page: Page, line: Line) -> set[str | int]:
     return {words, " ".join(words.split()[:3]), *(int(n) - page.number for n in numbers if n in ends and n.isdecimal())}
 
 
-def _in_margins(page: Page, body: Body) -> list[Line]:
+def _in_margins(page: PdfPage, body: Body) -> list[Line]:
     """The outermost rows at the top and bottom, up to three, if a gap sets them off from the text."""
     rows = sorted((line for line in page.lines if not line.turn), key=lambda line: line.y)
     height, found = page.bottom - page.top, []
@@ -112,7 +112,7 @@ def order_columns(lines: list[Line]) -> list[Line]:
 
 def _find_gutter(lines: list[Line]) -> float | None:
     """The place just before a second column of prose, as wide as the first and beside it."""
-    cells = [(cell, line.y) for line in lines for cell in line.cells if not line.turn]
+    cells = [(cell, line.y) for line in lines for cell in line.stretches if not line.turn]
     prose = [(cell, y) for cell, y in cells if len(cell.text) >= 18]
     if len(prose) < 6:
         return None
@@ -132,11 +132,13 @@ def _find_gutter(lines: list[Line]) -> float | None:
 
 def _split(line: Line, gutter: float) -> list[tuple[int, Line]]:
     """A line's parts, each with its side: -1 for left, 1 for right, and 0 for one that spans both columns."""
-    before: list[Cell] = [cell for cell in line.cells if cell.right <= gutter]
-    after: list[Cell] = [cell for cell in line.cells if cell.left >= gutter]
-    if line.turn or len(before) + len(after) != len(line.cells):
+    before = [stretch for stretch in line.stretches if stretch.right <= gutter]
+    after = [stretch for stretch in line.stretches if stretch.left >= gutter]
+    if line.turn or len(before) + len(after) != len(line.stretches):
         return [(0, line)]
     if not (before and after):
         return [(-1 if before else 1, line)]
-    parts = ((-1, replace(line, cells=before)), (1, replace(line, cells=after)))
-    return [(side, replace(part, code=part.text if line.code else "")) for side, part in parts]
+    left, right = replace(line), replace(line)
+    left.keep([word for word in line.words if word.left < gutter])
+    right.keep([word for word in line.words if word.left >= gutter])
+    return [(-1, left), (1, right)]

@@ -1,18 +1,17 @@
 """Switches off the text that a person looking at the page would not see, before any of it is read."""
 
 import ctypes
-from collections.abc import Iterator
 from contextlib import closing
 from typing import Any, NamedTuple
 
-import pypdfium2
 import pypdfium2.raw as pdfium
+
+from extractors._formats.pdf.objects import Drawn
 
 _UNPAINTED = (pdfium.FPDF_TEXTRENDERMODE_INVISIBLE, pdfium.FPDF_TEXTRENDERMODE_CLIP)
 _FAINT = 16
 """Of 255 shades, a smaller difference cannot be read."""
 _MOST_PIXELS = 1_000
-_DEEPEST_FORM = 15
 
 _Box = tuple[float, float, float, float]
 
@@ -22,7 +21,7 @@ class _Suspect(NamedTuple):
     box: _Box
 
 
-def hide_unseen_text(page: Any) -> bool:
+def hide_unseen_text(page: Any, objects: list[Drawn]) -> bool:
     """Returns whether there was any.
 
     White text may stand on a dark ground, and unpainted text on the picture of itself. So the page is drawn,
@@ -31,7 +30,8 @@ def hide_unseen_text(page: Any) -> bool:
     suspects, plain, pictures = [], 0, 0
     colour = [ctypes.c_uint() for _ in "rgba"]
     red, green, blue, alpha = colour
-    for handle, kind, matrix in _objects(page.raw):
+    for drawn in objects:
+        handle, kind, _ = drawn
         pictures += kind == pdfium.FPDF_PAGEOBJ_IMAGE
         if kind != pdfium.FPDF_PAGEOBJ_TEXT:
             continue
@@ -42,7 +42,7 @@ def hide_unseen_text(page: Any) -> bool:
             pdfium.FPDFPageObj_GetFillColor(handle, *colour)
             if (255 - min(red.value, green.value, blue.value)) * alpha.value >= 255 * _FAINT:
                 continue
-        suspects.append(_Suspect(handle, matrix.on_rect(*_bounds(handle))))
+        suspects.append(_Suspect(handle, drawn.box()))
     # A scan with a layer of recognised text is slow to draw, and that layer is all there is to read.
     if not suspects or (pictures and plain < 0):
         return False
@@ -53,30 +53,6 @@ def hide_unseen_text(page: Any) -> bool:
     for suspect in unseen:
         pdfium.FPDFPageObj_SetIsActive(suspect.handle, False)
     return bool(unseen)
-
-
-def _objects(page: Any) -> Iterator[tuple[Any, int, Any]]:
-    """Each with its type, and the matrix that puts it on the page. `get_objects` is several times as slow."""
-    waiting = [(page, pdfium.FPDFPage_CountObjects, pdfium.FPDFPage_GetObject, pypdfium2.PdfMatrix(), 0)]
-    while waiting:
-        holder, count, get, matrix, depth = waiting.pop()
-        for index in range(count(holder)):
-            handle = get(holder, index)
-            kind = pdfium.FPDFPageObj_GetType(handle)
-            if kind == pdfium.FPDF_PAGEOBJ_FORM and depth < _DEEPEST_FORM:
-                own = pdfium.FS_MATRIX()
-                pdfium.FPDFPageObj_GetMatrix(handle, own)
-                inner = pypdfium2.PdfMatrix.from_raw(own).multiply(matrix)
-                waiting.append(
-                    (handle, pdfium.FPDFFormObj_CountObjects, pdfium.FPDFFormObj_GetObject, inner, depth + 1)
-                )
-            yield handle, kind, matrix
-
-
-def _bounds(handle: Any) -> list[float]:
-    edges = [ctypes.c_float() for _ in range(4)]
-    pdfium.FPDFPageObj_GetBounds(handle, *edges)
-    return [edge.value for edge in edges]
 
 
 def _is_blank(picture: Any, pixels: bytes, corner: tuple[int, int], opposite: tuple[int, int]) -> bool:

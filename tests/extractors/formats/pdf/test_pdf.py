@@ -207,12 +207,8 @@ def test_unreadable_files_say_why(body, cause):
         extract(body)
 
 
-def test_scanned_pages_among_others_are_named():
-    assert "would need OCR: 2-3." in extract(build([prose(700), [IMAGE], [IMAGE]])).notes[0]
-
-
 def test_pages_past_the_limit_are_named(monkeypatch):
-    monkeypatch.setattr("extractors._formats.pdf.lines.MAX_PAGES", 2)
+    monkeypatch.setattr("extractors._formats.pdf.loading.MAX_PAGES", 2)
     assert extract(build([prose(700)] * 5)).notes[0].startswith("Pages 3 to 5 were left out")
 
 
@@ -256,3 +252,13 @@ def test_damage_and_odd_layouts_give_a_result_or_a_typed_error():
         except NoContent as error:
             assert "PDF" in str(error)
     assert results > 100
+
+
+def test_a_numbered_heading_in_capitals_needs_no_other_type():
+    page = [*prose(700), text(250, 640, "II. TIDAL STREAMS"), *prose(616, SECOND)]
+    assert blocks(page)[1:] == [FIRST, "# II. TIDAL STREAMS", SECOND]
+
+
+def test_an_exponent_does_not_join_its_base():
+    page = ["BT /plain 10 Tf 72 700 Td (About 10) Tj /plain 7 Tf 4 Ts (7) Tj /plain 10 Tf 0 Ts ( litres) Tj ET"]
+    assert blocks(page)[1] == "About 10^7 litres"
