@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from extractors._formats import refuse_binary, sniff, type_of_name
     from extractors._html.judging.walls import raise_for_wall
     from extractors._html.selection import explain
-    from extractors._refresh import raise_for_refresh
+    from extractors._refresh import is_stub, raise_for_refresh
     from extractors._urls import resolve
 
 __all__ = [
@@ -37,6 +37,7 @@ __all__ = [
     "UnsupportedType",
     "explain",
     "extract",
+    "is_stub",
     "load_parsers",
     "raise_for_refresh",
     "raise_for_wall",
@@ -49,6 +50,7 @@ __all__ = [
 # These are imported on first use: a cache hit needs `Document` and nothing else.
 _HOMES = {
     "explain": "extractors._html.selection",
+    "is_stub": "extractors._refresh",
     "raise_for_refresh": "extractors._refresh",
     "raise_for_wall": "extractors._html.judging.walls",
     "refuse_binary": "extractors._formats",

@@ -20,10 +20,14 @@ _REFRESH = re.compile(
 )
 
 
+def is_stub(words: int) -> bool:
+    return words <= _MAX_STUB_WORDS
+
+
 def raise_for_refresh(refresh: str, url: str, words: int, base_url: str = "") -> None:
     """Raise `Moved` if the page at `url`, which says `words` words, is only a stub that `refresh` leads away from."""
     found = _REFRESH.match(refresh)
-    if not found or int(found["seconds"] or 0) > _MAX_SECONDS or words > _MAX_STUB_WORDS:
+    if not found or int(found["seconds"] or 0) > _MAX_SECONDS or not is_stub(words):
         return
     reference = (found["double_quoted"] or found["single_quoted"] or found["bare"] or "").strip()
     target = resolve_page(base_url or url, reference) if reference else ""

@@ -86,7 +86,6 @@ class Reader:
         if stamp != self._stamp:
             successor = Pipeline(load_settings(self._overrides), self.runtime)
             self._replaced.add(self.pipeline)
-            self.pipeline.store.settle()
             self.pipeline, self._stamp = successor, stamp
 
     @property

@@ -110,7 +110,7 @@ class DiskStore:
         if cache is not None:
             with suppress(sqlite3.Error), closing(sqlite3.connect(self._database, timeout=0)) as database:
                 database.executescript("PRAGMA synchronous = OFF; PRAGMA wal_checkpoint(TRUNCATE)")
-            # This closes one thread's connection. Those of the others go with the last reference.
+            # This closes one thread's connection. The collector closes those of the others.
             cache.close()
 
     @contextmanager

@@ -1,13 +1,12 @@
 """The command line. Each command is a module here, imported only when it runs."""
 
-import io
 import os
-import sys
 from importlib import import_module
 from typing import Any
 
 import click
 
+from reader._cli.streams import prepare_streams
 from reader._errors import ReaderError, UsageError
 from reader._version import __version__
 from reader._workers.tuning import collect_seldom
@@ -42,8 +41,6 @@ def main() -> None:
     collect_seldom()
     # Our matrices are tiny, and starting a thread for each core takes longer than a whole page.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
+    prepare_streams()
     # On Windows click would expand the `*` and `?` of a URL as if it named files.
     commands(prog_name="reader", windows_expand_args=False)

@@ -61,7 +61,8 @@ def _body(file: BinaryIO, settings: Settings) -> bytes:
 
 def _write(result: Result, format: str) -> None:
     """A whole document comes alone, ready to be saved; a part of one comes with the lines that place it."""
-    if format == "json" or result.view != "slice" or (result.offset, result.end) != (0, result.total_chars):
+    is_whole = result.view == "slice" and (result.offset, result.end) == (0, result.total_chars) and not result.partial
+    if format == "json" or not is_whole:
         emit(written(result, format))
         return
     for sentence in result.notes:

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import aclosing
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 import click
 
@@ -17,7 +17,7 @@ from reader._errors import ReaderError, translating
 from reader._options import ReadOptions
 from reader._pipeline.batch import in_order
 from reader._reader import Reader
-from reader._result import json_line, printable
+from reader._result import json_line, one_line, printable
 from reader._urls import without_credentials
 
 _PARTS = ("query", "section", "find", "outline", "offset", "max_chars", "diff")
@@ -50,39 +50,50 @@ def command(
         if explain:
             emit(printable(await reader.pipeline.explain(addresses[0], options)))
             return 0
-        work = _saving(reader, options, Folder(output, options.format)) if output else _printing(reader, options)
+        work = _saving(reader, options, Folder(output, options)) if output else _printing(reader, options)
         return await _report_each(reader, addresses, work, as_json=options.format == "json", spaced=not output)
 
     sys.exit(run(take_settings(arguments), job))
 
 
-def _printing(reader: Reader, options: ReadOptions) -> Callable[[str], Awaitable[str]]:
-    async def work(url: str) -> str:
-        return written(await reader.pipeline.show(url, options), options.format)
+class _Report(NamedTuple):
+    text: str
+    shortfall: str = ""
+    """Why a page that was saved is not complete."""
+
+
+_Work = Callable[[str], Awaitable[_Report]]
+
+
+def _printing(reader: Reader, options: ReadOptions) -> _Work:
+    async def work(url: str) -> _Report:
+        return _Report(written(await reader.pipeline.show(url, options), options.format))
 
     return work
 
 
-def _saving(reader: Reader, options: ReadOptions, folder: Folder) -> Callable[[str], Awaitable[str]]:
-    async def work(url: str) -> str:
+def _saving(reader: Reader, options: ReadOptions, folder: Folder) -> _Work:
+    def naming(url: str, file: Path, *, skipped: bool, partial: bool) -> str:
+        if options.format == "json":
+            return json_line({"url": url, "file": str(file), "skipped": skipped, "partial": partial})
+        return str(file)
+
+    async def work(url: str) -> _Report:
         with translating(without_credentials(url)):
-            file = folder.file_for(url)
-            kept = file.exists() and not options.refresh
-            if not kept:
-                page = replace(await reader.pipeline.load(url, options), fragment="", previous=None)
-                folder.save(
-                    file, written(reader.pipeline.viewer.show(page, replace(options, max_chars=0)), options.format)
-                )
-        return json_line({"url": url, "file": str(file), "skipped": kept}) if options.format == "json" else str(file)
+            if not options.refresh and (file := folder.finished_file(url)):
+                return _Report(naming(url, file, skipped=True, partial=False))
+            page = replace(await reader.pipeline.load(url, options, to_save=True), fragment="", previous=None)
+            result = await reader.pipeline.view(page, replace(options, max_chars=0))
+            file = folder.save(url, written(result, options.format), is_partial=result.partial)
+        shortfall = one_line(f"{file} is not the whole page. {' '.join(result.notes)}", 1000) if result.partial else ""
+        return _Report(naming(url, file, skipped=False, partial=result.partial), shortfall)
 
     return work
 
 
-async def _report_each(
-    reader: Reader, urls: list[str], work: Callable[[str], Awaitable[str]], *, as_json: bool, spaced: bool
-) -> int:
+async def _report_each(reader: Reader, urls: list[str], work: _Work, *, as_json: bool, spaced: bool) -> int:
     """Write each outcome as it arrives, and return the exit status."""
-    failed, batch = 0, len(urls) > 1
+    failed, partial, batch = 0, 0, len(urls) > 1
     show_bar = batch and sys.stderr.isatty()
     outcomes = in_order(urls, work, reader.settings.concurrency, reader.settings.per_host)
     with click.progressbar(length=len(urls), file=sys.stderr, show_pos=True, hidden=not show_bar) as bar:
@@ -94,8 +105,12 @@ async def _report_each(
                     failed += 1
                     report(outcome, as_json=as_json)
                 else:
-                    emit(outcome.rstrip("\n") + "\n\n" if batch and spaced and not as_json else outcome)
+                    emit(outcome.text.rstrip("\n") + "\n\n" if batch and spaced and not as_json else outcome.text)
+                    if outcome.shortfall:
+                        partial += 1
+                        note(f"Partial: {outcome.shortfall}")
                 bar.update(1)
     if batch:
-        note(f"Read {len(urls) - failed} of {len(urls)}" + (f"; {failed} failed." if failed else "."))
-    return 1 if failed else 0
+        shortfalls = [f"; {count} {word}" for count, word in ((partial, "partial"), (failed, "failed")) if count]
+        note(f"Read {len(urls) - failed - partial} of {len(urls)}{''.join(shortfalls)}.")
+    return 1 if failed or partial else 0

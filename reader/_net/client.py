@@ -25,6 +25,8 @@ __all__ = ["Client", "Network", "Request", "Response"]
 
 MAX_REDIRECTS = 20
 _REDIRECTS = {301, 302, 303, 307, 308}
+_WEB_PORTS = {80, 443}
+"""What this machine serves here, at a public address, is meant for everyone."""
 _BUSY = {429, 503}
 _QUEUEING_SHARE = 0.95
 _RETRY_PAUSES = (0.25, 0.75)
@@ -86,6 +88,10 @@ class Client:
         addresses = self.guard.check(url, await self._resolve(url))
         if url.port in self._network.own_ports and any(map(is_own_address, addresses)):
             raise BlockedAddress(f"Refused {url.authority}: it is this service itself. Read another address.")
+        for address in addresses if url.port not in _WEB_PORTS else ():
+            if not why_private(address) and is_own_address(address):
+                self.guard.check_own(url, address)
+                trail.private.add((url.host, url.port, address))
         trail.private.update((url.host, url.port, address) for address in addresses if why_private(address))
         if not addresses and is_private_name(url.host):
             trail.private.add((url.host, url.port, None))

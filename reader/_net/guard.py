@@ -79,6 +79,11 @@ class Guard:
         private = why_private(address) if address else is_private_name(host)
         return not private or any(rule.opens(host, port, address) for rule in self._rules)
 
+    def check_own(self, url: URL, address: str) -> None:
+        """For a public address of this very machine, where a request passes no firewall. Raises BlockedAddress."""
+        if not any(rule.opens(url.host, url.port, address) for rule in self._rules):
+            raise BlockedAddress(f"Refused {url.authority}: it is this machine. {_REMEDY.format(url.authority)}")
+
     def check(self, url: URL, addresses: list[str]) -> list[str]:
         """The addresses that may be connected to. Raises BlockedAddress."""
         if not addresses and not self.permits(url.host, url.port, None):

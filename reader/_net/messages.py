@@ -20,6 +20,8 @@ class Response:
     """Names are in lower case."""
     body: bytes
     fragment: str = ""
+    may_be_cut: bool = False
+    """It stated no length and the connection just closed, which a server that died would do too."""
 
     @property
     def content_type(self) -> str:

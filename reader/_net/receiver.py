@@ -1,5 +1,7 @@
 """Collects one reply from curl's callbacks, and stops it as soon as it proves too large or unwanted."""
 
+import asyncio
+from dataclasses import replace
 from io import BytesIO
 
 from reader._errors import NetworkError, TooLarge
@@ -8,6 +10,9 @@ from reader._net.messages import ConnectionLost, Request, Response
 from reader._urls import URL
 
 _SNIFFED_BYTES = 2048
+_REDIRECT_BODY_SECONDS = 0.2
+"""It is never read, but letting it arrive keeps the connection open for the next hop."""
+_ERROR_BODY_SECONDS = 3
 _SINGLE_HEADERS = ("location", "content-type", "content-length")
 
 
@@ -15,11 +20,16 @@ class Receiver:
     def __init__(self, request: Request, url: URL, max_bytes: int) -> None:
         self.status = 0
         self.headers: dict[str, str] = {}
+        self.has_verdict = False
+        """The status and headers of a redirect or an error have come, and stand whatever becomes of the body."""
+        self.patience = asyncio.timeout(None)
+        """To be entered around the transfer. It runs out when such a body is slow."""
         self._request = request
         self._url = url
         self._max_bytes = max_bytes
         self._body = BytesIO()
         self._received = 0
+        self._is_http_1 = False
         self._decoders: list[Decoder] = []
         self._inspected = False
         self._oversized = False
@@ -29,15 +39,15 @@ class Receiver:
             # Interim replies and a proxy's answer to CONNECT come first; only the last block counts.
             code = b"".join(line.split()[1:2])
             self.status, self.headers = int(code) if code.isdigit() else 0, {}
+            self._is_http_1 = line.startswith(b"HTTP/1")
         elif b":" in line:
             name, _, value = line.decode("latin-1").partition(":")
             name, value = name.strip().lower(), value.strip(" \t\r\n")
             repeated = name in self.headers and name not in _SINGLE_HEADERS
             self.headers[name] = f"{self.headers[name]}, {value}" if repeated else value
         elif not line.strip() and not self._received:
-            # The body of a redirect is never read, so it may be damaged.
-            unread = 300 <= self.status < 400
-            self._decoders = [] if unread else decoders_for(self.headers.get("content-encoding", ""))
+            self._judge_head()
+            self._decoders = decoders_for(self.headers.get("content-encoding", ""))
             announced = self.headers.get("content-length", "")[:19]
             self._oversized = announced.isdecimal() and int(announced) > self._max_bytes
             # Other types wait for their first bytes, since "a zip file" says more than "too large".
@@ -52,6 +62,10 @@ class Receiver:
             try:
                 data = decoder.decode(data, room)
             except ValueError:
+                if self.has_verdict and self._received == len(chunk):
+                    # Error pages often keep the label that was meant for the page.
+                    self._decoders, data = [], chunk
+                    break
                 raise NetworkError(f"The compressed reply from {self._url.host} is damaged. Try again later.") from None
             if len(data) > room:
                 break
@@ -67,9 +81,23 @@ class Receiver:
         return len(chunk)
 
     def finish(self) -> Response:
-        if any(decoder.cut_short for decoder in self._decoders):
+        if not self.has_verdict and any(decoder.cut_short for decoder in self._decoders):
             raise ConnectionLost(f"The compressed reply from {self._url.host} stops short. Try again later.")
-        return self._so_far()
+        # A compressed stream marks its own end.
+        return replace(self._so_far(), may_be_cut=self.ends_by_closing and not self._decoders)
+
+    @property
+    def ends_by_closing(self) -> bool:
+        """Whether nothing but the end of the connection says where the body ends."""
+        is_framed = "content-length" in self.headers or "chunked" in self.headers.get("transfer-encoding", "").lower()
+        return self._is_http_1 and self._received > 0 and not is_framed
+
+    def _judge_head(self) -> None:
+        self.has_verdict = self.status >= 300
+        seconds = _REDIRECT_BODY_SECONDS if self.status < 400 else _ERROR_BODY_SECONDS
+        end = asyncio.get_running_loop().time() + min(seconds, self._request.deadline.remaining / 2)
+        if not self.patience.expired():
+            self.patience.reschedule(end if self.has_verdict else None)
 
     def _so_far(self) -> Response:
         return Response(self._url.href, self.status, self.headers, self._body.getvalue(), self._url.fragment)

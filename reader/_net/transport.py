@@ -70,7 +70,11 @@ class Transport:
             curl.setopt(CurlOpt.HEADERFUNCTION, reply.take_header)
             curl.setopt(CurlOpt.WRITEFUNCTION, reply.take_body)
             try:
-                await pool.add_handle(curl)
+                async with reply.patience:
+                    await pool.add_handle(curl)
+            except (CurlError, ReaderError, TimeoutError) as error:
+                if not _is_usable_despite(error, curl, reply):
+                    raise
             finally:
                 pool.remove_handle(curl)
             del pin
@@ -81,6 +85,8 @@ class Transport:
             return reply.finish()
         except CurlError as error:
             raise _translate(error, route, reply) from None
+        except TimeoutError:
+            raise NetworkError(f"The proxy refused {route.url.host} with status {reply.status}.") from None
         finally:
             curl.close()
 
@@ -153,6 +159,15 @@ def _prepare(curl: Curl, route: Route, request: Request, headers: Mapping[str, s
         curl.impersonate(request.identity)
 
 
+def _is_usable_despite(error: Exception, curl: Curl, reply: Receiver) -> bool:
+    """Whether a browser would take this reply, although its transfer failed."""
+    # A proxy's answer to CONNECT has no response code, and is not the site's.
+    if reply.has_verdict and curl.getinfo(CurlInfo.RESPONSE_CODE) == reply.status:
+        return True
+    # Many servers close a TLS connection without close_notify. A reset is worded differently.
+    return isinstance(error, CurlError) and "closed abruptly" in str(error) and reply.ends_by_closing
+
+
 def _among(reached: str, addresses: Sequence[str]) -> bool:
     return reached in addresses or ip_address(reached) in map(ip_address, addresses)
 
@@ -165,10 +180,7 @@ def _translate(error: CurlError, route: Route, reply: Receiver) -> ReaderError:
     if error.code in _RESETS or (error.code == CurlECode.SSL_CONNECT_ERROR and "reset" in detail):
         return ConnectionLost(f"The connection to {host} was lost ({detail}). Try again later.")
     if error.code in _CERTIFICATE_FAULTS:
-        return NetworkError(
-            f"The certificate of {host} could not be verified ({detail}). "
-            "If it comes from a private authority, the operator can set ca_bundle."
-        )
+        return NetworkError(f"The certificate of {host} could not be verified. {_certificate_fault(detail)}")
     if route.proxy and reply.status == 407:
         return NetworkError("The proxy wants a login. The operator can give one as http://user:password@host:port.")
     if route.proxy and error.code in _UNREACHED:
@@ -180,3 +192,19 @@ def _translate(error: CurlError, route: Route, reply: Receiver) -> ReaderError:
         # curl quotes a proxy address that it cannot parse, password and all.
         detail = detail.replace(route.proxy, "the proxy")
     return NetworkError(f"The request to {host} failed ({detail}). Check the address, or try again later.")
+
+
+def _certificate_fault(detail: str) -> str:
+    if "unable to get local issuer" in detail:
+        return (
+            "Its chain is incomplete: the server left out an intermediate certificate, which browsers make up for, "
+            "or the last issuer is not trusted here. The site's owner should send the full chain; "
+            "until then, the operator can add the missing certificate to ca_bundle."
+        )
+    if "self signed" in detail.replace("-", " "):
+        return "It is self-signed, or comes from a private authority. The operator can trust it with ca_bundle."
+    if "expired" in detail or "not yet valid" in detail:
+        return "It has expired or is not yet valid. Check this machine's clock, or use another source."
+    if "subject name" in detail:
+        return "It was issued for another name. Check the address, with and without www."
+    return f"{detail}. Check ca_bundle, which `reader config` shows, or use another source."

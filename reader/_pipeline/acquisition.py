@@ -29,7 +29,14 @@ from reader._pipeline.editions import with_edition
 from reader._pipeline.extractor_version import extractor_version
 from reader._pipeline.purpose import Purpose
 from reader._pipeline.site_rules import read_site
-from reader._pipeline.verdicts import WALL_STATUSES, raise_for_status, stop_at_binary, unless_forwarded
+from reader._pipeline.verdicts import (
+    WALL_STATUSES,
+    asks_for_reload,
+    raise_for_status,
+    stop_at_binary,
+    stops_short,
+    unless_forwarded,
+)
 from reader._settings import Settings
 from reader._urls import URL, parse_url
 from reader._workers.pool import Workers
@@ -63,7 +70,7 @@ class Acquisition:
         self._trail = Trail()
         self._notes: list[str] = []
         self._site_rule_failed = False
-        self._source_failed = False
+        self._request_failed = False
         self._sent_credentials = may_identify(options.headers)
         self._source_replies: list[Response] = []
         self._request = Request(
@@ -142,7 +149,7 @@ class Acquisition:
             if self._trail.left_origin:
                 request = replace(request, headers={})
             try:
-                document = await unless_forwarded(response, self._extract(response))
+                document = await self._extract_unless_moved(response)
             except extractors.Moved as moved:
                 target, request = redirect(replace(response, body=b""), moved.target, request, self._trail)
                 fragment = target.fragment or fragment
@@ -153,6 +160,23 @@ class Acquisition:
             validators = validators_of(response) if len(replies) == 1 else {}
             snapshot = self._snapshot(document, response.url, replies)
             return replace(snapshot, status=response.status, fragment=fragment, validators=validators)
+
+    async def _extract_unless_moved(self, response: Response) -> Document:
+        """A stub that sets a cookie and refreshes to itself has moved too, once."""
+        may_reload = asks_for_reload(response) and all(hop.url != response.url for hop in self._trail.redirects)
+        try:
+            document = await unless_forwarded(response, self._extract(response))
+        except extractors.NoContent as failure:
+            if not may_reload or isinstance(failure, extractors.Moved):
+                raise
+            raise extractors.Moved(response.url) from None
+        if may_reload and extractors.is_stub(document.word_count):
+            raise extractors.Moved(response.url)
+        if stops_short(response):
+            self._request_failed = True
+            cut = "The connection closed before the reply's end, so the rest of the page may be missing. Try again."
+            return replace(document, partial=True, notes=(cut, *document.notes))
+        return document
 
     async def _check_status(self, response: Response) -> None:
         if response.status in WALL_STATUSES and response.body:
@@ -195,9 +219,9 @@ class Acquisition:
         try:
             response = await self._client.send(self._side_request(href, headers), Trail(private=self._trail.private))
         except ReaderError:
-            self._source_failed = True
+            self._request_failed = True
             raise
-        self._source_failed |= response.status >= 400
+        self._request_failed |= response.status >= 400
         self._source_replies.append(response)
         return response
 
@@ -263,7 +287,7 @@ class Acquisition:
         if self._site_rule_failed:
             document = replace(document, partial=True)
         # The next read may get what a failed request left out of this one.
-        is_worth_retrying = document.partial and (self._source_failed or self._site_rule_failed)
+        is_worth_retrying = document.partial and (self._request_failed or self._site_rule_failed)
         return Snapshot(
             document=document,
             digest=digest_of(document.markdown),

@@ -16,7 +16,7 @@ from reader._pipeline.loader import Loader
 from reader._pipeline.purpose import Purpose
 from reader._pipeline.runtime import Runtime
 from reader._pipeline.saved_file import SavedFile
-from reader._pipeline.stores import open_gate, open_store
+from reader._pipeline.stores import open_gate
 from reader._result import Result
 from reader._settings import Settings
 from reader._urls import URL, parse_url, without_credentials
@@ -39,7 +39,7 @@ class Pipeline:
         self._runtime = runtime
         self._gate = open_gate(settings)
         self.client = Client(settings.network(), runtime.network, self._gate)
-        self.store = open_store(settings)
+        self.store = runtime.store_for(settings)
         self.cache = PageCache(self.store, settings.cache_ttl)
         self.viewer = self._make_viewer()
         self.on_load: LoadListener = lambda outcome: None
@@ -127,7 +127,6 @@ class Pipeline:
 
     async def aclose(self) -> None:
         await self._gate.aclose()
-        self.store.settle()
 
     def _make_viewer(self) -> Viewer:
         if not self.settings.semantic:

@@ -1,8 +1,12 @@
 """The connections and processes that are costly to start, and outlive a change of settings."""
 
+import gc
 from typing import TYPE_CHECKING
 
+from reader._cache import Store
 from reader._net.client import Network
+from reader._pipeline.stores import open_store
+from reader._settings import Settings
 
 if TYPE_CHECKING:
     from reader._browser import Browser
@@ -15,8 +19,23 @@ class Runtime:
     def __init__(self, *, isolated: bool) -> None:
         self.network = Network()
         self._isolated = isolated
+        self._store: Store | None = None
+        self._store_settings: object = None
         self._workers: Workers | None = None
         self._browser: Browser | None = None
+
+    def store_for(self, settings: Settings) -> Store:
+        """The same one, for as long as the settings that place it stay the same."""
+        wanted = settings.redis_url, settings.cache_dir, settings.cache_size
+        if self._store and wanted == self._store_settings:
+            return self._store
+        earlier, self._store, self._store_settings = self._store, open_store(settings), wanted
+        if earlier:
+            earlier.settle()
+            # Only the collector can close other threads' SQLite connections, and a server runs it seldom.
+            if self._isolated:
+                gc.collect()
+        return self._store
 
     @property
     def workers(self) -> "Workers":
@@ -40,3 +59,5 @@ class Runtime:
         if self._workers:
             await self._workers.aclose()
         await self.network.aclose()
+        if self._store:
+            self._store.settle()

@@ -1,5 +1,6 @@
 """What a reply's status, headers and first bytes say, before anything is extracted from it."""
 
+import re
 from collections.abc import Awaitable
 
 import extractors
@@ -9,6 +10,9 @@ from reader._net.messages import Response
 from reader._urls import parse_url
 
 WALL_STATUSES = {401, 403, 405, 406, 429, 503}
+_EDGE_BYTES = 16_384
+_META_REFRESH = re.compile(rb"""http-equiv\s*=\s*["']?refresh""", re.IGNORECASE)
+_ROOT_ELEMENT = re.compile(rb"<(html|body|rss|feed|urlset)[\s>]")
 _NEXT_STEPS = {
     401: "It needs a login; send credentials in a header, or use another source.",
     403: "The site refuses this reader; try another browser profile, or another source.",
@@ -49,6 +53,25 @@ async def unless_forwarded(response: Response, extraction: Awaitable[extractors.
         raise
     extractors.raise_for_refresh(refresh, response.url, document.word_count)
     return document
+
+
+def asks_for_reload(response: Response) -> bool:
+    """Whether a reply sets a cookie and a refresh, as a site does to see that cookies work."""
+    return "set-cookie" in response.headers and bool(
+        "refresh" in response.headers or _META_REFRESH.search(response.body, 0, _EDGE_BYTES)
+    )
+
+
+def stops_short(response: Response) -> bool:
+    """Whether a reply that may have been cut lacks the end that its start promises."""
+    if not response.may_be_cut:
+        return False
+    start, end = response.body[:_EDGE_BYTES].lstrip().lower(), response.body[-_EDGE_BYTES:].rstrip().lower()
+    if "json" in response.content_type and start.startswith((b"{", b"[")):
+        return not end.endswith((b"}", b"]"))
+    if start.startswith(b"<") and (root := _ROOT_ELEMENT.search(start)):
+        return b"</" + root[1] not in end and b"</body" not in end
+    return False
 
 
 def _is_partial(response: Response) -> bool:

@@ -131,8 +131,11 @@ class Workers:
 
 def _import_path() -> list[str]:
     """Ours, in its order, so that a worker runs this very copy. The working folder stays only if the copy is in it."""
-    root, working_folder = Path(__file__).parents[2].resolve(), Path.cwd()
-    folders = [Path(entry).resolve() for entry in sys.path]
+    root, working_folder = Path(__file__).parents[2].resolve(), None
+    # The working folder may have been deleted, and then a relative entry leads nowhere.
+    with suppress(OSError):
+        working_folder = Path.cwd()
+    folders = [Path(entry).resolve() for entry in sys.path if working_folder or Path(entry).is_absolute()]
     return [str(folder) for folder in [*folders, root] if folder == root or folder != working_folder]
 
 

@@ -1,5 +1,9 @@
+import io
+
 import pytest
 
+import reader
+from reader._cli.url_list import read_urls
 from tests.support import article, cli, json_lines
 
 
@@ -19,3 +23,34 @@ def test_a_spreadsheet_gives_its_url_column(site):
     url = site.add("/?id=5", article())
     done = cli("fetch", "-f", "json", stdin=f'Title;URL;Note\r\n"Tides; spring";{url};read\r\n;;\r\n'.encode())
     assert [line["url"] for line in json_lines(done)] == [url]
+
+
+A, B = "https://a.example/x?ids=1,2", "https://b.example/y"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{A}\n{B}",
+        f"Reading list\n\nURL\n{A}\n{B}",
+        f'sep=,\nTitle,URL\nOne,"{A}"\nTwo,{B}',
+        f"sep=|\nTitle|URL\nOne|{A}\nTwo|{B}",
+        f'Link list,,\nExported on 5 May,,\n,,\nTitle,URL,Note\nOne,"{A}",\n,,\nTwo,{B},"two\nlines"',
+        f"Source;https://tool.example\nTitle;Year;Page URL\nOne;1;{A}\nTwo;2;{B}",
+        f'#,Address,Website\n1,1 High St,"{A}"\n2,2 Low St,{B}',
+        f"Titel;Adresse\nEins;{A}\nZwei;{B}",
+        f"Adresse;Titel\n{A};Eins\n{B};Zwei",
+        f"One\t{A}\nTwo\t{B}",
+        f'"{A}",The first\n{B},The second',
+        f'Title,URL\nOne,"{A}"\nTitle,URL\nTwo, too,{B}',
+        f"| Title | URL |\n|---|---|\n| One | {A} |\n| Two | {B} |",
+        f"# title, url\n{A} # one, two\n#https://c.example/\n{B} # three, four",
+    ],
+)
+def test_the_addresses_are_found_however_the_table_is_laid_out(text):
+    assert read_urls(io.BytesIO(text.encode())) == [A, B]
+
+
+def test_two_columns_of_addresses_need_a_header():
+    with pytest.raises(reader.UsageError, match="Columns 2 and 3"):
+        read_urls(io.BytesIO(f"Name;Old;New\nOne;{A};{B}".encode()))

@@ -1,12 +1,16 @@
 """The policy as pure functions. Nothing here opens a socket."""
 
+import asyncio
 import random
 from ipaddress import IPv4Address, IPv6Address
 
 import pytest
 
 from reader import BlockedAddress
+from reader._net.client import Client, Network
 from reader._net.guard import Guard, why_private
+from reader._net.messages import Trail
+from reader._settings import Settings
 from reader._urls import parse_url
 
 PRIVATE = [
@@ -115,3 +119,17 @@ def test_a_name_that_only_a_proxy_resolves_must_look_public():
     for host in ("wiki", "metadata.google.internal", "printer.local"):
         with pytest.raises(BlockedAddress):
             Guard().check(parse_url(host), [])
+
+
+def test_this_machines_public_address_serves_only_its_web_ports(monkeypatch):
+    """Nothing is sent: `admit` only judges."""
+    monkeypatch.setattr("reader._net.client.is_own_address", lambda address: address == "93.184.216.34")
+
+    def admit(url, *allowed):
+        client = Client(Settings(allow_hosts=allowed).network(), Network())
+        return asyncio.run(client.admit(parse_url(url), Trail()))
+
+    with pytest.raises(BlockedAddress, match="this machine"):
+        admit("http://93.184.216.34:6379/")
+    assert admit("http://93.184.216.34:6379/", "93.184.216.34:6379")
+    assert admit("https://93.184.216.34/") and admit("http://93.184.216.35:6379/")
