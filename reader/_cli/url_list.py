@@ -77,7 +77,12 @@ def _named_column(separator: str, rows: list[list[str]]) -> _Column | None:
                 found = _count_addresses(rows[index + 1 :], number, bare=True)
                 counts[_Column(separator, number, len(row), index + 1)] = found
     best = max(counts, key=lambda column: (counts[column], column.first_row), default=None)
-    return best if best and counts[best] else None
+    # A header may have nothing under it.
+    return (
+        best
+        if best and (counts[best] or not any(_is_address(cell, bare=True) for row in rows for cell in row))
+        else None
+    )
 
 
 def _column_of_addresses(separator: str, rows: list[list[str]]) -> _Column | None:

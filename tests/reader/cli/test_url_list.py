@@ -54,3 +54,7 @@ def test_the_addresses_are_found_however_the_table_is_laid_out(text):
 def test_two_columns_of_addresses_need_a_header():
     with pytest.raises(reader.UsageError, match="Columns 2 and 3"):
         read_urls(io.BytesIO(f"Name;Old;New\nOne;{A};{B}".encode()))
+
+
+def test_a_header_alone_is_an_empty_list():
+    assert read_urls(io.BytesIO(b"Title,URL\r\n")) == []
