@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import socket
 import subprocess
 import sys
 import threading
@@ -18,6 +19,21 @@ import reader
 ROOT = Path(__file__).parents[1]
 FIXTURES = ROOT / "fixtures"
 HTML = "text/html; charset=utf-8"
+
+
+def _refusing_address():
+    """A port that this process holds for good, and on which it accepts nothing."""
+    held = socket.socket()
+    held.bind(("127.0.0.1", 0))
+    port = held.getsockname()[1]
+    held.detach()
+    return f"http://127.0.0.1:{port}"
+
+
+# These providers need no setting, so any search could reach their real hosts. Every environment of a test has these.
+OFFLINE_PROVIDERS = dict.fromkeys(
+    ("READER_DUCKDUCKGO_URL", "READER_PARALLEL_URL", "READER_TAVILY_URL", "READER_EXA_URL"), _refusing_address()
+) | {"READER_DUCKDUCKGO_PACED": "false"}
 
 
 def require(present, what):

@@ -15,6 +15,7 @@ interface Provider {
   roles: Role[];
   enabled_for: Role[];
   missing: string | null;
+  unused_key: boolean;
 }
 
 type Role = keyof typeof LISTS;
@@ -112,7 +113,10 @@ class Menus {
   /** Moves a provider within the list of those that are tried for `role`. */
   async #place(name: string, role: Role, providers: Provider[], settings: Record<string, Setting>): Promise<void> {
     const listed = settings[LISTS[role]]?.value as string[];
-    const usual = providers.filter((each) => each.enabled_for.includes(role)).map((each) => each.name);
+    // A provider in the list spends its key, so one that is on its free tier now is not listed unasked.
+    const usual = providers
+      .filter((each) => each.enabled_for.includes(role) && !each.unused_key)
+      .map((each) => each.name);
     const others = (listed.length ? listed : usual).filter((other) => other !== name);
     const orders = new Map([
       ["First", [name, ...others]],

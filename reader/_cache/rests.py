@@ -4,6 +4,7 @@ import json
 import math
 import threading
 import time
+from asyncio import sleep
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
@@ -44,6 +45,9 @@ class Rest(NamedTuple):
     @property
     def remaining(self) -> float:
         return self.until - time.time()
+
+    async def wait(self) -> None:
+        await sleep(max(self.remaining, 0))
 
     def describe(self) -> str:
         seconds = math.ceil(self.remaining)
@@ -109,6 +113,15 @@ class Rests:
             return Rest(record.kind, record.until)
 
         return self._update(name, extend)
+
+    def note_success(self, name: str) -> None:
+        """A limit that has lifted starts no longer rest the next time. A challenge is not forgotten so soon."""
+
+        def reset(record: _Record, now: float) -> None:
+            if record.kind != "challenged" and record.until <= now:
+                record.backoff = 0
+
+        self._update(name, reset)
 
     def start_request(self, name: str, pace: Pace | None) -> Rest | None:
         """Count one request, or else say why it may not be sent yet."""

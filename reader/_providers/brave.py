@@ -1,19 +1,34 @@
 """The Brave Search API."""
 
-import asyncio
 import re
+from typing import NamedTuple
 
+from reader._cache.rests import Pace
 from reader._net.messages import Response
 from reader._providers.call import Call, CallError, Provider
 from reader._providers.contract import Findings, ResultPages, SearchHit, SearchQuery
 from reader._providers.replies import dig, hits, text, without_markup
+from reader._providers.shortening import fitted, shortening_note
 
 _PAGE_SIZE, _PAGES = 20, 10
+_LONGEST_QUERY, _MOST_WORDS = 400, 50
+
+
+class _Allowance(NamedTuple):
+    limit: int
+    remaining: int
+    reset_seconds: int
+
+    @property
+    def is_spent(self) -> bool:
+        """Prepaid plans show a monthly limit of 0, which restricts nothing."""
+        return self.limit > 0 and self.remaining == 0
 
 
 async def search(call: Call, query: SearchQuery) -> ResultPages:
+    asked = fitted(query, _LONGEST_QUERY, _MOST_WORDS)
     params = {
-        "q": query.with_operators(),
+        "q": asked.with_operators(),
         "count": min(query.wanted, _PAGE_SIZE),
         "freshness": query.recency and f"p{query.recency[0]}",
         "result_filter": "web,query",
@@ -28,31 +43,40 @@ async def search(call: Call, query: SearchQuery) -> ResultPages:
         if response.status != 200:
             raise _status_error(call, response)
         reply = call.json(response)
-        found = hits(call.rows(reply, "web", "results", optional=True), "description")
-        yield Findings(
-            tuple(SearchHit(without_markup(title), url, without_markup(snippet)) for title, url, snippet in found)
-        )
+        marked_up = hits(call.rows(reply, "web", "results", optional=True), "description")
+        found = tuple(SearchHit(without_markup(hit.title), hit.url, without_markup(hit.snippet)) for hit in marked_up)
+        yield Findings(found, notes=shortening_note(call.name, query, asked.text))
         if dig(reply, "query", "more_results_available") is not True:
             return
-        # Some plans allow one request a second.
-        await asyncio.sleep(min(_wait(response) or 0, 1))
 
 
 def _status_error(call: Call, response: Response) -> CallError:
     code = text(call.parse(response.body), "error", "code")
     if code == "SUBSCRIPTION_TOKEN_INVALID" or response.status == 403:
         return call.status_error(response, "bad_key")
-    error = call.status_error(response, "no_credit" if code in ("QUOTA_LIMITED", "USAGE_LIMIT_EXCEEDED") else None)
-    error.retry_after = error.retry_after or _wait(response)
+    allowances = _allowances(response)
+    month_is_spent = response.status == 429 and any(each.is_spent for each in allowances[1:])
+    if month_is_spent or code in ("QUOTA_LIMITED", "USAGE_LIMIT_EXCEEDED"):
+        return call.status_error(response, "no_credit")
+    error = call.status_error(response)
+    if error.retry_after is None and allowances:
+        error.retry_after = allowances[0].reset_seconds
     return error
 
 
-def _wait(response: Response) -> float | None:
-    """Seconds until the shortest window that is used up begins anew."""
-    left, resets = (
-        re.findall(r"\d{1,9}", response.headers.get(f"x-ratelimit-{n}", "")) for n in ("remaining", "reset")
-    )
-    return next((float(reset) for count, reset in zip(left, resets, strict=False) if count == "0"), None)
+def _allowances(response: Response) -> list[_Allowance]:
+    """That of each second, then that of the month."""
+    headers = (response.headers.get(f"x-ratelimit-{name}", "") for name in ("limit", "remaining", "reset"))
+    columns = [map(int, re.findall(r"\d{1,9}", header)) for header in headers]
+    return [_Allowance(*row) for row in zip(*columns, strict=False)]
+
+
+def _stated_interval(response: Response) -> float | None:
+    """Some plans allow one request a second. On the others, requests are spaced only once they fill a second."""
+    allowances = _allowances(response)
+    if not allowances:
+        return None
+    return 1 if allowances[0].limit == 1 or allowances[0].is_spent else 0
 
 
 PROVIDER = Provider(
@@ -61,4 +85,7 @@ PROVIDER = Provider(
     key_variables=("BRAVE_API_KEY", "BRAVE_SEARCH_API_KEY"),
     needs_key=("search",),
     search=search,
+    stands_alone=True,
+    keyed_pace=Pace(interval=1),
+    stated_interval=_stated_interval,
 )

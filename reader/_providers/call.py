@@ -1,16 +1,19 @@
 """A provider, and one use of it: its address and key, its requests, and their failures in our terms."""
 
+import asyncio
 import html
 import json
 import os
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 from urllib.parse import quote_plus, urlencode
 
 from extractors import Document
 from extractors.text import count_words, decode, strip_invisible
 from reader._cache import Store
+from reader._cache.rests import Pace, Rest, Rests
+from reader._codec import digest_of
 from reader._deadline import Deadline
 from reader._errors import BotWall, HTTPStatusError, NoContent, ProviderError, ProviderFault, ReaderError, translating
 from reader._net.client import Client, retry_after
@@ -28,7 +31,7 @@ _MESSAGES: dict[ProviderFault, tuple[str, str]] = {
     "bad_key": ("refused the credentials", "Check {name}.key, or the variable that holds it."),
     "no_credit": ("is out of credit", "Top up the account, or use another provider."),
     "throttled": ("is limiting requests", "Try again later, or use another provider."),
-    "challenged": ("answered with a bot challenge", "Try again later, or use another provider, such as searxng."),
+    "challenged": ("answered with a bot challenge", "Try again later, or use another provider."),
     "not_configured": ("is not set up", "See `reader doctor`."),
     "provider_failed": ("failed", "Try again later, or use another provider."),
 }
@@ -42,6 +45,18 @@ class CallError(ProviderError):
     """The seconds for which the provider asked to be left alone."""
 
 
+class Resting(ProviderError):
+    """The request was not sent, since the provider is resting or was asked too recently."""
+
+    def __init__(self, name: str, rest: Rest) -> None:
+        kind: ProviderFault = "challenged" if rest.kind == "challenged" else "throttled"
+        if rest.kind == "pace":
+            super().__init__(f"{name} limits how often it is asked, and is not free {rest.describe()}.", kind)
+        else:
+            super().__init__(f"{name} {_MESSAGES[kind][0]}, and is resting {rest.describe()}.", kind)
+        self.rest = rest
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Provider:
     name: str
@@ -52,6 +67,18 @@ class Provider:
     search: Callable[["Call", SearchQuery], ResultPages] | None = None
     read: Callable[["Call", str], Awaitable[Document]] | None = None
     answer: Callable[["Call", Task], Awaitable[Findings]] | None = None
+    used: Literal["by_default", "when_set_up", "when_named"] = "when_set_up"
+    """When it is tried if the operator has listed no providers."""
+    stands_alone: bool = False
+    """Whoever sets it up has chosen a search engine, so those that are used by default no longer are."""
+    free_tier: bool = False
+    """It serves without a key, within an allowance for each address."""
+    keyless_pace: Pace | None = None
+    keyed_pace: Pace | None = None
+    stated_interval: Callable[[Response], float | None] | None = None
+    """The seconds between requests that a reply asks for, in place of those of the pace."""
+    challenge_rest: float = 60
+    """The seconds of rest after a first challenge."""
     filters_by_date: bool = True
     grounded: bool = False
     """A model writes its search results, whose terms forbid caching them or crawling their links."""
@@ -88,13 +115,15 @@ def key_of(provider: Provider, settings: Settings) -> str:
 @dataclass
 class Call:
     provider: Provider
+    role: Role
     context: CallContext
     deadline: Deadline
     progress: Progress | None = None
     fresh: bool = False
     """The provider should skip its own cache."""
-    resting: CallError | None = None
-    """Raised in place of any request."""
+    longest_wait: float = 0
+    """The seconds for which a request may wait for the provider's pace."""
+    requests_sent: int = 0
     partial_failure: ReaderError | None = None
     """The failure of a later request, which the work could do without."""
     secrets: list[str] = field(default_factory=list)
@@ -106,6 +135,15 @@ class Call:
         self.key = key_of(self.provider, self.settings)
         if self.key:
             self.secrets += [self.key, quote_plus(self.key)]
+        self.rests = Rests(self.store)
+        self.quota = f"{self.name}:{digest_of(f'{self.role} {self.base} {self.key}')}"
+        """The name under which its pace and rest are recorded."""
+
+    @property
+    def pace(self) -> Pace | None:
+        if not getattr(self.settings.tables.get(self.name), "paced", True):
+            return None
+        return self.provider.keyed_pace if self.key else self.provider.keyless_pace
 
     @property
     def bearer(self) -> dict[str, str]:
@@ -132,8 +170,6 @@ class Call:
         on_chunk: Callable[[bytes], None] | None = None,
     ) -> Response:
         """A GET, or a POST of `form` or of `body` as JSON. Values that are None are left out."""
-        if self.resting:
-            raise self.resting
         # A complaint about the whole address could quote a key in its parameters.
         parse_url(url)
         sent = {"Accept": "application/json"} if identity == PLAIN else {}
@@ -155,7 +191,26 @@ class Call:
             trusted=True,
             on_chunk=on_chunk,
         )
-        return await self.client.send(request)
+        await self._await_permission()
+        self.requests_sent += 1
+        interval = None
+        try:
+            response = await self.client.send(request)
+            interval = self.provider.stated_interval(response) if self.provider.stated_interval else None
+            return response
+        finally:
+            if self.pace:
+                await asyncio.to_thread(self.rests.end_request, self.quota, interval)
+
+    async def _await_permission(self) -> None:
+        """Count one request against the provider's pace. Raises `Resting` if that would take too long a wait."""
+        if self.requests_sent and not self.pace:
+            return
+        waiting = Deadline(self.longest_wait)
+        while rest := await asyncio.to_thread(self.rests.start_request, self.quota, self.pace):
+            if rest.remaining > waiting.remaining:
+                raise Resting(self.name, rest)
+            await rest.wait()
 
     def json(self, response: Response, faults: Mapping[int, ProviderFault] | None = None) -> dict[str, Any]:
         """The object in a successful reply. `faults` gives the statuses that mean something special here."""
@@ -174,21 +229,29 @@ class Call:
             raise self.error("provider_failed", "its reply has no list of results", f"Check {self.name}.url.")
         return found or []
 
-    def parse(self, data: bytes) -> Any:
+    def parse(self, data: bytes | str) -> Any:
         """JSON, or None. Keys are removed from it, since services echo them."""
         try:
-            reply = json.loads(decode(data, "charset=utf-8"))
+            reply = json.loads(data if isinstance(data, str) else decode(data, "charset=utf-8"))
             # Written anew, since a service may escape any character of a key.
             return json.loads(self.redact(json.dumps(reply, ensure_ascii=False), _SHORTEST_REAL_KEY))
         except (ValueError, RecursionError):
             return None
 
     def status_error(self, response: Response, kind: ProviderFault | None = None) -> CallError:
-        said = _error_message(self.parse(response.body))
+        kind = kind or _KINDS_BY_STATUS.get(response.status, "provider_failed")
+        said, next_step = _error_message(self.parse(response.body)), ""
+        if 300 <= response.status < 400:
+            next_step = f"It redirects; set {self.name}.url to its final address."
+        elif self.provider.free_tier and not self.key:
+            if response.status in (401, 402, 403):
+                kind = "not_configured"
+                next_step = f"It refuses this without a key. Set one with `reader config set {self.name}.key KEY`."
+            if kind != "provider_failed":
+                # A free tier words its refusal as an offer to the agent that reads it.
+                said = ""
         error = self.error(
-            kind or _KINDS_BY_STATUS.get(response.status, "provider_failed"),
-            f"status {response.status}: {said}" if said else f"status {response.status}",
-            f"It redirects; set {self.name}.url to its final address." if 300 <= response.status < 400 else "",
+            kind, f"status {response.status}: {said}" if said else f"status {response.status}", next_step
         )
         error.retry_after = retry_after(response)
         return error

@@ -1,5 +1,6 @@
 """Which providers may be used, in which order, and what each still lacks."""
 
+from dataclasses import replace
 from importlib import import_module
 from typing import Any
 
@@ -14,7 +15,6 @@ PROVIDERS: tuple[Provider, ...] = tuple(import_module(f"reader._providers.{name}
 
 _LISTS: dict[Role, str] = {"search": "search_providers", "read": "remote_readers", "answer": "answer_providers"}
 _ENABLING_KEYS = ("key", "key_env", "project")
-_ALWAYS_ON = "duckduckgo"
 
 
 def choose(settings: Settings, role: Role, name: str | None = None, *, by_operator: bool = False) -> list[Provider]:
@@ -22,12 +22,14 @@ def choose(settings: Settings, role: Role, name: str | None = None, *, by_operat
     if not name:
         return enabled(settings, role)
     provider = named(name, role)
-    if not by_operator and provider not in enabled(settings, role):
-        raise ProviderError(
-            f"{provider.name} is not enabled. The operator can add it to {_LISTS[role]} with `reader config set`.",
-            "not_configured",
-        )
-    return [provider]
+    if by_operator:
+        return [provider]
+    if allowed := [each for each in enabled(settings, role) if each.name == provider.name]:
+        return allowed
+    raise ProviderError(
+        f"{provider.name} is not enabled. The operator can add it to {_LISTS[role]} with `reader config set`.",
+        "not_configured",
+    )
 
 
 def named(name: str, *roles: Role, where: str = "") -> Provider:
@@ -38,11 +40,23 @@ def named(name: str, *roles: Role, where: str = "") -> Provider:
 
 
 def enabled(settings: Settings, role: Role) -> list[Provider]:
-    """The operator's list or, without one, each provider that is set up. Only its list enables a remote reader."""
+    """The operator's list or, without one, the default providers and those that are set up.
+
+    Only its list enables a remote reader.
+    """
     listed: tuple[str, ...] = getattr(settings, _LISTS[role])
     if listed or role == "read":
         return list(dict.fromkeys(named(name, role, where=f"In {_LISTS[role]}, ") for name in listed))
-    return [provider for provider in PROVIDERS if role in provider.roles and _is_set_up(provider, settings)]
+    able = [provider for provider in PROVIDERS if role in provider.roles and provider.used != "when_named"]
+    has_own_engine = any(provider.stands_alone and _is_set_up(provider, settings) for provider in able)
+    chosen = []
+    for provider in able:
+        if _is_set_up(provider, settings):
+            chosen.append(provider)
+        elif provider.used == "by_default" and not has_own_engine:
+            # A key that merely lies in the environment must not be spent.
+            chosen.append(replace(provider, key_variables=()))
+    return chosen
 
 
 def missing(provider: Provider, settings: Settings, role: Role) -> str | None:
@@ -50,8 +64,10 @@ def missing(provider: Provider, settings: Settings, role: Role) -> str | None:
     name = provider.name
     if not provider.url and not settings.url_of(name, ""):
         return f"Set its address with `reader config set {name}.url URL` or {variable_of(f'{name}.url')}."
-    if role in provider.needs_key and not key_of(provider, settings):
-        variable = getattr(settings.tables.get(name), "key_env", None)
+    variable = getattr(settings.tables.get(name), "key_env", None)
+    # Whoever named a variable did not mean to send their queries to the free tier.
+    needs_key = role in provider.needs_key or (variable and provider.free_tier and role == "search")
+    if needs_key and not key_of(provider, settings):
         # People paste the key itself into key_env, so its value is never repeated.
         place = f"the variable that {name}.key_env names" if variable else provider.key_variables[0]
         return f"Set its key with `reader config set {name}.key KEY`, or in {place}."
@@ -59,12 +75,17 @@ def missing(provider: Provider, settings: Settings, role: Role) -> str | None:
 
 
 def provider_status(settings: Settings) -> list[dict[str, Any]]:
-    """A row for each provider. `enabled_for` lists the roles in which it is tried without being named."""
-    active = {role: enabled(settings, role) for role in _LISTS}
+    """A row for each provider.
+
+    `enabled_for` lists the roles in which it is tried without being named. With `unused_key`, listing it would
+    start to spend a key that is not spent now.
+    """
+    active = {role: {each.name: each for each in enabled(settings, role)} for role in _LISTS}
     rows = []
     for provider in PROVIDERS:
-        roles = [role for role in provider.roles if provider in active[role]]
+        roles = [role for role in provider.roles if provider.name in active[role]]
         lack = next(filter(None, (missing(provider, settings, role) for role in roles or provider.roles)), None)
+        keys_in_use = [key_of(active[role][provider.name], settings) for role in roles]
         rows.append(
             {
                 "name": provider.name,
@@ -73,6 +94,7 @@ def provider_status(settings: Settings) -> list[dict[str, Any]]:
                 "enabled_for": roles,
                 "ready": lack is None,
                 "missing": lack,
+                "unused_key": bool(key_of(provider, settings)) and not any(keys_in_use),
             }
         )
     return rows
@@ -81,4 +103,4 @@ def provider_status(settings: Settings) -> list[dict[str, Any]]:
 def _is_set_up(provider: Provider, settings: Settings) -> bool:
     # Moving a hosted provider to a gateway says nothing about wanting to pay for it.
     keys = _ENABLING_KEYS if provider.url else (*_ENABLING_KEYS, "url")
-    return provider.name == _ALWAYS_ON or any(f"{provider.name}.{key}" in settings.given for key in keys)
+    return any(getattr(settings.tables.get(provider.name), key, None) for key in keys)

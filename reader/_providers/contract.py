@@ -64,9 +64,10 @@ class Findings(NamedTuple):
 
     hits: tuple[SearchHit, ...] = ()
     answer: str = ""
-    related: tuple[SearchHit, ...] = ()
     notes: tuple[str, ...] = ()
     usage: Usage | None = None
+    excerpts: tuple[SearchHit, ...] = ()
+    """The hits with their snippets as long as the provider gave them. Adapters leave this empty."""
 
 
 class Task(NamedTuple):

@@ -1,21 +1,23 @@
-"""DuckDuckGo's script-free result pages, and its Instant Answer API."""
+"""DuckDuckGo's script-free result pages.
 
-import asyncio
+It publishes no limit. By others' measurements it blocks a whole address, browsers included, for up to half an hour
+after as few as three quick searches, and asking in that time renews the block. At this pace it did not.
+"""
+
 import re
-from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
 
-from reader._deadline import Deadline
-from reader._errors import ReaderError
+from reader._cache.rests import Pace
 from reader._net.identity import choose_identity
 from reader._net.messages import Response
 from reader._providers.call import Call, Provider
 from reader._providers.contract import Findings, ResultPages, SearchHit, SearchQuery
-from reader._providers.replies import items, text
+from reader._providers.shortening import fitted, shortening_note
 
-_INSTANT_URL = "https://api.duckduckgo.com"
-_INSTANT_SECONDS = 0.3
-"""Counted from the start of the search, which seldom takes less."""
+if TYPE_CHECKING:
+    from selectolax.lexbor import LexborHTMLParser
+
 _LONGEST_QUERY = 499
 _MOST_BYTES, _MOST_TAGS = 500_000, 20_000
 _COMMAND = re.compile(
@@ -25,34 +27,37 @@ _COMMAND = re.compile(
     """,
     re.VERBOSE,
 )
+# These answers are about whoever asked, who is not the one that reads the result.
+_ABOUT_THE_CLIENT = ("Your IP address is", "Your user agent")
 
 
 async def search(call: Call, query: SearchQuery) -> ResultPages:
-    asked = _COMMAND.sub(r'"\g<0>"', query.with_operators())
-    if len(asked) > _LONGEST_QUERY:
-        raise call.error("provider_failed", f"it takes {_LONGEST_QUERY} characters at most", "Shorten the query.")
-    form: dict[str, object] = {"q": asked, "b": "", "kl": "wt-wt", "df": query.recency and query.recency[0]}
-    grace, instant = Deadline(_INSTANT_SECONDS), asyncio.create_task(_instant_answer(call, query))
-    try:
-        hits, next_form = await _results(call, form)
-        await asyncio.wait([instant], timeout=max(grace.remaining, 0))
-        extras = instant.result() if instant.done() else Findings()
-    finally:
-        instant.cancel()
-    yield extras._replace(hits=hits)
-    while next_form:
-        hits, next_form = await _results(call, {**form, "b": None, **next_form})
-        yield Findings(hits)
+    query = query._replace(text=_COMMAND.sub(r'"\g<0>"', query.text))
+    asked = fitted(query, _LONGEST_QUERY)
+    # Shortening may have taken the quotation marks from a command, and left no room to put them back.
+    text = _COMMAND.sub(lambda command: command[0].lstrip("!\\"), asked.with_operators())
+    form: dict[str, object] = {"q": text, "b": "", "kl": "wt-wt", "df": query.recency and query.recency[0]}
+    page = await _submit(call, form)
+    yield Findings(_hits(call, page), _instant_answer(page), notes=shortening_note(call.name, query, asked.text))
+    while next_form := _next_form(page):
+        page = await _submit(call, {**form, "b": None, **next_form})
+        yield Findings(_hits(call, page))
 
 
-async def _results(call: Call, form: dict[str, object]) -> tuple[tuple[SearchHit, ...], dict[str, str]]:
+async def _submit(call: Call, form: dict[str, object]) -> "LexborHTMLParser":
+    """Send the form as a browser does from the site's own page."""
     url = call.endpoint("/html") + "/"
-    response = await call.send(url, form=form, headers={"Referer": url}, identity=choose_identity("chrome", None))
-    return _parse(call, response)
+    parts = urlsplit(url)
+    headers = {
+        "Cache-Control": "max-age=0",
+        "Origin": f"{parts.scheme}://{parts.netloc}",
+        "Sec-Fetch-Site": "same-origin",
+        "Referer": url,
+    }
+    return _parse(call, await call.send(url, form=form, headers=headers, identity=choose_identity("chrome", None)))
 
 
-def _parse(call: Call, response: Response) -> tuple[tuple[SearchHit, ...], dict[str, str]]:
-    """The results, and the form that asks for the next page."""
+def _parse(call: Call, response: Response) -> "LexborHTMLParser":
     from selectolax.lexbor import LexborHTMLParser
 
     if len(response.body) > _MOST_BYTES or response.body.count(b"<") > _MOST_TAGS:
@@ -62,6 +67,10 @@ def _parse(call: Call, response: Response) -> tuple[tuple[SearchHit, ...], dict[
         raise call.status_error(response, "challenged")
     if response.status != 200:
         raise call.status_error(response)
+    return page
+
+
+def _hits(call: Call, page: "LexborHTMLParser") -> tuple[SearchHit, ...]:
     hits = []
     for block in page.css(".result:not(.result--ad), .web-result:not(.result)"):
         link, snippet = block.css_first("a.result__a, h2 a"), block.css_first(".result__snippet")
@@ -71,36 +80,34 @@ def _parse(call: Call, response: Response) -> tuple[tuple[SearchHit, ...], dict[
             hits.append(SearchHit(link.text(), href, snippet.text() if snippet else ""))
     if not hits and not page.css_first(".no-results, .result--no-result, .result--ad"):
         raise call.error("provider_failed", "its page has neither results nor the mark of an empty search")
-    for form in page.css("form:has(input[name=vqd]):has(input[type=submit][value^=Next i])"):
-        fields = (field.attributes for field in form.css("input[type=hidden][name]"))
-        return tuple(hits), {field["name"] or "": field.get("value") or "" for field in fields}
-    return tuple(hits), {}
+    return tuple(hits)
 
 
-async def _instant_answer(call: Call, query: SearchQuery) -> Findings:
-    if query.include or query.exclude or query.recency:
-        return Findings()
-    base = _INSTANT_URL if call.base == PROVIDER.url else call.endpoint("/html").removesuffix("/html")
-    params = {"q": query.text, "format": "json", "no_redirect": 1, "no_html": 1}
-    with suppress(ReaderError):
-        reply = call.json(await call.send(f"{base}/", params=params))
-        topics = [*items(reply, "Results"), *items(reply, "RelatedTopics")]
-        leaves = [leaf for topic in topics for leaf in items(topic, "Topics") or [topic]]
-        related = tuple(SearchHit(text(leaf, "Text"), text(leaf, "FirstURL")) for leaf in leaves)
-        return Findings(answer=_statement(reply), related=related)
-    return Findings()
+def _next_form(page: "LexborHTMLParser") -> dict[str, str]:
+    form = page.css_first("form:has(input[name=vqd]):has(input[type=submit][value^=Next i])")
+    fields = [field.attributes for field in form.css("input[type=hidden][name]")] if form else []
+    return {field["name"] or "": field.get("value") or "" for field in fields}
 
 
-def _statement(reply: Any) -> str:
-    for field, source in (
-        ("Answer", ""),
-        ("AbstractText", "AbstractURL"),
-        ("Abstract", "AbstractURL"),
-        ("Definition", "DefinitionURL"),
-    ):
-        if said := text(reply, field):
-            return f"{said} ({text(reply, source)})" if text(reply, source) else said
-    return ""
+def _instant_answer(page: "LexborHTMLParser") -> str:
+    if not (abstract := page.css_first("#zero_click_abstract")):
+        return ""
+    source = ""
+    for link in abstract.css("a[href]"):
+        if link.text().strip().startswith("More at"):
+            source = link.attributes["href"] or ""
+            link.remove()
+    said = " ".join(abstract.text().split())
+    if not said or any(phrase in said for phrase in _ABOUT_THE_CLIENT):
+        return ""
+    return f"{said} ({source})" if source.startswith(("http://", "https://")) else said
 
 
-PROVIDER = Provider(name="duckduckgo", url="https://html.duckduckgo.com", search=search)
+PROVIDER = Provider(
+    name="duckduckgo",
+    url="https://html.duckduckgo.com",
+    search=search,
+    used="by_default",
+    keyless_pace=Pace(interval=10, most=10, window=600),
+    challenge_rest=1800,
+)

@@ -22,4 +22,6 @@ async def read(call: Call, href: str) -> Document:
     return await call.document(text(reply, "data", "markdown"), title, warning)
 
 
-PROVIDER = Provider(name="firecrawl", url="https://api.firecrawl.dev", key_variables=("FIRECRAWL_API_KEY",), read=read)
+PROVIDER = Provider(
+    name="firecrawl", url="https://api.firecrawl.dev", key_variables=("FIRECRAWL_API_KEY",), read=read, free_tier=True
+)

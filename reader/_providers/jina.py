@@ -11,6 +11,7 @@ from reader._providers.replies import hits, number, text
 _SEARCH_URL = "https://s.jina.ai"
 _PAGE_SIZE = 20
 _NO_RESULTS = 42206
+_CHALLENGE_STATUSES = (401, 403, 429, 503)
 
 
 async def search(call: Call, query: SearchQuery) -> ResultPages:
@@ -35,8 +36,11 @@ async def read(call: Call, href: str) -> Document:
     reply = call.json(await call.send(f"{call.base}/{path}", form=form, headers=headers))
     warning = text(reply, "data", "warning")
     failed = re.search(r"Target URL returned error (\d{3})", warning)
-    call.check_target(int(failed[1]) if failed else 200, challenged="captcha" in warning.lower())
-    return await call.document(text(reply, "data", "content"), text(reply, "data", "title"), warning)
+    content, status = text(reply, "data", "content"), int(failed[1]) if failed else 200
+    # It warns of any short page whose source has the word, so the warning alone proves no wall.
+    suspected = "captcha" in warning.lower()
+    call.check_target(status, challenged=suspected and (status in _CHALLENGE_STATUSES or not content.strip()))
+    return await call.document(content, text(reply, "data", "title"), warning)
 
 
 PROVIDER = Provider(

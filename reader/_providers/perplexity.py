@@ -12,6 +12,9 @@ from reader._settings.providers import ModelSettings
 
 _MOST = 20
 _MODEL = "perplexity/sonar"
+_CITE = "After each claim, cite the search results that support it, each as [web:ID] with the result's id."
+_CITATION = re.compile(r" ?\[web:(?P<id>\d{1,6})\]")
+_FETCH_FAILED = re.compile(r"\s*(?:\[fetch_url:|\W*no_result_returned)")
 
 
 async def search(call: Call, query: SearchQuery) -> ResultPages:
@@ -31,16 +34,17 @@ async def answer(call: Call, task: Task) -> Findings:
     if task.query:
         filters = {"search_recency_filter": task.query.recency, "search_domain_filter": _domains(task.query)}
         tool = {"type": "web_search", "filters": {name: value for name, value in filters.items() if value}}
+        task = task._replace(instructions=f"{task.instructions} {_CITE}")
     return (await _respond(call, task, tool))[0]
 
 
 async def read(call: Call, href: str) -> Document:
     found, reply = await _respond(call, reading_task(href), {"type": "fetch_url"})
     # Without the page, the model would write from memory.
-    if not any(text(page, "snippet") for page in _outputs(reply, "fetch_url_results", "contents")):
+    pages = [page for page in _outputs(reply, "fetch_url_results", "contents") if _was_fetched(page)]
+    if not pages:
         raise NoContent("perplexity could not fetch the page. Use another source.")
-    title = text(_outputs(reply, "fetch_url_results", "contents"), 0, "title")
-    return await call.document(found.answer, title, *found.notes, usage=found.usage)
+    return await call.document(found.answer, text(pages, 0, "title"), *found.notes, usage=found.usage)
 
 
 async def _respond(call: Call, task: Task, tool: dict[str, Any] | None) -> tuple[Findings, Any]:
@@ -65,9 +69,25 @@ async def _respond(call: Call, task: Task, tool: dict[str, Any] | None) -> tuple
         output_tokens=number(reply, "usage", "output_tokens"),
         cost_usd=cost if isinstance(cost, int | float) else None,
     )
-    sources = hits(_outputs(reply, "search_results", "results"), "snippet")
+    results = _outputs(reply, "search_results", "results")
     notes = ("The model stopped before the end of its answer.",) if status == "incomplete" else ()
-    return Findings(sources, re.sub(r" ?\[web:(\d+)\]", r" [\1]", written), notes=notes, usage=usage), reply
+    return Findings(hits(results, "snippet"), _cited_by_position(written, results), notes=notes, usage=usage), reply
+
+
+def _was_fetched(page: Any) -> bool:
+    """A fetch that failed has a marker in place of its text."""
+    snippet = text(page, "snippet")
+    return bool(snippet.strip()) and not _FETCH_FAILED.match(snippet)
+
+
+def _cited_by_position(written: str, results: list[Any]) -> str:
+    positions = {number(result, "id") or position: position for position, result in enumerate(results, 1)}
+
+    def renumber(citation: re.Match[str]) -> str:
+        position = positions.get(int(citation["id"]))
+        return f" [{position}]" if position else citation[0]
+
+    return _CITATION.sub(renumber, written)
 
 
 def _outputs(reply: Any, kind: str, field: str) -> list[Any]:

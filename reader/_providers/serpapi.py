@@ -4,10 +4,11 @@ import re
 from itertools import count
 
 from reader._providers.call import Call, Provider
-from reader._providers.contract import Findings, ResultPages, SearchQuery
+from reader._providers.contract import Findings, ResultPages, SearchHit, SearchQuery
 from reader._providers.replies import hits, items, text
 
 _PAGE_SIZE = 10
+_GOOGLE = "https://www.google.com"
 # A 429 means the hourly limit or an exhausted plan, and only its words tell which.
 _EXHAUSTED = re.compile(rb"run out of searches|exhausted", re.IGNORECASE)
 
@@ -31,9 +32,24 @@ async def search(call: Call, query: SearchQuery) -> ResultPages:
             raise call.error("provider_failed", text(reply, "error") or f"the search is {status}")
         rows = items(reply, "organic_results") if status else call.rows(reply, "organic_results")
         answer = text(reply, "answer_box", "answer") or text(reply, "answer_box", "snippet")
-        yield Findings(hits(rows, "snippet", url="link"), answer)
+        found = tuple(map(_with_absolute_url, hits(rows, "snippet", url="link")))
+        yield Findings(found, answer, notes=_redirect_note(found))
         if not text(reply, "serpapi_pagination", "next"):
             return
+
+
+def _with_absolute_url(hit: SearchHit) -> SearchHit:
+    """Google hides some addresses behind a redirect that only it can resolve, and SerpApi passes that on."""
+    return hit._replace(url=_GOOGLE + hit.url) if hit.url.startswith(("/goto?", "/url?")) else hit
+
+
+def _redirect_note(found: tuple[SearchHit, ...]) -> tuple[str, ...]:
+    count = sum(hit.url.startswith(f"{_GOOGLE}/goto?") for hit in found)
+    note = (
+        f"Google gave {count} of the results only as a redirect. Such a link can be read, "
+        "but include_domains drops it and exclude_domains cannot check it."
+    )
+    return (note,) if count else ()
 
 
 PROVIDER = Provider(
@@ -42,4 +58,5 @@ PROVIDER = Provider(
     key_variables=("SERPAPI_API_KEY", "SERPAPI_KEY"),
     needs_key=("search",),
     search=search,
+    stands_alone=True,
 )

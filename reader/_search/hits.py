@@ -7,11 +7,12 @@ from urllib.parse import parse_qs, quote, urlsplit
 
 from reader._errors import InvalidURL, UsageError
 from reader._providers.contract import SearchHit, SearchQuery
-from reader._result import one_line
+from reader._result import one_line, printable
 from reader._urls import URL, parse_url
 
 _MOST_ON_A_PAGE = 500
 _LONGEST_URL = 2_000
+_LONGEST_EXCERPT = 4_000
 _IN_FRAGMENT = "!$&()*+,/:;=?@"
 _WRAPPERS = {("duckduckgo.com", "/l/"): ("uddg",), ("google.com", "/url"): ("q", "url")}
 _ADS = (
@@ -28,6 +29,8 @@ class HitFilter:
     def __init__(self, query: SearchQuery) -> None:
         self._query = query
         self._seen: set[str] = set()
+        self.excerpts: list[SearchHit] = []
+        """The hits that were kept, with their snippets' lines and more of their length."""
 
     @property
     def distinct(self) -> int:
@@ -43,6 +46,7 @@ class HitFilter:
             self._seen.add(identity(url))
             if self.wants(url):
                 kept.append(tidy(hit, url))
+                self.excerpts.append(kept[-1]._replace(snippet=printable(hit.snippet[:_LONGEST_EXCERPT]).strip()))
         return kept
 
     def wants(self, url: URL) -> bool:

@@ -9,7 +9,7 @@ from reader._pipeline.collector import PageCollector
 from reader._pipeline.pipeline import Pipeline
 from reader._providers.call import Call, Provider
 from reader._providers.choice import choose, named
-from reader._providers.contract import Findings, Progress, Task
+from reader._providers.contract import Findings, Progress, SearchHit, Task
 from reader._providers.failover import Failover
 from reader._result import frame, one_line, printable
 from reader._search.addresses import ADDRESS, addresses_in
@@ -18,7 +18,7 @@ from reader._search.evidence import USUAL_CHARS, gather_evidence
 from reader._search.options import ResearchOptions, checked_query
 from reader._search.privacy import check_may_see, input_limit
 from reader._search.results import CitedSource, Research, clipped, fit
-from reader._search.web import call_context, find, is_empty, query_of
+from reader._search.web import call_context, find, query_of
 from reader._site import crawl
 from reader._urls import without_credentials
 
@@ -65,6 +65,7 @@ class _Researcher:
             raise UsageError("The question holds nothing but addresses. Say what to look for, or fetch them.")
         self._query = query_of(self._words, most + _SPARE_RESULTS, options)
         self._about = Research(query=ADDRESS.sub(lambda url: without_credentials(url[0]), question))
+        self._excerpts: tuple[SearchHit, ...] = ()
         deadline = Deadline(options.timeout)
         self._collector = PageCollector(pipeline, deadline, options.refresh, progress)
         self._failover = Failover(call_context(pipeline), deadline, progress, options.refresh)
@@ -88,11 +89,13 @@ class _Researcher:
             given.cancel()
         if grounded:
             return grounded
-        self._check_something_was_read()
         about = replace(self._about, failed=tuple(self._failover.failures))
         if writer:
+            if not self._collector.count:
+                # A failure to read must not be reported as the model's.
+                await self._evidence(None, about)
             return await self._from_passages(writer, about)
-        return await gather_evidence(self._collector, self._words, self._options.max_chars, about)
+        return await self._evidence(self._options.max_chars, about)
 
     async def _crawl(self) -> None:
         if self._query.recency or self._query.include or self._query.exclude:
@@ -102,12 +105,6 @@ class _Researcher:
 
     async def _search(self, name: str, writer: Provider | None) -> Research | None:
         """Read the top results or, if the provider's results may not be crawled, give its own answer."""
-
-        async def work(call: Call) -> Findings:
-            if call.provider.grounded:
-                return await self._ask_the_web(call)
-            return (await find(call, self._query))[0]
-
         engine = None if writer else name
         providers = choose(self._pipeline.settings, "search", engine, by_operator=self._by_operator)
         # A model's own answer would pass over the pages that the question names, or the model that was asked for.
@@ -117,7 +114,7 @@ class _Researcher:
         if not providers or not self._pages_to_find:
             return None
         try:
-            provider, found = await self._failover.first(providers, "search", work, is_empty)
+            provider, found, _ = await find(self._failover, providers, self._query, self._ask_the_web)
         except ReaderError:
             if not self._urls:
                 raise
@@ -125,6 +122,7 @@ class _Researcher:
         if found.usage:
             return self._written(provider, found)
         self._about = replace(self._about, provider=provider.name, notes=found.notes)
+        self._excerpts = found.excerpts
         if not found.hits:
             self._collector.notes.append("The search found nothing. Try other words, or fewer filters.")
         waiting, lacking = [hit.url for hit in found.hits if hit.url not in self._urls], self._pages_to_find
@@ -133,10 +131,12 @@ class _Researcher:
             lacking -= await self._collector.read(urls)
         return None
 
-    def _check_something_was_read(self) -> None:
+    async def _evidence(self, max_chars: int | None, about: Research) -> Research:
+        """Raises if no page could be read, and no excerpt answers in its place."""
+        evidence = await gather_evidence(self._collector, self._excerpts, self._words, max_chars, about)
         errors = self._collector.errors
-        if self._collector.count or not errors:
-            return
+        if evidence.content or self._collector.count or not errors:
+            return evidence
         if len(errors) == 1:
             raise errors[0][1]
         reasons = (one_line(f"{url[:200]} ({error.kind}): {error.message}", 500) for url, error in errors[:5])
@@ -155,9 +155,7 @@ class _Researcher:
         async def work(call: Call) -> Findings:
             nonlocal evidence
             assert call.provider.answer
-            evidence = await gather_evidence(
-                self._collector, self._words, min(input_limit(call), 3 * USUAL_CHARS), about
-            )
+            evidence = await self._evidence(min(input_limit(call), 3 * USUAL_CHARS), about)
             if not evidence.content:
                 return Findings()
             quoted = {source.url for source in evidence.sources}

@@ -69,14 +69,12 @@ class SearchResult(_Outcome):
     results: tuple[SearchHit, ...] = ()
     answer: str = ""
     """An engine's instant answer or, with `usage`, a model's grounded one."""
-    related: tuple[SearchHit, ...] = ()
     cached: bool = False
     left_out: int = 0
     """Results that were found but do not fit."""
 
     def _extra_keys(self) -> dict[str, Any]:
-        related = [{"title": hit.title, "url": hit.url} for hit in self.related]
-        return {"cached": self.cached, "answer": self.answer, "related": related}
+        return {"cached": self.cached, "answer": self.answer}
 
     def _text(self) -> tuple[str, str]:
         count = len(self.results) + self.left_out
@@ -84,8 +82,6 @@ class SearchResult(_Outcome):
         heading = f"{found} for {one_line(self.query, 200)!r} from {self.provider}{', cached' if self.cached else ''}."
         parts = [f"Answer: {self.answer}"] if self.answer else []
         parts += [f"[{n}] {hit.title}\n{hit.url}\n{hit.snippet}".rstrip() for n, hit in enumerate(self.results, 1)]
-        if self.related:
-            parts.append("\n".join(["Related:", *(f"- {hit.title}: {hit.url}" for hit in self.related)]))
         return heading + ("" if count else " Try other words, or fewer filters."), "\n\n".join(parts)
 
 
@@ -99,16 +95,31 @@ class Research(_Outcome):
     sources: tuple[CitedSource, ...] = ()
     unread: tuple[Failure, ...] = ()
     pages_read: int = 0
+    excerpted: tuple[str, ...] = ()
+    """The addresses of the sources that could not be read, and are quoted from the search engine's excerpts."""
+
+    def to_dict(self) -> dict[str, Any]:
+        keys = _Outcome.to_dict(self)
+        for source in keys["sources"]:
+            if source["url"] in self.excerpted:
+                source["excerpt"] = True
+        return keys
 
     def _extra_keys(self) -> dict[str, Any]:
         return {"pages_read": self.pages_read, "unread": _failures(self.unread, "url")}
 
     def _text(self) -> tuple[str, str]:
-        heading = f"Quoted from {len(self.sources)} of {_counted(self.pages_read, 'page')} read"
+        heading = f"Quoted from {len(self.sources) - len(self.excerpted)} of {_counted(self.pages_read, 'page')} read"
+        if self.excerpted:
+            heading += f" and {_counted(len(self.excerpted), 'excerpt')}"
         heading += f", found by {self.provider}." if self.provider else "."
         parts = [self.content] if self.content else []
         if self.sources:
-            parts.append("\n".join(["Sources:", *(f"[{n}] {s.title}: {s.url}" for n, s in enumerate(self.sources, 1))]))
+            lines = [
+                f"[{number}] {title}: {url}{' (excerpt only)' if url in self.excerpted else ''}"
+                for number, (title, url) in enumerate(self.sources, 1)
+            ]
+            parts.append("\n".join(["Sources:", *lines]))
         if self.unread:
             lines = [f"- {url} ({kind}): {message}" for url, kind, message in self.unread]
             parts.append("\n".join(["Could not be read:", *lines]))

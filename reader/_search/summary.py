@@ -12,6 +12,7 @@ from reader._providers.choice import choose
 from reader._providers.contract import Findings, Progress, Task
 from reader._providers.failover import Failover
 from reader._result import frame, one_line, printable
+from reader._search.evidence import flaws_of
 from reader._search.options import SummaryOptions
 from reader._search.privacy import check_may_see, input_limit
 from reader._search.results import Summary, clipped, fit
@@ -54,7 +55,7 @@ async def summarize(
             call.report(f"Asking {call.name}")
             material = frame(f"Title: {page.document.title or ''}\n\n{text}")
             found = await call.provider.answer(call, Task(_INSTRUCTIONS, prompt or _USUAL_PROMPT, material))
-            return found._replace(notes=(*page.document.notes, *notes, *found.notes))
+            return found._replace(notes=(*flaws_of([page]), *page.document.notes, *notes, *found.notes))
 
         failover = Failover(call_context(pipeline), deadline, progress)
         provider, found = await failover.first(providers, "answer", work)

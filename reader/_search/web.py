@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import aclosing
 from dataclasses import replace
 
@@ -9,19 +10,21 @@ from reader._codec import digest_of
 from reader._deadline import Deadline
 from reader._errors import ReaderError, translating
 from reader._pipeline.pipeline import Pipeline
-from reader._providers.call import Call, CallContext
+from reader._providers.call import Call, CallContext, Provider, Resting
 from reader._providers.choice import choose
 from reader._providers.contract import Findings, Progress, SearchHit, SearchQuery
-from reader._providers.failover import Failover
+from reader._providers.failover import REQUEST_SECONDS, Failover
 from reader._result import one_line, printable
 from reader._search.citations import cited
 from reader._search.hits import HitFilter, domains
 from reader._search.options import ResearchOptions, SearchOptions, checked_query
 from reader._search.results import SearchResult, clipped, fit
+from reader._settings import Settings
 
 _CACHE_SECONDS = 600
 _MOST_PAGES = 5
-_MOST_RELATED = 5
+_USUAL_PAGE_SIZE = 10
+_BRIEF_WAIT = 1.5
 
 
 async def search(
@@ -37,15 +40,12 @@ async def search(
         asked = query_of(checked_query(query, "query"), options.max_results, options)
         providers = choose(pipeline.settings, "search", options.provider, by_operator=by_operator)
         failover = Failover(call_context(pipeline), Deadline(options.timeout), progress, options.refresh)
-        provider, (found, cached) = await failover.first(
-            providers, "search", lambda call: find(call, asked), lambda outcome: is_empty(outcome[0])
-        )
+        provider, found, cached = await find(failover, providers, asked)
         whole = SearchResult(
             query=asked.text,
             provider=provider.name,
             results=found.hits,
             answer=found.answer,
-            related=found.related,
             cached=cached,
             failed=tuple(failover.failures),
             notes=found.notes,
@@ -62,25 +62,56 @@ def query_of(text: str, count: int, options: SearchOptions | ResearchOptions) ->
     return SearchQuery(text, count, options.recency, domains(options.include_domains), domains(options.exclude_domains))
 
 
-def is_empty(found: Findings) -> bool:
-    return not found.hits and not found.usage
+async def find(
+    failover: Failover,
+    providers: Sequence[Provider],
+    query: SearchQuery,
+    ask_model: Callable[[Call], Awaitable[Findings]] | None = None,
+) -> tuple[Provider, Findings, bool]:
+    """Who answered, with what, and whether from the cache. `ask_model` takes the place of a grounded search."""
+    # Whoever answered a moment ago is not asked again, and neither is one before it whose turn has come since.
+    if not failover.fresh and (held := await asyncio.to_thread(_from_cache, failover.context, providers, query)):
+        return *held, True
+
+    async def work(call: Call) -> Findings:
+        if call.provider.grounded and ask_model:
+            return await ask_model(call)
+        call.check_filters(query)
+        call.report(f"Searching with {call.name}")
+        found = await _collect(call, query)
+        # An empty search and a failure are both left out of the cache, so neither can come back as the other.
+        if found.hits and not call.partial_failure:
+            await asyncio.to_thread(_store, call, query, found)
+        return found
+
+    provider, found = await failover.first(providers, "search", work, lambda each: not each.hits and not each.usage)
+    return provider, found, False
 
 
-async def find(call: Call, query: SearchQuery) -> tuple[Findings, bool]:
-    """One provider's results, and whether they came from the cache."""
-    call.check_filters(query)
-    ttl = 0 if call.provider.grounded else min(_CACHE_SECONDS, call.settings.cache_ttl)
-    store, key = call.store, f"search:1:{call.name}:{digest_of(json.dumps([call.base, query]))}"
-    if ttl and not call.fresh and (held := await asyncio.to_thread(store.get, key)):
-        hits, answer, related, notes, _ = json.loads(held)
-        return Findings(
-            tuple(map(SearchHit._make, hits)), answer, tuple(map(SearchHit._make, related)), tuple(notes)
-        ), True
-    call.report(f"Searching with {call.name}")
-    found = await _collect(call, query)
-    if ttl and found.hits and not call.partial_failure:
-        await asyncio.to_thread(store.set, key, json.dumps(found).encode(), ttl)
-    return found, False
+def _cache_seconds(settings: Settings, provider: Provider) -> float:
+    return 0 if provider.grounded else min(_CACHE_SECONDS, settings.cache_ttl)
+
+
+def _cache_key(settings: Settings, provider: Provider, query: SearchQuery) -> str:
+    return f"search:1:{provider.name}:{digest_of(json.dumps([settings.url_of(provider.name, provider.url), query]))}"
+
+
+def _from_cache(
+    context: CallContext, providers: Sequence[Provider], query: SearchQuery
+) -> tuple[Provider, Findings] | None:
+    for provider in providers:
+        key = _cache_key(context.settings, provider, query)
+        if _cache_seconds(context.settings, provider) and (held := context.store.get(key)):
+            hits, answer, excerpts, notes, _ = json.loads(held)
+            found = Findings(tuple(map(SearchHit._make, hits)), answer, tuple(notes))
+            return provider, found._replace(excerpts=tuple(map(SearchHit._make, excerpts)))
+    return None
+
+
+def _store(call: Call, query: SearchQuery, found: Findings) -> None:
+    if seconds := _cache_seconds(call.settings, call.provider):
+        entry = json.dumps([found.hits, found.answer, found.excerpts, found.notes, None])
+        call.store.set(_cache_key(call.settings, call.provider, query), entry.encode(), seconds)
 
 
 async def _collect(call: Call, query: SearchQuery) -> Findings:
@@ -96,19 +127,32 @@ async def _collect(call: Call, query: SearchQuery) -> Findings:
             if len(hits) >= query.wanted or hit_filter.distinct == before:
                 break
             before = hit_filter.distinct
+            # A first page that came out a little short is not worth a long wait for the provider's pace.
+            spare = call.deadline.remaining - REQUEST_SECONDS
+            call.longest_wait = spare if query.wanted > _USUAL_PAGE_SIZE else min(spare, _BRIEF_WAIT)
             try:
                 page = await anext(pages, None)
-                hits += hit_filter.keep(page.hits if page else ())
+            except Resting:
+                notes.append(f"There may be more results, but {call.name} may not be asked again so soon.")
+                break
             except ReaderError as error:
                 notes.append(f"There may be more results, but the next page failed: {call.redact(error.message)}")
                 call.partial_failure = error
-    related = tuple(hit_filter.keep(first.related)[:_MOST_RELATED])
-    answer = printable(first.answer).strip()[:2000]
-    return Findings(tuple(hits[: query.wanted]), answer, related, tuple(one_line(n, 500) for n in notes))
+                break
+            if page is None:
+                break
+            hits += hit_filter.keep(page.hits)
+            notes += page.notes
+    return Findings(
+        hits=tuple(hits[: query.wanted]),
+        answer=printable(first.answer).strip()[:2000],
+        notes=tuple(one_line(note, 500) for note in dict.fromkeys(notes)),
+        excerpts=tuple(hit for hit in hit_filter.excerpts[: query.wanted] if hit.snippet),
+    )
 
 
 def _size(result: SearchResult) -> int:
-    return len(result.answer) + sum(len("".join(hit)) for hit in (*result.results, *result.related))
+    return len(result.answer) + sum(len("".join(hit)) for hit in result.results)
 
 
 def _within(whole: SearchResult, room: int) -> SearchResult:
@@ -128,4 +172,4 @@ def _within(whole: SearchResult, room: int) -> SearchResult:
     if left_out := len(whole.results) - len(kept):
         notes += (f"Only {len(kept)} of {len(whole.results)} results fit. Raise max_chars for the rest.",)
     results = tuple(hit._replace(snippet=one_line(hit.snippet, share) if share > 1 else "") for hit in kept)
-    return replace(whole, results=results, answer=answer, related=(), left_out=left_out, notes=whole.notes + notes)
+    return replace(whole, results=results, answer=answer, left_out=left_out, notes=whole.notes + notes)

@@ -15,6 +15,11 @@ class EndpointSettings:
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
+class DuckDuckGoSettings(EndpointSettings):
+    paced: bool = declare(True, "Space the requests. Turn it off only if url is a gateway that does so itself.")
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
 class KeyedSettings(EndpointSettings):
     key: str | None = declare(None, "The provider's key.", secret=True)
     key_env: str | None = declare(None, "The environment variable that holds the key, if not the usual one.")
@@ -45,13 +50,15 @@ class VertexSettings(KeyedSettings):
 # The one list of providers. Each name is a table of settings, and a module of `reader._providers`.
 # This is also their default order: the free ones, those with a free allowance, and those that are always paid for.
 PROVIDER_TABLES: dict[str, type[EndpointSettings]] = {
-    "duckduckgo": EndpointSettings,
+    "duckduckgo": DuckDuckGoSettings,
     "searxng": EndpointSettings,
     "wigolo": KeyedSettings,
+    "parallel": KeyedSettings,
     "openai": ModelSettings,
     "brave": KeyedSettings,
     "tavily": KeyedSettings,
     "serpapi": KeyedSettings,
+    "exa": KeyedSettings,
     "jina": KeyedSettings,
     "ollama": KeyedSettings,
     "firecrawl": KeyedSettings,

@@ -87,6 +87,13 @@ def test_backing_off_doubles_until_the_service_has_long_been_content(rests, cloc
     assert minutes == [30, 60, 120, 240, 240, 30]
 
 
+@pytest.mark.parametrize(("kind", "seconds"), [("throttled", 60), ("challenged", 120)])
+def test_a_success_ends_the_doubling_of_a_limit_but_not_of_a_challenge(rests, clock, kind, seconds):
+    clock.now = rests.back_off("a", kind, 60).until
+    rests.note_success("a")
+    assert rests.back_off("a", kind, 60).remaining == seconds
+
+
 @pytest.mark.parametrize("kind", ["disk", "redis"])
 def test_racing_processes_share_one_allowance(request, tmp_path, kind):
     place = request.getfixturevalue("redis").url if kind == "redis" else str(tmp_path / "store")

@@ -1,11 +1,13 @@
 """Each search adapter against a server that holds it to the provider's contract."""
 
 import random
+from dataclasses import replace
 from typing import NamedTuple
 
 import pytest
 
 from reader import ProviderError
+from tests.clock import Clock
 from tests.reader.providers.mocks import KEY, as_json, asked, duck_page, failure, rows, search, set_up, urls
 from tests.support import FIXTURES, Reply
 
@@ -50,6 +52,8 @@ CONTRACTS = {
         lambda n: {"results": rows(n, "snippet")}, ("search_recency_filter", "week"),
     ),
 }  # fmt: skip
+# Brave's limits for each second and each month. A limit of 0 restricts nothing.
+PREPAID = {"X-RateLimit-Limit": "50, 0", "X-RateLimit-Remaining": "49, 0", "X-RateLimit-Reset": "1, 1419704"}
 each_engine = pytest.mark.parametrize("name", CONTRACTS)
 
 
@@ -65,7 +69,14 @@ def serve(monkeypatch, api, name, answer):
             return as_json({"error": "unknown fields"}, 400)
         if not 1 <= size <= (10 if name == "ollama" else 20):
             return as_json({"error": "too many results"}, 400)
-        return answer(fields) if callable(answer) else answer
+        if name in ("brave", "tavily") and len(fields[contract.query]) > 400:
+            return as_json({"error": "the query is too long"}, 422)
+        if name == "brave" and len(fields["q"].split()) > 50:
+            return as_json({"error": "the query has too many words"}, 422)
+        if name == "searxng" and "text/html" not in seen.headers["Accept"]:
+            return Reply("Too Many Requests", 429)
+        reply = answer(fields) if callable(answer) else answer
+        return replace(reply, headers=PREPAID | reply.headers) if name == "brave" else reply
 
     set_up(monkeypatch, api, name)
     api.add(contract.path, route)
@@ -122,8 +133,6 @@ def test_filters_mean_the_same_everywhere(monkeypatch, api, name):
         *((name, 401, {"message": f"{KEY} is wrong"}, "bad_key") for name in CONTRACTS),
         *((name, 200, "not an object", "provider_failed") for name in CONTRACTS),
         ("searxng", 403, {}, "not_configured"),
-        ("searxng", 200, {"results": [], "unresponsive_engines": [["a", "timeout"]]}, "provider_failed"),
-        ("searxng", 200, {"results": [], "unresponsive_engines": [["a", "CAPTCHA"]]}, "challenged"),
         ("brave", 422, {"error": {"code": "SUBSCRIPTION_TOKEN_INVALID"}}, "bad_key"),
         ("brave", 422, {"error": {"code": "VALIDATION"}}, "provider_failed"),
         ("brave", 429, {"error": {"code": "QUOTA_LIMITED"}}, "no_credit"),
@@ -249,20 +258,100 @@ def test_duckduckgo_failures_are_not_empty_searches(api, reply, kind):
     assert failure(search).kind == kind
 
 
-def test_duckduckgo_instant_answer_and_related_topics(monkeypatch, api):
-    monkeypatch.setattr("reader._providers.duckduckgo._INSTANT_SECONDS", 30)
-    topics = [{"Name": "Kinds", "Topics": [{"Text": "Neap tide", "FirstURL": "https://duckduckgo.com/Neap"}]}]
-    api.add("/", as_json({"Abstract": "Seas rise.", "AbstractURL": "https://w.example/T", "RelatedTopics": topics}))
+def test_duckduckgo_is_asked_once_and_as_a_browser_asks(api):
     api.add("/html/", duck_page(["https://a.example/"]))
-    for result in (search(), search()):
-        assert result.answer == "Seas rise. (https://w.example/T)"
-        assert result.to_dict()["related"] == [{"title": "Neap tide", "url": "https://duckduckgo.com/Neap"}]
+    search()
+    (seen,) = api.seen
+    assert (seen.headers["Origin"], seen.headers.get_all("Sec-Fetch-Site")) == (api.base, ["same-origin"])
 
 
-def test_a_stalled_instant_answer_is_not_waited_for(api):
-    api.add("/", api.stall)
-    api.add("/html/", duck_page(["https://a.example/"]))
-    assert urls(search(timeout=3600)) == ["https://a.example/"]
+@pytest.mark.parametrize(
+    ("abstract", "answer"),
+    [
+        (
+            '<a href="https://w.example/T"><img src="t.png"></a> Seas <b>rise</b>.\n'
+            '<a href="https://w.example/T">More at <q>W</q></a>',
+            "Seas rise. (https://w.example/T)",
+        ),
+        ('See <a href="https://w.example/N">neap tides</a> too.', "See neap tides too."),
+        ("Your IP address is 203.0.113.7 in <a href='https://maps.example/'>Tromsø</a>", ""),
+    ],
+)
+def test_duckduckgo_s_instant_answer_comes_from_the_page_of_results(api, abstract, answer):
+    api.add(
+        "/html/",
+        f'<div class="zci__result" id="zero_click_abstract">{abstract}</div>{duck_page(["https://a.example/"])}',
+    )
+    assert search().answer == search().answer == answer
+
+
+@pytest.mark.parametrize("reason", ["timeout", "Suspended: CAPTCHA", "Suspended: too many requests"])
+def test_one_silent_engine_is_no_failure_of_searxng(monkeypatch, api, reason):
+    def answer(fields):
+        return as_json({"results": rows([1] if fields["q"] == "good" else []), "unresponsive_engines": [["a", reason]]})
+
+    serve(monkeypatch, api, "searxng", answer)
+    for result in (search("rare"), search("rare")):
+        assert (result.results, result.cached) == ((), False)
+        assert f"a: {reason}" in result.notes[0]
+    assert search("good").results
+
+
+def test_searxng_s_limiter_is_named(monkeypatch, api):
+    serve(monkeypatch, api, "searxng", Reply("Too Many Requests", 429))
+    assert "pass_ip" in failure(search).message
+
+
+def test_a_prepaid_brave_plan_has_no_monthly_limit_to_spend(monkeypatch, api):
+    clock = Clock(monkeypatch)
+    serve(monkeypatch, api, "brave", as_json({"error": {"code": "RATE_LIMITED"}}, 429))
+    assert failure(search).kind == "throttled"
+    clock.now += 61
+    start = clock.now
+    serve(monkeypatch, api, "brave", as_json(CONTRACTS["brave"].reply([1])))
+    assert all(search(query).results for query in "abc")
+    assert clock.now == start
+
+
+def test_a_brave_plan_of_one_request_a_second_is_kept_to(monkeypatch, api):
+    clock, times = Clock(monkeypatch), []
+
+    def answer(fields):
+        times.append(clock.now)
+        limits = {"X-RateLimit-Limit": "1, 2000", "X-RateLimit-Remaining": "0, 1900"}
+        return as_json(CONTRACTS["brave"].reply([len(times)]) | {"query": {"more_results_available": True}}, **limits)
+
+    serve(monkeypatch, api, "brave", answer)
+    assert [len(search(query, max_results=2).results) for query in "ab"] == [2, 2]
+    assert [at - times[0] for at in times] == pytest.approx([0, 1, 2, 3], abs=0.1)
+
+
+def test_a_spent_month_at_brave_is_no_passing_limit(monkeypatch, api):
+    limits = {"X-RateLimit-Limit": "1, 2000", "X-RateLimit-Remaining": "0, 0"}
+    serve(monkeypatch, api, "brave", as_json({"error": {"code": "RATE_LIMITED"}}, 429, **limits))
+    assert failure(search).kind == "no_credit"
+
+
+@pytest.mark.parametrize("name", ["brave", "tavily"])
+@pytest.mark.parametrize("middle", ["a b " * 60, "harbourmaster " * 100, "潮" * 1500])
+def test_a_long_question_is_shortened_and_keeps_its_filters(monkeypatch, api, name, middle):
+    serve(monkeypatch, api, name, as_json(CONTRACTS[name].reply([1])))
+    result = search(f"TypeError {middle} why?", include_domains="a.example")
+    sent = asked(api.seen[0])
+    assert sent[CONTRACTS[name].query].startswith("TypeError ")
+    assert "why?" in sent[CONTRACTS[name].query]
+    assert "a.example" in str(sent)
+    assert result.results
+    assert bool(result.notes) == (name == "brave" or len(middle) > 400)
+
+
+def test_serpapi_s_unresolved_links_are_kept_and_named(monkeypatch, api):
+    found = [{"title": "Tides", "link": "/goto?url=CAES1"}, {"title": "Neaps", "link": "https://a.example/"}]
+    serve(monkeypatch, api, "serpapi", as_json({"organic_results": found}))
+    result = search()
+    assert urls(result) == ["https://www.google.com/goto?url=CAES1", "https://a.example/"]
+    assert "redirect" in result.notes[0]
+    assert "redirect" in search(include_domains="b.example").notes[0]
 
 
 @pytest.mark.parametrize("name", ["duckduckgo", "searxng"])
@@ -270,4 +359,4 @@ def test_a_query_is_never_an_engine_command(monkeypatch, api, name):
     serve(monkeypatch, api, "searxng", as_json({"results": []}))
     api.add("/html/", duck_page([]))
     search("css !important println!", provider=name)
-    assert [asked(seen)["q"] for seen in api.seen if not seen.path.startswith("/?")] == ['css "!important" println!']
+    assert [asked(seen)["q"] for seen in api.seen] == ['css "!important" println!']

@@ -8,7 +8,15 @@ from tests.support import Reply, article
 URL = "http://docs.example.com/page"
 TEXT = "# Tides\n\nHigh water is at noon."
 WALL = Reply("", 403, {"cf-mitigated": "challenge"})
-FETCHED = {"type": "fetch_url_results", "contents": [{"url": URL, "title": "Tides", "snippet": "High water"}]}
+CAPTCHA = "This page maybe requiring CAPTCHA, please make sure you are authorized to access this page."
+VERIFYING = "## docs.example.com\n\n## Performing security verification"
+
+
+def fetched(snippet):
+    return {"type": "fetch_url_results", "contents": [{"url": URL, "title": "Tides", "snippet": snippet}]}
+
+
+FETCHED = fetched("High water")
 MESSAGE = {"type": "message", "content": [{"text": TEXT}]}
 READERS = {
     "jina": (f"/{URL}", {"data": {"title": "Tides", "content": TEXT}}),
@@ -50,7 +58,13 @@ def test_a_named_reader_serves_and_is_labelled(api, enable, name):
         *((name, 402, {}, "no_credit") for name in READERS),
         *((name, 429, {}, "throttled") for name in READERS),
         ("jina", 200, {"data": {"content": "Gone", "warning": "Target URL returned error 404: No"}}, "http_status"),
-        ("jina", 200, {"data": {"content": "Wait", "warning": "This page maybe requiring CAPTCHA"}}, "bot_wall"),
+        ("jina", 200, {"data": {"content": "", "warning": CAPTCHA}}, "bot_wall"),
+        ("jina", 200, {"data": {"title": "Just a moment...", "content": VERIFYING, "warning": CAPTCHA}}, "bot_wall"),
+        ("jina", 200, {"data": {"content": "No", "warning": f"Target URL returned error 403\n{CAPTCHA}"}}, "bot_wall"),
+        ("wigolo", 502, {"ok": False, "error": "Blocked", "error_reason": "blocked_by_challenge"}, "bot_wall"),
+        ("wigolo", 502, {"ok": False, "error": "blocked_by_challenge", "error_reason": "Blocked"}, "bot_wall"),
+        ("perplexity", 200, {"output": [fetched("no_result_returned"), MESSAGE]}, "no_content"),
+        ("perplexity", 200, {"output": [fetched("[fetch_url: crawler error bad_robots_code]"), MESSAGE]}, "no_content"),
         ("firecrawl", 200, {"success": False, "error": "timed out"}, "provider_failed"),
         ("firecrawl", 200, {"data": {"markdown": "Gone", "metadata": {"statusCode": 404}}}, "http_status"),
         ("ollama", 200, {"title": None, "content": None}, "no_content"),
@@ -112,3 +126,33 @@ def test_private_addresses_and_headers_stay_here(api, site, public, enable):
     assert failure(read, f"{site.base}/page", provider="ollama").kind == "blocked_address"
     assert failure(read, public("/page", WALL), headers={"Cookie": "a=b"}).kind == "bot_wall"
     assert not api.seen
+
+
+def test_a_short_page_that_mentions_a_captcha_is_no_wall(api, enable):
+    enable("jina")
+    page = {"title": "Forms", "content": "Set `captcha: true` to protect the sign-up form.", "warning": CAPTCHA}
+    api.add(f"/{URL}", as_json({"data": page}))
+    assert read(URL, provider="jina").content == page["content"]
+
+
+def test_wigolo_gives_the_whole_page_or_the_cut_is_stated(api, enable):
+    def route(seen):
+        most = 4 * asked(seen).get("max_tokens_out", 16_000)
+        return as_json({"markdown": page if len(page) <= most else f"{page[:most]}\n\n[... content truncated]"})
+
+    enable("wigolo")
+    api.add("/v1/fetch", route)
+    page = "High water is at noon. " * 5000 + "The end."
+    assert read(URL, provider="wigolo", max_chars=0).content == page
+    page = "High water.\n\n[... content truncated]"
+    result = read(URL, provider="wigolo", refresh=True)
+    assert (result.partial, asked(api.seen[-1])["force_refresh"]) == (True, True)
+
+
+def test_firecrawl_s_refusal_of_a_keyless_call_asks_for_a_key(monkeypatch, api, enable):
+    enable("firecrawl")
+    api.add("/v2/scrape", as_json({"success": False, "error": "Your IP address looks suspicious."}, 403))
+    assert failure(read, URL, provider="firecrawl").kind == "provider_failed"
+    monkeypatch.delenv("READER_FIRECRAWL_KEY")
+    error = failure(read, URL, provider="firecrawl")
+    assert (error.kind, "firecrawl.key" in error.message) == ("not_configured", True)

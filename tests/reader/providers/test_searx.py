@@ -10,7 +10,7 @@ from string import Template
 
 import pytest
 
-from tests.reader.providers.mocks import as_json, asked, failure, rows, search, urls
+from tests.reader.providers.mocks import as_json, asked, rows, search, urls
 from tests.support import FIXTURES, Reply, Site, require
 
 
@@ -55,4 +55,5 @@ def test_results_pages_bangs_emptiness_and_failure(searx, site):
     assert search("!!g tromsø", max_results=1).results == (("Page 6", "https://a.example/6", "About 6"),)
     assert asked(site.seen[-1])["q"] == '"!!g" tromsø'
     assert search("nothing").results == ()
-    assert failure(search, "broken").kind == "throttled"
+    broken = search("broken")
+    assert (broken.results, "did not answer" in broken.notes[0]) == ((), True)

@@ -1,11 +1,13 @@
 """Research through a search engine, and summaries."""
 
 import json
+import re
 import threading
 
 import pytest
 
 from reader._options import TOOL_RESULT_BYTES
+from tests.reader.providers.keyless import Parallel
 from tests.reader.providers.mocks import (
     KEY,
     as_json,
@@ -149,6 +151,58 @@ def test_perplexity_answers_from_its_own_search(monkeypatch, api):
     assert result.cost_usd == 0.007
     filters = {"search_recency_filter": "year", "search_domain_filter": ["-a.example"]}
     assert asked(api.seen[0])["tools"] == [{"type": "web_search", "filters": filters}]
+
+
+def test_perplexity_is_asked_to_cite_and_cites_by_id(monkeypatch, api):
+    def route(seen):
+        sources = [
+            {"id": 7, "title": "A", "url": "https://a.example/"},
+            {"id": 1, "title": "B", "url": "https://b.example/"},
+        ]
+        said = "Small.[web:1]" if "[web:" in asked(seen)["instructions"] else "Small."
+        return as_json(
+            {
+                "output": [
+                    {"type": "search_results", "results": sources},
+                    {"type": "message", "content": [{"text": said}]},
+                ]
+            }
+        )
+
+    set_up(monkeypatch, api, "perplexity")
+    api.add("/v1/responses", route)
+    result = research("neap", provider="perplexity")
+    assert (result.content, result.sources[1].title) == ("Small. [2]", "B")
+
+
+def test_an_excerpt_stands_in_for_a_page_that_cannot_be_read(monkeypatch, api, site):
+    engine = Parallel(monkeypatch, api)
+    engine.excerpt = "Berths are let by the week. " * 30 + f"\n\n{NEAP}\x1b[2J"
+    walled = site.add("/walled", Reply("", 403, {"cf-mitigated": "challenge"}))
+    engine.urls = [walled, site.add("/b", page("Pilots", "Pilots avoid the bar at neap tide."))]
+    for _ in ("asked", "cached"):
+        result = research("When does a neap tide come?", provider="parallel")
+        quotes = {quote.partition("\n")[0]: quote for quote in re.split(r"\n\n(?=\[\d\] )", result.content)}
+        (marked,) = [head for head in quotes if "excerpt from parallel" in head]
+        assert NEAP in quotes[marked]
+        assert "@" not in marked and "\x1b" not in result.content
+        assert {each["url"]: each.get("excerpt") for each in result.to_dict()["sources"]} == {
+            walled: True,
+            engine.urls[1]: None,
+        }
+        assert (result.unread[0].kind, result.pages_read) == ("bot_wall", 1)
+        assert result.render().startswith("Quoted from 1 of 1 page read and 1 excerpt, found by parallel.")
+    assert len(engine.seen) == 1
+    engine.urls = [walled]
+    assert NEAP in research("neap", provider="parallel").content
+    assert failure(research, "zebra", provider="parallel").kind == "bot_wall"
+
+
+def test_no_excerpt_stands_in_for_a_page_that_the_guard_refused(monkeypatch, api, site, other_site):
+    monkeypatch.setenv("READER_ALLOW_HOSTS", site.base)
+    engine = Parallel(monkeypatch, api)
+    engine.excerpt, engine.urls = NEAP, [other_site.add("/a", article())]
+    assert failure(research, "neap", provider="parallel").kind == "blocked_address"
 
 
 def test_summarize_says_how_to_add_a_model(monkeypatch, site):

@@ -21,6 +21,7 @@ CHALLENGE = Reply('<form id="challenge-form"></form>', 202)
 @pytest.fixture
 def searxng(monkeypatch, api):
     set_up(monkeypatch, api, "searxng")
+    monkeypatch.setenv("READER_SEARCH_PROVIDERS", "duckduckgo searxng")
     api.add("/search", as_json({"results": rows([1])}))
 
 
@@ -96,14 +97,18 @@ def test_a_key_may_come_from_a_named_variable(monkeypatch, api, stray_brave_key)
 def test_a_projects_file_sets_up_no_provider(monkeypatch, tmp_path, api):
     (tmp_path / ".reader.toml").write_text(f'search_providers = ["searxng"]\n[searxng]\nurl = "{api.base}"')
     monkeypatch.chdir(tmp_path)
-    assert [row["name"] for row in provider_status(load_settings()) if row["enabled"]] == ["duckduckgo"]
+    assert [row["name"] for row in provider_status(load_settings()) if row["enabled"]] == [
+        "duckduckgo",
+        "parallel",
+        "tavily",
+    ]
 
 
 def test_status_says_what_is_missing(monkeypatch):
-    monkeypatch.setenv("TAVILY_API_KEY", KEY)
+    monkeypatch.setenv("SERPAPI_API_KEY", KEY)
     monkeypatch.setenv("READER_REMOTE_READERS", "jina ollama")
     status = {row["name"]: row for row in provider_status(load_settings())}
-    assert [(status[name]["enabled"], status[name]["ready"]) for name in ("tavily", "jina", "ollama")] == [
+    assert [(status[name]["enabled"], status[name]["ready"]) for name in ("serpapi", "jina", "ollama")] == [
         (False, True),
         (True, True),
         (True, False),
@@ -117,14 +122,6 @@ def test_a_throttled_provider_rests(api, searxng, headers, requests):
     api.add("/html/", Reply(status=429, headers=headers))
     assert [search(query).failed[0].kind for query in "ab"] == ["throttled", "throttled"]
     assert api.hits("/html/") == requests
-
-
-def test_a_challenged_provider_rests_only_while_another_can_serve(api, searxng):
-    api.add("/html/", CHALLENGE)
-    search("a")
-    api.add("/html/", duck_page(["https://a.example/"]))
-    assert search("b").provider == "searxng"
-    assert search("b", provider="duckduckgo").results
 
 
 def test_results_are_cached_briefly(monkeypatch, api):

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from email.message import Message
 from importlib.util import find_spec
 
-from tests.support import Reply, require
+from tests.support import OFFLINE_PROVIDERS, Reply, require
 from tools.loopback import free_port
 
 TOKEN = "a-token-that-is-long-enough"
@@ -62,7 +62,6 @@ class Server:
             "config": folder / "config.toml",
             "cache_dir": folder / "cache",
             "allow_hosts": "127.0.0.1",
-            # The default provider is on the internet.
             "search_providers": "searxng",
             **settings,
         }
@@ -72,7 +71,9 @@ class Server:
         with self._log.open("wb") as log:
             self.process = subprocess.Popen(
                 [sys.executable, "-m", "reader", "serve", "--port", "0"],
-                env=inherited | {f"READER_{name.upper()}": str(value) for name, value in settings.items()},
+                env=inherited
+                | OFFLINE_PROVIDERS
+                | {f"READER_{name.upper()}": str(value) for name, value in settings.items()},
                 stderr=log,
             )
 
