@@ -131,6 +131,9 @@ class Characters:
         """The words that have a place and some text, and the span of each."""
         handle, box, edges, measure = self.handle, self.box, self.edges, pdfium.FPDFText_GetLooseCharBox
         (near, far), sign = _ENDS[turn], -1 if turn > 1 else 1
+        # Most lines are one piece of marked content, so their words need not be asked one by one.
+        mark = self._mark(spans[0][0]) if self.marks else UNTAGGED
+        marks_vary = bool(self.marks) and mark != self._mark(spans[-1][0])
         placed: list[_Span] = []
         words: list[Word] = []
         for start, end in spans:
@@ -143,14 +146,14 @@ class Characters:
             key = self.text[start:end], int(right - left)
             if (text := self.spellings.get(key)) is None:
                 text = self.spellings[key] = repaired(key[0] if turn else self._spell(start, end, size))
-            touches = bool(words and text) and not turn and -1 < left - words[-1].right < 0.15 * size
+            touches = words and -1 < left - words[-1].right < 0.15 * size and not turn
             if touches and self._is_exponent(text, start, placed[-1][0]):
                 words[-1] = words[-1]._replace(right=right, text=f"{words[-1].text}^{text}")
             elif touches and text in _CLOSING_MARKS:
                 words[-1] = words[-1]._replace(right=right, text=words[-1].text + text)
             elif text:
                 placed.append((start, end))
-                words.append(Word(sign * left, sign * right, text, self._mark(start) if self.marks else UNTAGGED))
+                words.append(Word(sign * left, sign * right, text, self._mark(start) if marks_vary else mark))
         return placed, words
 
     def _missed_breaks(self, spans: list[_Span], words: list[Word], turn: int, size: float) -> list[int]:

@@ -7,6 +7,8 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 _DEEPEST_FORM = 15
+_EDGES = [ctypes.c_float() for _ in range(4)]
+"""Shared, since PDFium is only ever called under one lock."""
 
 
 class Drawn(NamedTuple):
@@ -17,7 +19,7 @@ class Drawn(NamedTuple):
 
     def box(self) -> tuple[float, float, float, float]:
         """Left, bottom, right and top, in the page's own coordinates."""
-        left, bottom, right, top = ctypes.c_float(), ctypes.c_float(), ctypes.c_float(), ctypes.c_float()
+        left, bottom, right, top = _EDGES
         pdfium.FPDFPageObj_GetBounds(self.handle, left, bottom, right, top)
         box = left.value, bottom.value, right.value, top.value
         return self.matrix.on_rect(*box) if self.matrix else box

@@ -17,6 +17,7 @@ _THICKEST = 3.5
 _SAME_PLACE = 2.0
 _BRIDGED_GAP = 3.0
 _SHORTEST = 5.0
+_SMALLEST_CELL = 12.0
 _WHITE = (255, 255, 255)
 
 _Point = tuple[float, float]
@@ -56,15 +57,20 @@ def read_rulings(objects: list[Drawn], turn: int) -> tuple[Rulings, Rulings]:
         if path.kind != pdfium.FPDF_PAGEOBJ_PATH:
             continue
         left, bottom, right, top = path.box()
-        whole = _around([(left, bottom), (right, top)], turn)
-        segments = 1 if whole.is_thin else pdfium.FPDFPath_CountSegments(path.handle)
-        if (segments_left := segments_left - segments) < 0:
-            break
+        whole = _turned(left, bottom, right, top, turn)
         if whole.is_thin:
             lines.append(whole)
             continue
+        # The marks of a plot and the outlines of letters are many, and too small to hold a cell.
+        if max(whole.right - whole.left, whole.bottom - whole.top) < _SMALLEST_CELL:
+            continue
+        segments = pdfium.FPDFPath_CountSegments(path.handle)
+        if (segments_left := segments_left - segments) < 0:
+            break
         pdfium.FPDFPath_GetDrawMode(path.handle, fill, stroke)
-        for points in _straight_runs(path, segments):
+        is_one_shape = segments in (4, 5) and not stroke.value
+        corners = [(left, bottom), (right, bottom), (right, top), (left, top)]
+        for points in [corners] if is_one_shape else _straight_runs(path, segments):
             if stroke.value:
                 sides = (_around(ends, turn) for ends in pairwise(points))
                 lines += [side for side in sides if side.is_thin]
@@ -78,7 +84,10 @@ def read_rulings(objects: list[Drawn], turn: int) -> tuple[Rulings, Rulings]:
 
 def _around(points: Iterable[_Point], turn: int) -> _Box:
     xs, ys = zip(*points, strict=True)
-    left, bottom, right, top = min(xs), min(ys), max(xs), max(ys)
+    return _turned(min(xs), min(ys), max(xs), max(ys), turn)
+
+
+def _turned(left: float, bottom: float, right: float, top: float, turn: int) -> _Box:
     if turn == 0:
         return _Box(left, -top, right, -bottom)
     if turn == 1:

@@ -1,7 +1,7 @@
 """Where a table's columns are, and which of them each phrase stands in."""
 
 from bisect import bisect
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
@@ -122,3 +122,22 @@ def _cut(phrase: Phrase, borders: list[float], drawn: dict[float, list[Ruling]])
         else:
             parts[-1].words.append(word)
     return parts
+
+
+def aligned_share(rows: list[TextRow]) -> float:
+    """Justified text and the labels of a chart have gaps too, but what follows those gaps does not line up."""
+    columns: defaultdict[int, list[Phrase]] = defaultdict(list)
+    for phrase in (phrase for row in rows for phrase in row):
+        columns[phrase.column].append(phrase)
+    aligned = 0
+    for phrases in columns.values():
+        pairs = [pair for pair in pairwise(phrases) if _line_up(*pair)]
+        aligned += len({phrase for pair in pairs for phrase in pair})
+    # A header is often set in another way than the rows below it.
+    return (aligned + (len(rows[0]) if len(rows) > 2 else 0)) / sum(map(len, rows))
+
+
+def _line_up(above: Phrase, below: Phrase) -> bool:
+    left, right = below.left - above.left, below.right - above.right
+    slack = (1.2 if is_figure(below.text) or below.column == 0 else 0.15) * below.line.size
+    return above.line is not below.line and min(abs(left), abs(right), abs(left + right) / 2) < slack

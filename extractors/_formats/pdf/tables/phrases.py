@@ -16,7 +16,7 @@ _FIGURE = re.compile(
       | [-−–—†‡#*.…]{1,3} | n/?a  # no value""",
     re.VERBOSE | re.IGNORECASE,
 )
-_LEADER = re.compile(r"[.…·]{3,}")
+_LEADER = re.compile(r"[.…·]{6,}")
 _CURRENCIES = ("$", "€", "£", "¥")
 _WIDEST_SPACE = 0.62
 _LONGEST_FIGURE = 40
@@ -75,7 +75,7 @@ def _phrases(pieces: list[Phrase], vertical: Sequence[Ruling]) -> TextRow:
     phrases: list[Phrase] = []
     for piece in sorted(pieces, key=lambda piece: piece.left):
         for word in piece.words:
-            if _LEADER.fullmatch(word.text) and len(word.text) > 3:
+            if _LEADER.fullmatch(word.text):
                 continue
             if phrases and _belongs(phrases[-1], word, size, borders):
                 phrases[-1].words.append(word)
@@ -86,7 +86,7 @@ def _phrases(pieces: list[Phrase], vertical: Sequence[Ruling]) -> TextRow:
 
 def _belongs(phrase: Phrase, word: Word, size: float, borders: list[float]) -> bool:
     last = phrase.words[-1]
-    if any(last.left + last.right < 2 * border < word.left + word.right for border in borders):
+    if borders and any(last.left + last.right < 2 * border < word.left + word.right for border in borders):
         return False
     if len(phrase.words) == 1 and (last.text in _CURRENCIES or (last.text not in "-–*" and BULLET.match(last.text))):
         return len(last.text) == 1 or word.left - last.right < _WIDEST_SPACE * size

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from extractors._formats.pdf.layout import Body
 from extractors._formats.pdf.page import PdfPage, Ruling, Rulings
 from extractors._formats.pdf.signs import CAPTION, LEADER, MARKER
+from extractors._formats.pdf.tables.columns import aligned_share
 from extractors._formats.pdf.tables.phrases import Phrase, TextRow, has_gap, put_table, text_rows
 from extractors._formats.pdf.tables.rows import build_table
 
@@ -196,6 +197,8 @@ def _read_region(page: PdfPage, frame: _Frame, top: float, bottom: float) -> Non
     if len(rows) < 2:
         return
     cells = build_table(rows, Rulings(horizontal, vertical))
+    if not vertical and len(rows) > 2 and aligned_share(rows) < 0.6:
+        return
     filled = sum(bool(cell) for row in cells for cell in row)
     # The grid of a chart has a few labels in it, and the boxes of a diagram share few rows.
     if len(cells) > 1 and 2 * sum(sum(map(bool, row)) > 1 for row in cells) >= len(cells) and filled >= 4:

@@ -1,12 +1,12 @@
 """Finds the tables that have no rules: runs of lines whose gaps agree on columns."""
 
-from collections import defaultdict
 from itertools import pairwise
 
 from extractors._formats.pdf.layout import Body
 from extractors._formats.pdf.page import Line, PdfPage, Rulings
 from extractors._formats.pdf.signs import CAPTION, LEADER, MARKER
-from extractors._formats.pdf.tables.phrases import Phrase, TextRow, is_figure, stand_in, text_rows
+from extractors._formats.pdf.tables.columns import aligned_share
+from extractors._formats.pdf.tables.phrases import Phrase, stand_in, text_rows
 from extractors._formats.pdf.tables.rows import build_table
 
 _WIDEST_STEP = 2.6
@@ -65,28 +65,9 @@ def _table(lines: list[Line]) -> Line | None:
     pieces = [Phrase(line.words, line) for line in lines]
     rows = text_rows(pieces)
     cells = build_table(rows, Rulings([], [])) if rows else []
-    if not cells or not _is_aligned(rows):
+    if not cells or aligned_share(rows) < 0.8:
         return None
     full_rows = sum(sum(map(bool, row)) > 1 for row in cells)
     filled = sum(bool(cell) for row in cells for cell in row)
     is_table = full_rows >= (3 if len(cells[0]) == 2 else 2) and 2 * filled > len(cells) * len(cells[0])
     return stand_in(cells, pieces) if is_table else None
-
-
-def _is_aligned(rows: list[TextRow]) -> bool:
-    """Justified text and the labels of a chart have gaps too, but what follows those gaps does not line up."""
-    columns: defaultdict[int, list[Phrase]] = defaultdict(list)
-    for phrase in (phrase for row in rows for phrase in row):
-        columns[phrase.column].append(phrase)
-    aligned = 0
-    for phrases in columns.values():
-        pairs = [pair for pair in pairwise(phrases) if _line_up(*pair)]
-        aligned += len({phrase for pair in pairs for phrase in pair})
-    # A header is often set in another way than the rows below it.
-    return aligned >= 0.8 * sum(map(len, rows)) - (len(rows[0]) if len(rows) > 2 else 0)
-
-
-def _line_up(above: Phrase, below: Phrase) -> bool:
-    left, right = below.left - above.left, below.right - above.right
-    slack = (1.2 if is_figure(below.text) or below.column == 0 else 0.15) * below.line.size
-    return above.line is not below.line and min(abs(left), abs(right), abs(left + right) / 2) < slack
