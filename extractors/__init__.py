@@ -18,7 +18,7 @@ from extractors._errors import (
 
 if TYPE_CHECKING:
     from extractors._formats import refuse_binary, sniff, type_of_name
-    from extractors._html.judging.walls import raise_for_wall
+    from extractors._html.judging.challenges import raise_for_wall
     from extractors._html.selection import explain
     from extractors._refresh import is_stub, raise_for_refresh
     from extractors._urls import resolve
@@ -52,7 +52,7 @@ _HOMES = {
     "explain": "extractors._html.selection",
     "is_stub": "extractors._refresh",
     "raise_for_refresh": "extractors._refresh",
-    "raise_for_wall": "extractors._html.judging.walls",
+    "raise_for_wall": "extractors._html.judging.challenges",
     "refuse_binary": "extractors._formats",
     "resolve": "extractors._urls",
     "sniff": "extractors._formats",

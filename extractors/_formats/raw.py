@@ -11,7 +11,7 @@ def read_raw(format_name: str, body: bytes, url: str, content_type: str, options
         raise UnsupportedType("A PDF is not text, so it has no raw form. Read it without raw.")
     if format_name != "html":
         return as_verbatim(decode_file(body, content_type), url, "raw")
-    from extractors._html.judging.walls import raise_for_wall
+    from extractors._html.judging.challenges import raise_for_wall
     from extractors._html.selectors import chosen_markup
 
     raise_for_wall(body, content_type)

@@ -1,27 +1,40 @@
-"""Whether the Markdown that a page declares as its alternate really is that page."""
+"""Whether a page's Markdown edition, or a site rule's reading of it, may stand in its place."""
 
-import re
 from dataclasses import replace
 
+import extractors
 from extractors import Document
-from extractors.text import without_targets
-from reader._urls import URL
+from extractors.text import count_words
 
-_WORD = re.compile(r"\w{4,}")
-_ENDING = re.compile(r"(?:/index)?(?:\.html?)?(?:\.mdx?|\.markdown)?/?$")
+EDITION_SECONDS = 0.75
+"""The page is already at hand, so its edition is not worth a wait."""
+
+_SENTENCE_WORDS = 8
+_MOST_MISSING = 0.2
+_GITLAB_FRAME_WORDS = 100
 
 
-def with_edition(page: Document, url: URL, edition: Document, edition_url: URL) -> Document | None:
-    """`page` in the words of `edition`. Some sites declare one file, such as their llms.txt, for every page."""
-    is_named_after = _ENDING.sub("", url.href, count=1) == _ENDING.sub("", edition_url.href, count=1)
-    is_its_own = is_named_after and edition.word_count >= page.word_count / 3
-    if edition.source != "markdown" or not (is_its_own or _says_the_same(edition, page)):
+def with_edition(page: Document, edition: Document, edition_url: str) -> Document | None:
+    """`page` in the words of `edition`, if that says all that the page says, and is not the whole site's llms.txt."""
+    if edition.source != "markdown" or edition.word_count > 3 * page.word_count + 100:
         return None
-    taken = ("markdown", "anchors", "word_count", "source", "notes")
-    return replace(page, **{name: getattr(edition, name) for name in taken})
+    if extractors.missing_from(f"{edition.title}\n\n{edition.dropped}\n\n{edition.markdown}", page.markdown):
+        return None
+    return replace(
+        page,
+        markdown=edition.markdown,
+        anchors=edition.anchors,
+        word_count=edition.word_count,
+        source=edition.source,
+        dropped=f"{edition.dropped}\n{page.dropped}".strip(),
+        notes=(f"This is the page's own Markdown edition, {edition_url}", *edition.notes),
+    )
 
 
-def _says_the_same(edition: Document, page: Document) -> bool:
-    offered, shown = (set(_WORD.findall(without_targets(each.markdown).lower())) for each in (edition, page))
-    shared = len(offered & shown)
-    return shared >= 0.8 * len(shown) and shared >= 0.3 * len(offered)
+def holds_page(reading: Document, page: Document) -> bool:
+    """Whether a site rule found what the page says. Only sentences count, since it words names and dates its own way."""
+    # GitLab's pages are a frame, which scripts fill with the file that the rule has read.
+    if reading.source == "gitlab" and page.word_count < _GITLAB_FRAME_WORDS:
+        return True
+    missing = extractors.missing_from(reading.markdown, page.markdown, min_words=_SENTENCE_WORDS)
+    return count_words("\n".join(missing)) <= _MOST_MISSING * page.word_count

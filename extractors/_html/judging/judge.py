@@ -5,12 +5,14 @@ from html import escape
 
 from extractors._errors import EmptyShell
 from extractors._html.judging.embedded import find_embedded
-from extractors._html.judging.prose import Prose, read_prose
-from extractors._html.judging.shells import is_shell
-from extractors._html.judging.walls import raise_for_access_wall, raise_for_challenge
+from extractors._html.judging.prose import Prose, read_main_prose, read_prose
+from extractors._html.judging.shells import is_notice, is_shell
+from extractors._html.judging.access_walls import raise_for_access_wall
+from extractors._html.judging.challenges import raise_for_challenge
 from extractors._html.limits import time_limit
 from extractors._html.prepare import Prepared, prepare_html
 from extractors._refresh import raise_for_refresh
+from extractors._substitutes import missing_from
 
 EMBEDDED_NOTE = "Scripts build this page. The text was read from the data that came with it, and may be incomplete."
 
@@ -25,8 +27,8 @@ def judge(page: Prepared, html: bytes, url: str) -> Prepared:
     shell = is_shell(page, prose)
     raise_for_access_wall(page, prose, is_shell=shell)
     if prose.words < _TEASER_WORDS and not page.declared.is_paywalled:
-        embedded = _embedded_page(page)
-        if embedded is not None and _is_fuller(read_prose(embedded.body), prose, shell=shell):
+        embedded = _embedded_page(page, prose, shell=shell)
+        if embedded is not None:
             return embedded
     if shell:
         raise EmptyShell(
@@ -35,16 +37,28 @@ def judge(page: Prepared, html: bytes, url: str) -> Prepared:
     return page
 
 
-def _embedded_page(page: Prepared) -> Prepared | None:
+def _embedded_page(page: Prepared, shown: Prose, *, shell: bool) -> Prepared | None:
     with time_limit():
         content = find_embedded(page)
     if not content:
         return None
-    heading = f"<h1>{escape(page.title)}</h1>" if page.title and "<h1" not in content else ""
-    # The page's own styles come along, since they may hide parts of this content too.
-    inner = prepare_html(f"<style>{page.css}</style><body>{heading}{content}", page.base_url)
+    inner = _prepare_data(page, content)
+    if not _is_fuller(read_prose(inner.body), shown, shell=shell):
+        return None
+    said = (line for line in read_main_prose(page.body).lines if not is_notice(line))
+    if missing := missing_from(inner.body.text(separator=" "), "\n\n".join(said)):
+        if shown.is_document:
+            return None
+        # The data may not replace what it does not hold, so that stays beside it.
+        inner = _prepare_data(page, content, "".join(f"<p>{escape(line)}</p>" for line in missing))
     notes = (EMBEDDED_NOTE, *inner.notes)
     return replace(page, body=inner.body, text=inner.text, notes=notes, is_all_content=True)
+
+
+def _prepare_data(page: Prepared, content: str, shown: str = "") -> Prepared:
+    heading = f"<h1>{escape(page.title)}</h1>" if page.title and "<h1" not in content else ""
+    # The page's own styles come along, since they may hide parts of this content too.
+    return prepare_html(f"<style>{page.css}</style><body>{heading}{shown}{content}", page.base_url)
 
 
 def _is_fuller(embedded: Prose, shown: Prose, *, shell: bool) -> bool:

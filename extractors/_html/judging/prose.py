@@ -1,10 +1,12 @@
 """A rough measure of what a page says apart from its menus, for judging pages that say little."""
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
+from extractors._html.judging.regions import is_outer, main_region
 from extractors._html.parsing.tree import attribute
 from extractors.text import count_words
 
@@ -17,6 +19,21 @@ _FRAME_NAME = re.compile(
 )
 _BANNER_NAME = re.compile(r"cookie|consent|gdpr|onetrust")
 _INLINE = frozenset({"b", "strong", "i", "em", "span", "code", "small", "u", "mark", "abbr", "sup", "sub", "font"})
+
+_LONGEST_LEAD_IN = 12
+_SENTENCE_END = re.compile(r"[.!?…]\s|[。！？]")
+_OPENING_QUOTE = re.compile(r"""(?:(?:^|\s)["']|[“„«‘「『])[^"“”»」』]*$""")
+_EXPLAINING = re.compile(
+    r"""
+    \b(?: if | when | whenever | means? | says? | saying | reads | shows? | displays? | appears? | message | sees?
+        | asks? | tells? | visitors | users | wenn | bedeutet | meldung | erscheint | zeigt | besucher
+        | si | quand | lorsque | signifie | affiche | visiteurs | cuando | significa | mensaje | aparece | muestra
+        | quando | mensagem | messaggio | betekent | melding | oznacza | komunikat
+        | если | когда | означает | сообщение )\b
+    | 如果 | 表示 | 意味 | 提示 | 显示 | 場合 | メッセージ | 경우 | 메시지
+    """,
+    re.VERBOSE,
+)
 
 
 class Prose(NamedTuple):
@@ -32,7 +49,11 @@ class Prose(NamedTuple):
     """It has code or a data table, as no wall or shell does."""
 
 
-def read_prose(body: LexborNode) -> Prose:
+def read_main_prose(body: LexborNode) -> Prose:
+    return read_prose(main_region(body), skip=is_outer)
+
+
+def read_prose(body: LexborNode, skip: Callable[[LexborNode], bool] | None = None) -> Prose:
     pieces: list[str] = []
     banner: list[str] = []
     links = length = 0
@@ -54,12 +75,12 @@ def read_prose(body: LexborNode) -> Prose:
         elif node.is_element_node and tag not in _FRAME_TAGS:
             names = "" if tag == "body" else f"{attribute(node, 'class')[:200]} {node.id or ''}".lower()
             is_masthead = tag == "header" and node.css_first("h1, p") is None
-            if is_masthead or _FRAME_NAME.search(names) or attribute(node, "role") in _FRAME_ROLES:
+            if is_masthead or _FRAME_NAME.search(names) or attribute(node, "role") in _FRAME_ROLES or (skip and skip(node)):
                 continue
             if _BANNER_NAME.search(names) and node.css_first("main, article, pre") is None:
                 banner.append(node.text(separator=" ", strip=True)[:_ENOUGH_CHARACTERS])
                 continue
-            is_document = is_document or tag in ("pre", "th")
+            is_document = is_document or tag == "pre" or (tag == "table" and _is_data_table(node))
             pieces.append("" if tag in _INLINE else "\n")
             pending += reversed(list(node.iter(include_text=True, skip_empty=True)))
     else:
@@ -67,3 +88,19 @@ def read_prose(body: LexborNode) -> Prose:
     lines = [line for raw in " ".join(pieces).split("\n") if (line := " ".join(raw.split()))]
     text = " ".join(lines)
     return Prose(lines, banner, text, count_words(text), links, is_document)
+
+
+def _is_data_table(table: LexborNode) -> bool:
+    """Old login forms are laid out as tables, headers included."""
+    return table.css_first("th") is not None and table.css_first("input[type=password]") is None
+
+
+def says_itself(phrase: re.Pattern[str], line: str) -> bool:
+    """Whether a line, in lower case, addresses the visitor with `phrase`, and neither quotes nor explains it."""
+    if not (found := phrase.search(line)):
+        return False
+    before = _SENTENCE_END.split(line[: found.start()])[-1]
+    after = _SENTENCE_END.split(line[found.end() :], maxsplit=1)[0]
+    if _OPENING_QUOTE.search(before[-40:]) or count_words(before) > _LONGEST_LEAD_IN:
+        return False
+    return not _EXPLAINING.search(f"{before} {after}")

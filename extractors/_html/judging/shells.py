@@ -16,15 +16,19 @@ _MOUNTS = (
     " [ng-view], [ui-view], [data-page])"
 )
 _PLACEHOLDERS = ":is([class*=spinner], [class*=skeleton], [class*=loading], [class*=loader], [aria-busy=true])"
+# A dot between two words stands for a space.
 _NOTICE = re.compile(
-    r"(?:enable|turn on|activate|allow|requires?|needs?|without|aktivier\w+|activ\w+|habilit\w+|启用|включите)"
-    r".{0,40}javascript"
-    r"|javascript.{0,50}(?:enabled|disabled|required|turned|not available|aktivier|activ|有効|отключ)"
-    r"|^\{\{[^{}]{1,80}\}\}$|browser is (?:not|no longer) supported"
-    r"|^\W*(?:loading|please wait|lädt|wird geladen|chargement|cargando|carregando"
-    r"|загрузка|加载中|正在加载|読み込み中)[\w ]{0,25}\W*$"
-    r"|^\W*(?:loading|fetching|initiali[sz]ing|preparing|starting)[\w ]{0,30}(?:\.\.\.|…|\W{1,5}please wait)\W*$",
-    re.IGNORECASE,
+    r"""
+      (?:enable|turn.on|activate|allow|requires?|needs?|without|aktivier\w+|activ\w+|habilit\w+|启用|включите)
+      .{0,40} javascript
+    | javascript .{0,50} (?:enabled|disabled|required|turned|not.available|aktivier|activ|有効|отключ)
+    | browser.is.(?:not|no.longer).supported
+    | ^\{\{[^{}]{1,80}\}\}$                 # an unfilled template
+    | ^\W* (?:loading|please.wait|lädt|wird.geladen|chargement|cargando|carregando|загрузка|加载中|正在加载|読み込み中)
+      [\w ]{0,25} \W*$
+    | ^\W* (?:loading|fetching|initiali[sz]ing|preparing|starting) [\w ]{0,30} (?:\.\.\.|…|\W{1,5}please.wait) \W*$
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 
 
@@ -47,6 +51,11 @@ def is_shell(page: Prepared, prose: Prose) -> bool:
     if len(lines) < len(prose.lines) or page.body.css_first(_PLACEHOLDERS) is not None:
         return words < 6 and prose.links < 30
     return not lines and prose.links < 3 and page.body.css_first("img[alt]:not([alt=''], a *, nav *, footer *)") is None
+
+
+def is_notice(line: str) -> bool:
+    """Whether a line only asks for scripts or for patience."""
+    return _NOTICE.search(line) is not None
 
 
 def _runs(script: LexborNode) -> bool:

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from extractors import AccessWall, BotWall, EmptyShell, Moved
-from extractors._html.judging.walls import raise_for_wall
+from extractors._html.judging.challenges import raise_for_wall
 from tests.extractors.html.pages import ARTICLE, MENU, PROSE, page, read
 
 SCRIPT = '<script src="/app.js"></script>'
