@@ -7,10 +7,11 @@ from typing import NamedTuple
 from extractors._document import ExtractOptions
 from extractors._formats.masking import MASK
 from extractors._urls import has_scheme, resolve
+from extractors.markdown import MarkdownBlock
 from extractors.text import LINK_END, LINK_TITLE
 
 _DEAD_SCHEMES = ("data:", "javascript:", "vbscript:", "attachment:")
-_BRACKET = re.compile(rf"\\.|\n\n|!\[|\[|{LINK_END}|\]")
+_BRACKET = re.compile(rf"\\.|!\[|\[|{LINK_END}|\]")
 _LINK = re.compile(rf"(?<!!)\[(?P<text>[^\[\]\n]*+){LINK_END}")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 _PARENTHESIS = re.compile(r"[()]")
@@ -61,18 +62,20 @@ def listed_links(markdown: str) -> dict[str, str]:
     return {link["target"]: link["text"] for link in links if link["target"].startswith(("https://", "http://"))}
 
 
-def link_edits(masked: str, link_base: LinkBase, options: ExtractOptions) -> Iterator[Edit]:
-    definitions = list(_DEFINITION.finditer(masked)) if "]:" in masked else []
+def link_edits(
+    masked: str, blocks: list[MarkdownBlock], link_base: LinkBase, options: ExtractOptions
+) -> Iterator[Edit]:
+    definitions = list(_definitions(masked, blocks)) if "]:" in masked else []
     targets = {found["label"].lower(): found["target"] for found in definitions}
     defined_at = {found.start("label") - 1 for found in definitions}
     images: set[str] = set()
     opened: list[re.Match[str]] = []
     skip_to, removed_image = 0, (0, 0)
-    for mark in _BRACKET.finditer(masked):
-        if mark.start() < skip_to or mark[0][0] == "\\":
-            continue
-        if mark[0] == "\n\n":
+    for mark in _brackets(masked, blocks):
+        if mark is None:
             opened.clear()
+        elif mark.start() < skip_to or mark[0][0] == "\\":
+            continue
         elif mark[0][0] != "]":
             opened.append(mark)
         elif opened and (opener := opened.pop()).start() not in defined_at:
@@ -99,6 +102,24 @@ def link_edits(masked: str, link_base: LinkBase, options: ExtractOptions) -> Ite
             yield Edit(*found.span())
         else:
             yield from _retarget(found, link_base, image)
+
+
+def _brackets(masked: str, blocks: list[MarkdownBlock]) -> Iterator[re.Match[str] | None]:
+    """The brackets in each block that may hold links, with None after each such block."""
+    for block in blocks:
+        # `<pre>` and its kin hold no Markdown.
+        if masked.find("]", block.start, block.end) >= 0 and block.mark not in ("<pre", "<script", "<textarea"):
+            yield from _BRACKET.finditer(masked, block.start, block.end)
+            yield None
+
+
+def _definitions(masked: str, blocks: list[MarkdownBlock]) -> Iterator[re.Match[str]]:
+    """A definition opens a paragraph or follows another. After a line of prose it is prose."""
+    for block in blocks:
+        position = block.start
+        while block.kind == "paragraph" and (found := _DEFINITION.match(masked, position, block.end)):
+            yield found
+            position = found.end()
 
 
 def _reference(masked: str, start: int, bracket: int) -> tuple[str, int]:

@@ -8,7 +8,8 @@ from itertools import islice
 
 from extractors._document import Document, ExtractOptions
 from extractors._errors import NoContent
-from extractors._formats.embedded import hidden_edits, tag_edits, with_absolute_addresses
+from extractors._formats.markdown_tags import Tag, find_tags
+from extractors._formats.markdown_html import github_edits, hidden_edits, tag_edits, with_absolute_addresses
 from extractors._formats.links import Edit, LinkBase, link_edits, listed_links
 from extractors._formats.masking import mask_code, text_end
 from extractors._formats.verbatim import INVISIBLE_NOTE, decode_file, file_name
@@ -21,10 +22,17 @@ HIDDEN_NOTE = "Comments or hidden text in the Markdown were removed."
 
 _MOST_CONVERSIONS = 1_000  # Later blocks stay HTML, which is valid Markdown too.
 
+_GITHUB = ("https://github.com/", "https://gist.github.com/")
+
 _FRONT_MATTER = re.compile(
     r"""
     (?P<fence>---|\+\+\+) [ \t]*+\n
-    (?P<fields> (?: (?:[\w"'\ \t\#\[-][^\n]*+)? \n ){1,300}? )
+    (?P<fields> (?:
+        (?: (?: [\w$@.-]++ (?:[ ][\w-]++){0,2} | "[^"\n]*+" | '[^'\n]*+' ) [ \t]*+ [:=]     # a key, and no prose
+          | [ \t\#\[\]}] | -[ ]                                                             # more of a value
+          | (?=\n)
+        ) [^\n]*+ \n
+    ){1,300}? )
     (?P=fence) [ \t]*+ (?:\n|\Z)
     """,
     re.VERBOSE,
@@ -89,20 +97,30 @@ def clean_markdown(text: str, link_base: LinkBase, options: ExtractOptions, *, b
     """`below` is for text that goes inside another document: its headings move down by that many levels."""
     notes = [INVISIBLE_NOTE] if has_invisible(text) and smuggles_text(text) else []
     text = strip_invisible(_unix_lines(whole_characters(text))).lstrip("\n")
-    blocks = list(scan_blocks(text))
-    masked = mask_code(text, blocks)
-    hidden = list(hidden_edits(text, masked, notes)) if "<" in masked or "{/*" in masked else []
+    is_on_github = link_base.url.startswith(_GITHUB)
+    blocks, masked, tags = _scan(text, may_be_mdx=not is_on_github)
+    if is_on_github and (shown := list(github_edits(text, tags))):
+        text = _apply(text, shown)[0]
+        blocks, masked, tags = _scan(text, may_be_mdx=False)
+    hidden = list(hidden_edits(text, tags, notes))
     if any(len(text[edit.start : edit.end].split()) > 8 for edit in hidden):
         notes.append(HIDDEN_NOTE)
-    edits = [*hidden, *_block_edits(text, blocks, below), *link_edits(masked, link_base, options)]
-    if "<" in masked:
+    edits = [*hidden, *_block_edits(text, blocks, below), *link_edits(masked, blocks, link_base, options)]
+    if tags:
         edits += _html_edits(masked, blocks, link_base, Draft(options), below, notes)
-        edits += tag_edits(masked, link_base, options)
+        edits += tag_edits(masked, tags, link_base, options)
     markdown, anchors = _apply(text, edits)
     title = _title(markdown)
     return Document(
         markdown=markdown, title=title, anchors=anchors, notes=tuple(dict.fromkeys(notes)), source="markdown"
     )
+
+
+def _scan(text: str, *, may_be_mdx: bool) -> tuple[list[MarkdownBlock], str, list[Tag]]:
+    blocks = list(scan_blocks(text))
+    masked = mask_code(text, blocks)
+    has_tags = "<" in masked or "{/*" in masked
+    return blocks, masked, find_tags(text, masked, blocks, may_be_mdx=may_be_mdx) if has_tags else []
 
 
 def _unix_lines(text: str) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 from extractors._document import Document, ExtractOptions
 from extractors._formats.links import LinkBase
 from extractors._formats.markdown import clean_markdown
-from extractors._formats.verbatim import decode_file, file_name, read_json
+from extractors._formats.verbatim import decode_json, file_name, read_json
 from extractors._formats.writing import Draft, fence
 from extractors._markup import escape
 
@@ -15,7 +15,7 @@ MAX_OUTPUT_CHARS = 10_000
 
 def read_notebook(body: bytes, url: str, content_type: str, options: ExtractOptions) -> Document:
     try:
-        return _write(json.loads(decode_file(body, content_type)), url, options)
+        return _write(json.loads(decode_json(body, content_type)), url, options)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return read_json(body, url, content_type, options)
 

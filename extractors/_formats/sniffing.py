@@ -4,6 +4,7 @@ import re
 from urllib.parse import unquote
 
 from extractors._errors import UnsupportedType
+from extractors.markdown import scan_blocks
 from extractors.text import decode
 
 HEAD_BYTES = 4096
@@ -60,7 +61,10 @@ _NAMED_TYPES = {
     "txt": "text/plain",
 }
 # Servers send these when they do not know. Windows registers .csv files to Excel.
-_VAGUE_TYPES = ("", "text/plain", "application/octet-stream", "binary/octet-stream", "application/vnd.ms-excel")
+_VAGUE_TYPES = (
+    *("", "text/plain", "application/octet-stream", "binary/octet-stream", "application/vnd.ms-excel"),
+    *("application/download", "application/force-download", "application/x-download"),
+)
 
 _FIRST_TAG = re.compile(
     r"""
@@ -132,6 +136,17 @@ _CODE_SIGN = re.compile(
     """,
     re.MULTILINE | re.VERBOSE,
 )
+_STATEMENT = re.compile(
+    r"""
+      ^[ \t]*+ [\w.:$>-]++ \( [^\n]* \) ;? \r?$         # a call
+    | [{};] \r?$
+    | ^[ \t]*+ [a-z_][\w.-]*+ : (?:[ ]\S++)? \r?$       # a key of YAML
+    | \A[A-Z_]{3,}+ [ ][^\n]*+ \n [A-Z_]{3,}+ [ ]       # a Dockerfile, or SQL
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
+_SENTENCE_START = re.compile(r"[A-Z][a-z ,']|[A-Z]\w*+(?:[ ][a-z]++){2}|[^\x00-\x7f]|[*`]|!?\[[^\n]*?\][(\[:]")
+_FRONT_MATTER = re.compile(r"---\r?\n.*?\n---\r?\n", re.DOTALL)
 _RAW_FILE = re.compile(r"//(?:raw|gist)\.|/raw/")
 
 
@@ -171,6 +186,14 @@ def refuse_binary(head: bytes, content_type: str, url: str, size: int | None) ->
         f"This is a binary file ({media}, {amount}), which cannot be read as text. "
         "Download it with another tool, or look for an HTML, PDF or text edition."
     )
+
+
+def with_named_type(content_type: str, file_name: str) -> str:
+    """`content_type`, unless it is vague and the name that the server gave the file says more."""
+    named = type_of_name(file_name)
+    if not named or _media_type(content_type) not in _VAGUE_TYPES:
+        return content_type
+    return f"{named};{content_type.partition(';')[2]}"
 
 
 def type_of_name(path: str) -> str:
@@ -226,7 +249,7 @@ def _guess(text: str, media: str, root: str) -> str:
     outside_code = text.partition("```")[0]
     # A README may open with HTML, and have no heading but that.
     titled = _HEADING.search(text) or (root and "\n\n```" in text and "<pre" not in text)
-    if titled and _MARKDOWN_SIGN.search(text) and (root or not _CODE_SIGN.search(outside_code)):
+    if titled and _MARKDOWN_SIGN.search(text) and (root or _reads_as_prose(text)):
         return "html" if root and _PAGE_TAG.search(outside_code) else "markdown"
     if media == "text/plain":
         return "html" if root and _PAGE_TAG.search(text) else "text"
@@ -247,7 +270,27 @@ def _is_readme(text: str, outside_code: str) -> bool:
     start = _README_START.match(text)
     if not start or _PAGE_TAG.search(outside_code) or "<pre" in outside_code or _CODE_SIGN.search(outside_code):
         return False
-    return bool(_README_SIGN.search(text) or (start["heading"] and _PROSE_SIGN.search(text)))
+    has_sign = _README_SIGN.search(text) or (start["heading"] and _PROSE_SIGN.search(text))
+    return bool(has_sign) and _reads_as_prose(text)
+
+
+def _reads_as_prose(text: str) -> bool:
+    """A script's comments look like headings, so what stands between them decides."""
+    prose = other = 0
+    front = _FRONT_MATTER.match(text)
+    for block in scan_blocks(text, front.end() if front else 0):
+        written = text[block.content : block.end]
+        if block.kind == "paragraph":
+            opens_sentence = block.nesting.opens or _SENTENCE_START.match(written)
+            if _CODE_SIGN.search(written) or _STATEMENT.search(written):
+                other += 2
+            elif opens_sentence:
+                prose += 1
+            else:
+                other += 1
+        elif block.kind in ("table", "html", "component") or block.mark.startswith("`"):
+            prose += 1
+    return prose > other
 
 
 def _is_table(text: str) -> bool:

@@ -39,6 +39,12 @@ def decode_file(body: bytes, content_type: str) -> str:
     return decode(body, content_type, html=False)
 
 
+def decode_json(body: bytes, content_type: str) -> str:
+    """JSON is UTF-8 whatever its label says (RFC 8259), so the label counts only for a body that is not."""
+    text = decode(body, "charset=utf-8")
+    return decode_file(body, content_type) if "\ufffd" in text or "\0" in text else text
+
+
 def file_name(url: str) -> str | None:
     path = url.partition("#")[0].partition("?")[0].partition("://")[2].partition("/")[2]
     return one_line(unquote(path.rpartition("/")[2])) or None
@@ -49,7 +55,7 @@ def read_text(body: bytes, url: str, content_type: str, options: ExtractOptions)
 
 
 def read_json(body: bytes, url: str, content_type: str, options: ExtractOptions) -> Document:
-    document = as_verbatim(decode_file(body, content_type), url, "json")
+    document = as_verbatim(decode_json(body, content_type), url, "json")
     text = document.markdown
     try:
         # Only to check it. Numbers are never converted, so none loses a digit.

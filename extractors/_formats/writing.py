@@ -1,7 +1,7 @@
 """Builds a document from pieces of Markdown, and writes the pieces that several formats need."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from extractors._document import Document, ExtractOptions
@@ -80,12 +80,13 @@ def fence(code: str, language: str = "") -> str:
     return f"{ticks}{re.sub(r'[^a-z0-9+#-]', '', language.lower())}\n{code}\n{ticks}"
 
 
-def pipe_table(rows: Sequence[Sequence[str]]) -> str:
+def pipe_table(rows: Sequence[Sequence[str]], escape: Callable[[str], str] | None = None) -> str:
     """The first row is the header. Only it is padded, so that one wide row cannot multiply the size."""
     width = max(map(len, rows))
     header = [*rows[0], *[""] * (width - len(rows[0]))]
     # Control characters stand for the borders while the whole table is escaped at once.
     text = "\1".join(map("\0".join, (header, ["---"] * width, *rows[1:])))
+    text = escape(text) if escape else text
     text = text.replace("|", "\\|").replace("\r\n", "\n").replace("\r", "\n").replace("\n", "<br>")
     return "| " + text.replace("\0", " | ").replace("\1", " |\n| ") + " |"
 

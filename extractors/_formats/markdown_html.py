@@ -6,19 +6,10 @@ from functools import lru_cache
 
 from extractors._document import ExtractOptions
 from extractors._formats.links import Edit, LinkBase, is_dead
-from extractors._formats.writing import Draft
+from extractors._formats.markdown_tags import Tag, element_ends, sub_tags
+from extractors._formats.masking import MASK, text_end
+from extractors._formats.writing import Draft, fence
 
-# `{/*` opens a comment in MDX, but `{/*.js,/*.ts}` is a pattern of file names.
-_MARKUP = re.compile(
-    r"""
-      \\<
-    | <!--
-    | \{/\*(?![./,]|\*/)
-    | < (?P<slash>/?) (?P<name>[a-zA-Z][\w-]*+)
-      (?P<attributes> (?>(?: [^<>"']++ | "[^"]{0,2000}+" | '[^']{0,2000}+' | ["'] ){0,999}) ) >
-    """,
-    re.VERBOSE,
-)
 _ADDRESS = re.compile(
     r"""
     (?P<start> \s (?P<name>href|src) \s*+=\s*+ )
@@ -28,29 +19,27 @@ _ADDRESS = re.compile(
 )
 _NAME = re.compile(r"""\s(?:id|name)\s*+=\s*+["']?([^\s"'>]++)""", re.IGNORECASE)
 _ATTRIBUTE = re.compile(r"""(?P<name>[^\s=]++)(?:\s*+=\s*+(?P<value>"[^"]*+"|'[^']*+'|\S*+))?""")
-_COMMENT_ENDS = {"<!--": "-->", "{/*": "*/}"}
+# GitHub Flavored Markdown's "disallowed raw HTML", which it shows as text.
+_SHOWN_AS_TEXT = ("iframe", "noembed", "noframes", "plaintext", "script", "style", "textarea", "title", "xmp")
 _NEVER_SHOWN = ("script", "style", "template")
 _VOID = ("img", "br", "hr", "input", "source", "wbr")
 MAX_STYLES = 1_000
 STYLES_NOTE = f"The Markdown's HTML has over {MAX_STYLES:,} different styles. Elements with further ones were left out."
 
 
-def hidden_edits(text: str, masked: str, notes: list[str]) -> Iterator[Edit]:
+def hidden_edits(text: str, tags: list[Tag], notes: list[str]) -> Iterator[Edit]:
     """Comments, and elements that a page would not show. Either may run over several blocks."""
-    marks = list(_MARKUP.finditer(masked))
-    ends, unclosed, position = _element_ends(marks), set(), 0
+    ends, position = element_ends(tags), 0
     probed: set[str] = set()
-    for mark in marks:
-        if mark.start() < position or mark["slash"] or mark[0] in unclosed:
+    for tag in tags:
+        if tag.start < position or tag.is_closing:
             continue
-        if closer := _COMMENT_ENDS.get(mark[0]):
-            if (end := text.find(closer, mark.start() + 2)) < 0:
-                unclosed.add(mark[0])
-                continue
-            position = end + len(closer)
-        elif mark["name"] in _NEVER_SHOWN and mark.start() in ends:
-            position = ends[mark.start()]
-        elif mark["name"] and (styling := _styling(mark["attributes"])):
+        closing = ends.get(tag.start)
+        if not tag.name:
+            position = tag.end
+        elif tag.name in _NEVER_SHOWN and closing and (tag.block.kind == "html" or closing.block is tag.block):
+            position = closing.end
+        elif styling := _styling(tag.attributes):
             if len(probed) < MAX_STYLES:
                 probed.add(styling)
             # No real file has so many different styles, so the rest are not given the benefit of the doubt.
@@ -58,26 +47,39 @@ def hidden_edits(text: str, masked: str, notes: list[str]) -> Iterator[Edit]:
                 notes.append(STYLES_NOTE)
             elif not _hides(styling):
                 continue
-            if mark["name"].lower() in _VOID or mark["attributes"].endswith("/"):
-                position = mark.end()
+            if tag.name.lower() in _VOID or tag.attributes.endswith("/"):
+                position = tag.end
             else:
-                position = ends.get(mark.start()) or _paragraph_end(masked, mark.end())
+                position = closing.end if closing else text_end(text, tag.block)
         else:
             continue
-        yield Edit(mark.start(), position)
+        yield Edit(tag.start, position)
 
 
-def tag_edits(masked: str, link_base: LinkBase, options: ExtractOptions) -> Iterator[Edit]:
-    for tag in _MARKUP.finditer(masked):
-        name = (tag["name"] or "").lower()
-        if name == "a" or tag["name"] in ("span", "div", "p", "h1", "h2", "h3", "h4", "h5", "h6"):
+def github_edits(text: str, tags: list[Tag]) -> Iterator[Edit]:
+    """Make text of the tags that GitHub shows as text. A block that is one such element becomes a listing."""
+    for tag in tags:
+        if tag.name.lower() not in _SHOWN_AS_TEXT:
+            continue
+        block = tag.block
+        if block.mark.startswith("<") and tag.start == block.content and not block.nesting.containers:
+            end = text_end(text, block)
+            yield Edit(block.start, end, fence(text[block.start : end], "html"))
+        else:
+            yield Edit(tag.start, tag.start + 1, "&lt;" if block.kind == "html" else "\\<")
+
+
+def tag_edits(masked: str, tags: list[Tag], link_base: LinkBase, options: ExtractOptions) -> Iterator[Edit]:
+    for tag in tags:
+        name, written = tag.name.lower(), masked[tag.start : tag.end]
+        if name == "a" or tag.name in ("span", "div", "p", "h1", "h2", "h3", "h4", "h5", "h6"):
             # An empty anchor has no other use.
-            end = tag.end() + 4 if name == "a" and masked.startswith("</a>", tag.end()) else tag.start()
-            yield from (Edit(tag.start(), end, anchor=found[1]) for found in _NAME.finditer(tag["attributes"]))
+            end = tag.end + len("</a>") if name == "a" and masked.startswith("</a>", tag.end) else tag.start
+            yield from (Edit(tag.start, end, anchor=found[1]) for found in _NAME.finditer(tag.attributes))
         if (name == "a" and options.remove_links) or (name in ("img", "source", "picture") and options.remove_images):
-            yield Edit(*tag.span())
-        elif name and "\0" not in tag[0] and (rewritten := with_absolute_addresses(tag[0], link_base)) != tag[0]:
-            yield Edit(*tag.span(), rewritten)
+            yield Edit(tag.start, tag.end)
+        elif name and MASK not in written and (rewritten := with_absolute_addresses(written, link_base)) != written:
+            yield Edit(tag.start, tag.end, rewritten)
 
 
 def with_absolute_addresses(html: str, link_base: LinkBase) -> str:
@@ -88,24 +90,7 @@ def with_absolute_addresses(html: str, link_base: LinkBase) -> str:
         resolved = "" if is_dead(target) else link_base.resolve(target, image=found["name"].lower() == "src")
         return found[0] if resolved == target else found["start"] + f'"{resolved}"'
 
-    return _MARKUP.sub(lambda tag: _ADDRESS.sub(rewrite, tag[0]), html)
-
-
-def _element_ends(marks: list[re.Match[str]]) -> dict[int, int]:
-    opened: dict[str, list[int]] = {}
-    ends = {}
-    for mark in marks:
-        starts = opened.setdefault((mark["name"] or "").lower(), [])
-        if not mark["slash"]:
-            starts.append(mark.start())
-        elif starts:
-            ends[starts.pop()] = mark.end()
-    return ends
-
-
-def _paragraph_end(text: str, position: int) -> int:
-    found = text.find("\n\n", position)
-    return len(text) if found < 0 else found
+    return sub_tags(lambda tag: _ADDRESS.sub(rewrite, tag[0]), html)
 
 
 def _styling(attributes: str) -> str:
