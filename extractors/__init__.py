@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from extractors._html.judging.challenges import raise_for_wall
     from extractors._html.selection import explain
     from extractors._refresh import is_stub, raise_for_refresh
+    from extractors._substitutes import missing_from
     from extractors._urls import resolve
 
 __all__ = [
@@ -39,6 +40,7 @@ __all__ = [
     "extract",
     "is_stub",
     "load_parsers",
+    "missing_from",
     "raise_for_refresh",
     "raise_for_wall",
     "refuse_binary",
@@ -51,6 +53,7 @@ __all__ = [
 _HOMES = {
     "explain": "extractors._html.selection",
     "is_stub": "extractors._refresh",
+    "missing_from": "extractors._substitutes",
     "raise_for_refresh": "extractors._refresh",
     "raise_for_wall": "extractors._html.judging.challenges",
     "refuse_binary": "extractors._formats",
@@ -65,18 +68,21 @@ def extract(
     *,
     url: str | None = None,
     content_type: str | None = None,
+    content_disposition: str | None = None,
     seconds: float | None = None,
     **options: Unpack[ExtractKeywords],
 ) -> Document:
     """Read `body` in whichever format it turns out to be. `options` are the fields of `ExtractOptions`.
 
+    A file name in `content_disposition` gives the title, and the format where `content_type` is vague.
     A PDF that cannot be read in about `seconds` gives its first pages, and is marked `hurried`.
     Raises `NoContent`, or a subclass, for a wall, an empty shell or an unreadable type.
     """
-    from extractors._formats import read_as, sniff
+    from extractors._formats import read_reply
 
-    url, content_type = url or "", content_type or ""
-    return read_as(sniff(body, content_type, url), body, url, content_type, ExtractOptions(**options), seconds)
+    return read_reply(
+        body, url or "", content_type or "", content_disposition or "", ExtractOptions(**options), seconds
+    )
 
 
 def load_parsers() -> None:

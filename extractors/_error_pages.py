@@ -36,6 +36,8 @@ def noting_error_page(document: Document) -> Document:
         for part in _SEPARATOR.split(line[:200]):
             if _HEADLINE.fullmatch(part.lower()):
                 said = part.strip("#*_[]() ")
-                note = f'This looks like an error page ("{said}"), not the content that was asked for. Check the address.'
+                note = (
+                    f'This looks like an error page ("{said}"), not the content that was asked for. Check the address.'
+                )
                 return replace(document, notes=(note, *document.notes))
     return document

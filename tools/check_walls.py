@@ -69,7 +69,9 @@ def main() -> None:
                 if found != "content":
                     print(f"{found}: {folder.name}/{page.name}, {size}, {page.url}")
     for size, counts in totals.items():
-        print(f"{size}: {counts.total():,} pages,", ", ".join(f"{count:,} {name}" for name, count in counts.most_common()))
+        print(
+            f"{size}: {counts.total():,} pages,", ", ".join(f"{count:,} {name}" for name, count in counts.most_common())
+        )
 
 
 if __name__ == "__main__":

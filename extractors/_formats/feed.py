@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 from html import escape as escape_html
 from html import unescape
+from itertools import islice
 
 from turbohtml.extract import Feed, feed
 

@@ -8,9 +8,9 @@ from itertools import islice
 
 from extractors._document import Document, ExtractOptions
 from extractors._errors import NoContent
-from extractors._formats.markdown_tags import Tag, find_tags
-from extractors._formats.markdown_html import github_edits, hidden_edits, tag_edits, with_absolute_addresses
 from extractors._formats.links import Edit, LinkBase, link_edits, listed_links
+from extractors._formats.markdown_html import github_edits, hidden_edits, tag_edits, with_absolute_addresses
+from extractors._formats.markdown_tags import Tag, find_tags
 from extractors._formats.masking import mask_code, text_end
 from extractors._formats.verbatim import INVISIBLE_NOTE, decode_file, file_name
 from extractors._formats.writing import Draft

@@ -140,12 +140,13 @@ _STATEMENT = re.compile(
     r"""
       ^[ \t]*+ [\w.:$>-]++ \( [^\n]* \) ;? \r?$         # a call
     | [{};] \r?$
+    | ["']<[!a-z]                                       # markup in a string
     | ^[ \t]*+ [a-z_][\w.-]*+ : (?:[ ]\S++)? \r?$       # a key of YAML
     | \A[A-Z_]{3,}+ [ ][^\n]*+ \n [A-Z_]{3,}+ [ ]       # a Dockerfile, or SQL
     """,
     re.MULTILINE | re.VERBOSE,
 )
-_SENTENCE_START = re.compile(r"[A-Z][a-z ,']|[A-Z]\w*+(?:[ ][a-z]++){2}|[^\x00-\x7f]|[*`]|!?\[[^\n]*?\][(\[:]")
+_SENTENCE_START = re.compile(r"[A-Z][a-z]*+[\s,'.:]|[A-Z][\w-]*+(?:[ ][a-z]++){2}|[^\x00-\x7f]|[*`]|!?\[[^\n]*?\][(\[:]")
 _FRONT_MATTER = re.compile(r"---\r?\n.*?\n---\r?\n", re.DOTALL)
 _RAW_FILE = re.compile(r"//(?:raw|gist)\.|/raw/")
 

@@ -32,7 +32,7 @@ def with_edition(page: Document, edition: Document, edition_url: str) -> Documen
 
 
 def holds_page(reading: Document, page: Document) -> bool:
-    """Whether a site rule found what the page says. Only sentences count, since it words names and dates its own way."""
+    """Whether a site rule found what the page says. Only sentences count: it writes names and dates its own way."""
     # GitLab's pages are a frame, which scripts fill with the file that the rule has read.
     if reading.source == "gitlab" and page.word_count < _GITLAB_FRAME_WORDS:
         return True

@@ -40,10 +40,18 @@ class Extract(Job[Document]):
     url: str
     content_type: str
     options: dict[str, Any]
+    content_disposition: str = ""
 
     def run(self, bodies: Sequence[bytes], seconds: float) -> Document:
         (body,) = bodies
-        return extractors.extract(body, url=self.url, content_type=self.content_type, seconds=seconds, **self.options)
+        return extractors.extract(
+            body,
+            url=self.url,
+            content_type=self.content_type,
+            content_disposition=self.content_disposition,
+            seconds=seconds,
+            **self.options,
+        )
 
     def is_risky(self, bodies: Sequence[bytes]) -> bool:
         return extractors.sniff(bodies[0], self.content_type, self.url) == "pdf"

@@ -114,7 +114,9 @@ def _asks_for_consent(page: Prepared, prose: Prose) -> bool:
     button = _consent_button(in_main_region(page.body, _BUTTONS), in_main_region(page.body, "a"))
     if button is None:
         return False
-    request = next((node for node in ancestors(button, 20) if _CONSENT_TOPIC.search(read_prose(node).text.lower())), None)
+    request = next(
+        (node for node in ancestors(button, 20) if _CONSENT_TOPIC.search(read_prose(node).text.lower())), None
+    )
     if request is None or request.css_first("h1") is not None:
         return True
     return prose.words - read_prose(request).words < _SENTENCE_WORDS

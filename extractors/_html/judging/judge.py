@@ -4,11 +4,11 @@ from dataclasses import replace
 from html import escape
 
 from extractors._errors import EmptyShell
+from extractors._html.judging.access_walls import raise_for_access_wall
+from extractors._html.judging.challenges import raise_for_challenge
 from extractors._html.judging.embedded import find_embedded
 from extractors._html.judging.prose import Prose, read_main_prose, read_prose
 from extractors._html.judging.shells import is_notice, is_shell
-from extractors._html.judging.access_walls import raise_for_access_wall
-from extractors._html.judging.challenges import raise_for_challenge
 from extractors._html.limits import time_limit
 from extractors._html.prepare import Prepared, prepare_html
 from extractors._refresh import raise_for_refresh

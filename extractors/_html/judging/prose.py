@@ -75,7 +75,12 @@ def read_prose(body: LexborNode, skip: Callable[[LexborNode], bool] | None = Non
         elif node.is_element_node and tag not in _FRAME_TAGS:
             names = "" if tag == "body" else f"{attribute(node, 'class')[:200]} {node.id or ''}".lower()
             is_masthead = tag == "header" and node.css_first("h1, p") is None
-            if is_masthead or _FRAME_NAME.search(names) or attribute(node, "role") in _FRAME_ROLES or (skip and skip(node)):
+            if (
+                is_masthead
+                or _FRAME_NAME.search(names)
+                or attribute(node, "role") in _FRAME_ROLES
+                or (skip and skip(node))
+            ):
                 continue
             if _BANNER_NAME.search(names) and node.css_first("main, article, pre") is None:
                 banner.append(node.text(separator=" ", strip=True)[:_ENOUGH_CHARACTERS])

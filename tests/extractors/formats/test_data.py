@@ -5,6 +5,8 @@ import random
 from xml.etree import ElementTree
 
 import pytest
+from markdown_it import MarkdownIt
+from selectolax.lexbor import LexborHTMLParser
 
 from extractors import NoContent, extract
 from tests.support import FIXTURES
@@ -160,3 +162,90 @@ def test_csv_with_an_open_quotation_is_shown_as_it_came():
 def test_utf8_xml_that_claims_to_be_utf16_is_read(root):
     text = '<?xml version="1.0" encoding="utf-16"?>' + root.format("Tromsø")
     assert "Tromsø" in extract(text.encode(), content_type="application/xml").markdown
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "latin-1"])
+def test_json_is_utf8_whatever_its_label_unless_it_cannot_be(encoding):
+    text = '{"port": "Tromsø"}'
+    assert extract(text.encode(encoding), content_type="application/json; charset=ISO-8859-1").markdown == text
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        '# Set up\n\nprint("<!-- x -->")\n\n## Run it\n\nhandlers[0](event)\n',
+        '# Установка\n\n## Шаг один\n\necho "<!-- x -->" > a.html\ncp a.html /srv\n',
+        "# Ports\n\n## See **this** first\n\nports:\n  - name: <!-- x -->\n",
+        '# Build\n\n## Steps\n\nWrite-Host "<!-- x -->"\n',
+    ],
+)
+@pytest.mark.parametrize("content_type", ["text/plain", ""])
+def test_a_script_is_not_taken_for_markdown(script, content_type):
+    assert extract(script.encode(), url="https://a.example/get", content_type=content_type).markdown == script
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ('part\tsize\n"pipe\t5\nbolt"\t6\n', ["part | size", '"pipe | 5', 'bolt" | 6']),
+        ('part\tsize\npipe\t"5\nbolt\t6"\n', ["part | size", 'pipe | "5', 'bolt | 6"']),
+        ('song\tyear\n"Tides"\t1977\n"Ebb" live\t1978', ["song | year", '"Tides" | 1977', '"Ebb" live | 1978']),
+        ("name\nKerr, Ann\nRoss, Ian\n", ["name", "Kerr, Ann", "Ross, Ian"]),
+        ('part\tnote\npipe\t"two\nlines"\nbolt\t"a ""b"""', ["part | note", "pipe | two<br>lines", 'bolt | a "b"']),
+        ('"part"\t"size"\n"pipe"\t"5"', ["part | size", "pipe | 5"]),
+    ],
+)
+@pytest.mark.parametrize("label", [{"content_type": "text/tab-separated-values"}, {"url": "https://a.example/a.tsv"}])
+def test_declared_tsv_is_read_as_declared(text, rows, label):
+    header, _, *rest = extract(text.encode(), **label).markdown.split("\n")
+    assert [row[2:-2] for row in (header, *rest)] == rows
+
+
+def test_a_csv_of_one_column_is_not_split_at_a_stray_mark():
+    assert "| a; b |" in extract(b"step\na; b\nc\nd\n", content_type="text/csv").markdown
+
+
+def test_cells_are_text_and_not_markup():
+    cells = ["2*3*4", "__init__", "<b>a</b>", "`a`", "[a](b)", "&amp;", "a\\*b", "C:\\temp\\", "a|b", "~~a~~"]
+    markdown = extract("\n".join(["cell", *cells]).encode(), content_type="text/tab-separated-values").markdown
+    table = LexborHTMLParser(MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(markdown))
+    assert [cell.text() for cell in table.css("td")] == cells
+
+
+def test_a_feeds_media_is_kept():
+    feed = """<feed><title>Harbour</title><entry/><!-- <entry> -->
+    <entry><title>One</title><link rel="enclosure" type="audio/mpeg" length="1200" href="/one.mp3"/>
+      <summary>A standfirst.</summary>
+      <content type="xhtml"><div><p>High <a href="/w">water</a></p><p>Low water</p></div></content></entry>
+    <entry><title>Two</title><media:group><media:content url="/two.mp4" type="video/mp4"/>
+      <media:description>Locks &amp; gates</media:description></media:group></entry>
+    <entry><title>Three</title><summary>The same words, twice…</summary>
+      <content>The same words, twice over.</content></entry></feed>"""
+    assert extract(feed.encode(), url="https://a.example/feed").markdown.split("\n\n")[1:] == [
+        "## One",
+        "A standfirst.",
+        "High [water](https://a.example/w)",
+        "Low water",
+        "- Attachment: [one.mp3](https://a.example/one.mp3) (audio/mpeg, 1,200 bytes)",
+        "## Two",
+        "Locks & gates",
+        "- Attachment: [two.mp4](https://a.example/two.mp4) (video/mp4)",
+        "## Three",
+        "The same words, twice over.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("header", "name"),
+    [
+        ("attachment; filename=depths.tsv", "depths.tsv"),
+        ('attachment; filename="../a; b.TSV"', "a; b.TSV"),
+        ("attachment; filename*=UTF-8''Troms%C3%B8.tsv; filename=x.bin", "Tromsø.tsv"),
+        ('inline; filename="潮汐.tsv"'.encode().decode("latin-1"), "潮汐.tsv"),
+    ],
+)
+def test_the_offered_file_name_gives_format_and_title(header, name):
+    document = extract(
+        b"port\nOban, West", url="https://a.example/get.php", content_type="text/plain", content_disposition=header
+    )
+    assert (document.source, document.title) == ("csv", name) and "| Oban, West |" in document.markdown

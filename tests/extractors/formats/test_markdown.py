@@ -1,7 +1,9 @@
 import random
+import re
 
 import pytest
 from markdown_it import MarkdownIt
+from selectolax.lexbor import LexborHTMLParser
 
 from extractors import NoContent, extract
 
@@ -82,7 +84,7 @@ def test_many_styled_links_all_stay():
 
 
 def test_reaching_a_limit_is_noted(monkeypatch):
-    monkeypatch.setattr("extractors._formats.embedded.MAX_STYLES", 2)
+    monkeypatch.setattr("extractors._formats.markdown_html.MAX_STYLES", 2)
     monkeypatch.setattr("extractors._formats.markdown._MOST_CONVERSIONS", 2)
     styled = read("Words: " + " ".join(f'<i class="c{n}">w{n}</i>' for n in (0, 1, 2, 0)))
     assert (styled.markdown.count("w0"), "w2" in styled.markdown) == (2, False)
@@ -167,3 +169,50 @@ def test_code_is_found_where_a_commonmark_parser_finds_it():
         text = "\n\n".join(parts).replace("X", "[code](a)").replace("text", "[text](a)")
         html = parser.render(read(text).markdown)
         assert 'href="a"' not in html and "[code](http" not in html, text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "For $i <n$ the hidden state $h > 0$. More.",
+        "Für 0 <x und\n\nhidden y> 1 gilt das.",
+        "A comment opens with <!-- and so on.\n\n```html\n<p>a</p> -->\n```\n\nEnd.",
+        "- opens with <!-- here\n- and ends with --> there",
+        "Add a <script> tag.\n\nIt loads late.\n\nEnd it with </script> as usual.",
+        "In JSX, write {/* a remark */} instead.",
+        "- a ` tick\n- [top](#top) and `[a](b)`",
+        "<pre>\n# a\nhandlers[0](event)\n</pre>\n",
+        "The marks are:\n[x]: #\n",
+        "---\nNote: this is prose.\n\nAnd so is this line.\n\n---\n\nEnd.",
+    ],
+)
+def test_text_that_only_looks_like_markup_stays(text):
+    assert read(text).markdown == text
+
+
+def test_words_stay_or_go_as_in_commonmark():
+    chance, parser = random.Random(8), MarkdownIt("commonmark")
+    marks = ["<!--", "-->", "`", "``", "\n\n", "\n\n", "\n", "\n- ", "\n# ", "\n> ", "\n\n```\n", "$i <n$ hidden", ">"]
+    marks += ["\\", "<b>", "</b>", "[", "]", "<span hidden>gone</span>"]
+    for _ in range(1500):
+        text = "start " + "".join(f"{chance.choice(marks)} w{n} " for n in range(chance.randrange(1, 9)))
+        shown, kept = (LexborHTMLParser(parser.render(each)) for each in (text, read(text).markdown))
+        for hidden in shown.css("[hidden]"):
+            hidden.decompose()
+        assert re.findall(r"w\d|gone", kept.text()) == re.findall(r"w\d|gone", shown.text()), text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I added <script>track()</script> and <style>p{}</style> to the page.",
+        "<script>\n# track()\n</script>\n\n<style>p{}</style>",
+        "<div>\n<script>track()</script><style>p{}</style>\n</div>",
+        "- <script>track()</script>\n- <style>p{}</style>",
+    ],
+)
+def test_github_shows_scripts_and_styles_as_text(text):
+    markdown = extract(text.encode(), url="https://github.com/o/r/issues/1", content_type="text/markdown").markdown
+    shown = LexborHTMLParser(MarkdownIt("commonmark").render(markdown))
+    assert "track()" in shown.text() and "<style>p{}</style>" in shown.text()
+    assert shown.css_first("script, style") is None

@@ -163,3 +163,65 @@ def test_flat_blocks_in_data_keep_their_headings_and_code():
     markdown = read(f'<div id="root"></div><script type="application/json">{json.dumps(blocks)}</script>').markdown
     assert markdown.startswith("## Tides")
     assert markdown.endswith("```\nls\n```")
+
+
+NEWSLETTER = '<form action="/join"><input type="email"><button>Join</button></form>'
+
+
+@pytest.mark.parametrize(
+    ("title", "body"),
+    [
+        (
+            "Sign in with Google is now available",
+            f"<h1>Sign in with Google is now available</h1><p>Link it in Settings.</p><footer>{NEWSLETTER}</footer>",
+        ),
+        ("Login issues fixed", f"<h1>Login issues fixed</h1><p>Version 2.1 mends the timeout.</p>{NEWSLETTER}"),
+        ("Anmeldung", f'<h1>Anmeldung</h1><p>Der Kurs beginnt am 3. Mai.</p><div id="footer">{NEWSLETTER}</div>'),
+        ("Pump", f"<header><h1>Forum</h1>{LOGIN}</header><h2>Pump</h2><p>Which fuse?</p><p>Five amps.</p>"),
+        ("登录失败", f'<div class="top-bar">{LOGIN}</div><h1>登录失败</h1><p>清除缓存就好了。</p>'),
+        ("Pump", f"<div>{LOGIN}</div><main><h1>Pump</h1><p>Which fuse?</p></main>"),
+        ("Pump", f'<div>{LOGIN}</div><h1>Pump</h1><div class="post">Which fuse does it take?</div>'),
+        ("Pump", '<h1>Pump</h1><p>Which fuse?</p><form><input type="password"><textarea></textarea></form>'),
+        ("Pump", "<h1>Pump</h1><p>Five amps.</p><aside><p>Log in to see your history.</p></aside>"),
+        ("Pump", '<h1>Pump</h1><p>Five amps.</p><footer><div class="g-recaptcha"></div></footer>'),
+        ("Error 1020", "<h1>Error 1020</h1><p>Cloudflare shows Sorry, you have been blocked for a firewall rule.</p>"),
+        ("Fix error 1020", "<h1>Fix error 1020</h1><p>Your request was blocked by a rule. Ask the site's owner.</p>"),
+        ("Fehler 1020", "<h1>Fehler 1020</h1><p>Die Meldung verlangt zu zeigen, dass Sie ein Mensch sind.</p>"),
+        ("Just a moment", f"{MENU}<article><h1>Just a moment</h1><p>{PROSE}</p></article>"),
+        (
+            "Cookies",
+            "<h1>Cookies</h1><p>A cookie is a small file that a site asks the browser to keep for later visits.</p>"
+            "<div><p>This site uses cookies too.</p><button>Accept</button></div>",
+        ),
+        (
+            "Les cookies",
+            "<h1>Les cookies</h1><p>Un cookie est un petit fichier que le navigateur garde pour un site.</p>"
+            "<footer><button>Accepter</button></footer>",
+        ),
+    ],
+)
+@pytest.mark.parametrize("whole_page", [False, True])
+def test_a_sign_outside_the_main_region_or_only_spoken_of_is_no_wall(title, body, whole_page):
+    assert read(body, f"<title>{title}</title>", whole_page=whole_page).markdown
+
+
+@pytest.mark.parametrize(
+    ("title", "body"),
+    [
+        ("Login – Forge", '<form><table><tr><th>Name<td><input><tr><th>Password<td><input type="password"></table>'),
+        ("Sign in", f'<h1>Forge</h1><div class="modal">{LOGIN}</div>'),
+        ("Bei Forge anmelden", f"<header>{MENU}</header><main><p>{PROSE}</p>{LOGIN}</main><footer>{NEWSLETTER}"),
+        ("用户登录", f"<p>{PROSE}</p>{LOGIN}"),
+        ("Sign in to Forge", '<main><form action="/u/login"><input name="username"></form></main>'),
+    ],
+)
+def test_a_login_form_that_is_the_page_is_still_a_wall(title, body):
+    with pytest.raises(AccessWall):
+        read(body, f"<title>{title}</title>")
+
+
+def test_data_never_drops_what_the_page_itself_says():
+    data = json.dumps({"body": f"<p>{PROSE}</p><p>{'The gates open at dawn. ' * 30}</p>"})
+    shown = f"<h1>Tides</h1><p>{PROSE}</p><p>Closed until 4 May.</p>"
+    markdown = read(f'{shown}<script type="application/json">{data}</script>').markdown
+    assert "open at dawn" in markdown and "Closed until 4 May." in markdown and markdown.count(PROSE.strip()) == 1
