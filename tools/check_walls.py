@@ -2,8 +2,8 @@
 
     python -m tools.check_walls CORPUS...
 
-Long pages are hardly ever judged, so each page is also cut down: it keeps all its elements, forms, scripts and short
-labels, but only the first words of its content.
+Long pages are hardly ever judged, so each page is also cut down: it keeps all its elements, forms and scripts, but
+only the first words of its content. One cut keeps the other short labels, and the bare ones only those in forms.
 """
 
 import argparse
@@ -11,18 +11,18 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 import extractors
 from extractors.text import count_words, decode
 from tools.corpora import UTF8, Page, letters, plain, read, read_corpus
 
-SIZES = (60, 20)
+CUTS = {"60 words": (60, False), "20 words, bare": (20, True), "8 words, bare": (8, True)}
 _LABEL_WORDS = 5
 _NOT_TEXT = ("script", "style", "title", "h1")
 
 
-def cut_down(page: Page, content: str, words: int) -> bytes | None:
+def cut_down(page: Page, content: str, words: int, *, bare: bool) -> bytes | None:
     """`page` with about `words` words of `content` and no other sentence. None if it has not that many."""
     tree = LexborHTMLParser(decode(page.body, page.content_type))
     if tree.body is None:
@@ -36,17 +36,24 @@ def cut_down(page: Page, content: str, words: int) -> bytes | None:
         if size > _LABEL_WORDS and is_content and words > 0:
             node.replace_with(text[: len(text) * words // size] if size > words else text)
             words -= size
-        elif size > _LABEL_WORDS or (is_content and words <= 0):
+        elif size > _LABEL_WORDS or (is_content and words <= 0) or (bare and not _is_control(node)):
             node.remove()
     return (tree.html or "").encode() if words <= 0 else None
+
+
+def _is_control(text: LexborNode) -> bool:
+    node = text.parent
+    while node is not None and node.tag not in ("form", "button"):
+        node = node.parent
+    return node is not None
 
 
 def editions(page: Page) -> Iterator[tuple[str, Page]]:
     yield "whole", page
     content = letters(page.truth.get("main_content") or plain(read(page).markdown))
-    for words in SIZES:
-        if body := cut_down(page, content, words):
-            yield f"{words} words", page._replace(body=body, content_type=UTF8)
+    for name, (words, bare) in CUTS.items():
+        if body := cut_down(page, content, words, bare=bare):
+            yield name, page._replace(body=body, content_type=UTF8)
 
 
 def verdict(page: Page) -> str:

@@ -1,11 +1,15 @@
 """Markdown as plain text or as sanitised HTML."""
 
 import html
+from collections.abc import Iterator
 from functools import cache
 
 from markdown_it import MarkdownIt
+from markdown_it.common.utils import escapeHtml
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
+
+from reader._markdown.long_tables import ROWS, cells_of, long_table
 
 _MOST_STEPS = 3_000_000
 
@@ -15,6 +19,7 @@ def _parser() -> MarkdownIt:
     # Raw HTML is escaped, and the parser refuses script and file links, so its output needs no second cleaning.
     parser = MarkdownIt("commonmark", {"html": False, "maxNesting": 100}).enable(["table", "strikethrough"])
     parser.inline.ruler.before("text", "limit_steps", _limit_steps)
+    parser.block.ruler.before("table", "long_table", long_table)
     return parser
 
 
@@ -35,8 +40,23 @@ def convert(head: str, markdown: str, format: str, verbatim: bool) -> str:
         return markdown if format == "text" else f"<pre>{html.escape(markdown, quote=False)}</pre>"
     markdown = _at_margin(head + markdown)
     parser = _parser()
-    tokens = parser.parse(markdown, {"steps": min(2 * len(markdown) + 1000, _MOST_STEPS)})
+    env = {"steps": min(2 * len(markdown) + 1000, _MOST_STEPS)}
+    tokens = parser.parse(markdown, env)
+    for token in tokens:
+        if token.type == ROWS:
+            # A block of raw HTML is written out as it is.
+            token.type, token.content = "html_block", "".join(_rows(token, format, env))
     return _to_text(tokens) if format == "text" else str(parser.renderer.render(tokens, parser.options, {}))
+
+
+def _rows(token: Token, format: str, env: dict[str, int]) -> Iterator[str]:
+    parser = _parser()
+    if format == "text":
+        for cells in cells_of(token, str, lambda cell: _line_text(parser.parseInline(cell, env)[0])):
+            yield "\t".join(cells) + "\n"
+    else:
+        for cells in cells_of(token, escapeHtml, lambda cell: parser.renderInline(cell, env)):
+            yield "<tr>\n<td>" + "</td>\n<td>".join(cells) + "</td>\n</tr>\n"
 
 
 def _at_margin(markdown: str) -> str:
@@ -50,7 +70,9 @@ def _to_text(tokens: list[Token]) -> str:
     in_table = False
     for token in tokens:
         if token.type == "inline":
-            pieces.append("".join(map(_inline_text, token.children or ())))
+            pieces.append(_line_text(token))
+        elif token.type == "html_block":
+            pieces.append(token.content)
         elif token.type in ("fence", "code_block"):
             pieces.append(token.content + "\n")
         elif token.type == "list_item_open":
@@ -65,6 +87,10 @@ def _to_text(tokens: list[Token]) -> str:
         elif token.nesting < 0 and not token.level and not "".join(pieces[-2:]).endswith("\n\n"):
             pieces.append("\n")
     return "".join(pieces).strip("\n")
+
+
+def _line_text(token: Token) -> str:
+    return "".join(map(_inline_text, token.children or ()))
 
 
 def _inline_text(token: Token) -> str:

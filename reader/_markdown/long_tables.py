@@ -1,0 +1,56 @@
+"""Converts the rows of a long table without tokens. The parser makes four for each cell, and a CSV has millions."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from markdown_it.rules_block import StateBlock, table
+from markdown_it.token import Token
+
+ROWS = "table_rows"
+"""The type of a token that stands for all of a table's rows but the first."""
+
+_FEWEST_ROWS = 100
+_BORDER = re.compile(r"(?<!\\)\|")
+_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
+_MARKUP = re.compile(
+    r"""
+    (?=[`*~<\]_&])
+    (?: [`*] | ~~ | \] | (?<![^\W_])_ | &\#?\w++;
+      | <[^\s<>]*[:@]       # an autolink
+    )
+    """,
+    re.VERBOSE,
+)
+
+
+def long_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """A block rule that takes a long, plain table, and leaves any other to the parser's own rule."""
+    if state.level or not table(state, start, end, True) or ":" in state.getLines(start + 1, start + 2, 0, False):
+        return False
+    last = start + 2
+    while last < end and state.src.startswith("|", state.bMarks[last]):
+        last += 1
+    if last - start < _FEWEST_ROWS or (last < end and not state.isEmpty(last)):
+        return False
+    first_token = len(state.tokens)
+    table(state, start, start + 3, False)
+    columns = sum(token.type == "th_open" for token in state.tokens[first_token:])
+    rows = Token(ROWS, "", 0, content=state.getLines(start + 3, last, 0, False), meta={"columns": columns})
+    state.tokens.insert(-2, rows)  # Before the ends of the body and of the table.
+    state.line = last
+    return True
+
+
+def cells_of(rows: Token, plain: Callable[[str], str], marked_up: Callable[[str], str]) -> Iterator[list[str]]:
+    """The cells of each row, converted by `plain` if they are only text, and otherwise by `marked_up`."""
+
+    def convert(cell: str) -> str:
+        if "\\" not in cell:
+            return marked_up(cell) if _MARKUP.search(cell) else plain(cell)
+        cell = cell.replace("\\|", "|")
+        return marked_up(cell) if _MARKUP.search(_ESCAPE.sub("\\\\", cell)) else plain(_ESCAPE.sub(r"\1", cell))
+
+    columns = rows.meta["columns"]
+    for line in rows.content.split("\n"):
+        cells = [convert(cell.strip()) for cell in _BORDER.split(line)[1 : columns + 1]]
+        yield cells + [""] * (columns - len(cells))
