@@ -146,6 +146,8 @@ _STATEMENT = re.compile(
     """,
     re.MULTILINE | re.VERBOSE,
 )
+# Inside a docstring or a block comment, source code may hold any amount of prose.
+_BLOCK_COMMENT = re.compile(r"""^r?(?:"{3}|'{3}|/\*\*?\r?$|#\[=*+\[|=(?:pod|head1|begin)\b)""", re.MULTILINE)
 _SENTENCE_START = re.compile(r"[A-Z][a-z]*+[\s,'.:]|[A-Z][\w-]*+(?:[ ][a-z]++){2}|[^\x00-\x7f]|[*`]|!?\[[^\n]*?\][(\[:]")
 _FRONT_MATTER = re.compile(r"---\r?\n.*?\n---\r?\n", re.DOTALL)
 _RAW_FILE = re.compile(r"//(?:raw|gist)\.|/raw/")
@@ -281,6 +283,8 @@ def _reads_as_prose(text: str) -> bool:
     front = _FRONT_MATTER.match(text)
     for block in scan_blocks(text, front.end() if front else 0):
         written = text[block.content : block.end]
+        if block.kind == "paragraph" and _BLOCK_COMMENT.search(written):
+            return False
         if block.kind == "paragraph":
             opens_sentence = block.nesting.opens or _SENTENCE_START.match(written)
             if _CODE_SIGN.search(written) or _STATEMENT.search(written):

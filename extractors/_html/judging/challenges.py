@@ -17,6 +17,7 @@ _CHALLENGE_MARKUP = {
         "/orchestrate/chl_page/",
         "cf-browser-verification",
         'data-translate="block_headline"',
+        'class="cf-error-code">1020<',
     ),
     "Anubis": ("anubis_challenge", "/.within.website/x/cmd/anubis/static/js/"),
     "go-away": ("/go-away/cmd/go-away/challenge/",),
@@ -64,7 +65,8 @@ _CHALLENGE_WORDS = re.compile(
     | (?:unusual|automated|suspicious).(?:traffic|activity|requests).from.your
     | enable.javascript.and.cookies.to.continue | please.enable.js.and.disable.any.ad.?blocker
     | press.(?:&|and).hold.to | incapsula.incident.id | your.request.is.being.verified
-    | sorry,.you.have.been.blocked | blocked.by.network.security
+    | sorry,.you.have.been.blocked | blocked.by.network.security | used.cloudflare.to.restrict.access
+    | may.be.sending.automated.queries
     | your.(?:request|ip(?:.address)?).(?:has.been|was|is).(?:temporarily.)?blocked
     | complete.the.(?:security.check|captcha|following.challenge)
     | ^reference.\#\d++\.[0-9a-f]++\.                                                       # Akamai's refusal
@@ -131,22 +133,15 @@ def _looks_like_a_check(page: Prepared) -> bool:
     is_in_a_site = page.body.css_first("article, nav") is not None
     if _CHALLENGE_TITLE.fullmatch(one_line(page.declared.title).lower()) and main.links <= 10:
         return says_so or not is_in_a_site or main.words < 15
-    if _has_a_subject(page, main):
+    headlines = in_main_region(page.body, "h1")
+    headline = one_line(headlines[0].text()[:300]).lower() if headlines else ""
+    if _EXPLAINING_HEADLINE.search(headline or page.title.lower()) and not page.title.startswith("http"):
         return False
     # A form with other fields uses its captcha against spam.
     if in_main_region(page.body, _CAPTCHA) and not in_main_region(page.body, _OTHER_FIELDS):
         return says_so or (main.words < 10 and main.links <= 6)
-    return says_so and main.links <= 6 and main.words <= 100 and not is_in_a_site
-
-
-def _has_a_subject(page: Prepared, main: Prose) -> bool:
-    """Whether the headline shows that the page is about something, be it a challenge."""
-    headlines = in_main_region(page.body, "h1")
-    headline = (one_line(headlines[0].text()[:300]) if headlines else page.title).lower()
-    if _EXPLAINING_HEADLINE.search(headline):
-        return True
-    is_other = not _ABOUT_THE_CHECK.search(headline) and not _CHALLENGE_WORDS.search(headline)
-    return is_other and count_words(headline) >= 3 and main.words >= 25
+    has_another_subject = count_words(headline) >= 4 and main.words >= 25 and not _ABOUT_THE_CHECK.search(headline)
+    return says_so and main.links <= 6 and main.words <= 100 and not (is_in_a_site or has_another_subject)
 
 
 def _is_bare(page: Prepared, prose: Prose) -> bool:
