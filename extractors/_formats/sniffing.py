@@ -148,7 +148,9 @@ _STATEMENT = re.compile(
 )
 # Inside a docstring or a block comment, source code may hold any amount of prose.
 _BLOCK_COMMENT = re.compile(r"""^r?(?:"{3}|'{3}|/\*\*?\r?$|#\[=*+\[|=(?:pod|head1|begin)\b)""", re.MULTILINE)
-_SENTENCE_START = re.compile(r"[A-Z][a-z]*+[\s,'.:]|[A-Z][\w-]*+(?:[ ][a-z]++){2}|[^\x00-\x7f]|[*`]|!?\[[^\n]*?\][(\[:]")
+_SENTENCE_START = re.compile(
+    r"[A-Z][a-z]*+[\s,'.:]|[A-Z][\w-]*+(?:[ ][a-z]++){2}|[^\x00-\x7f]|[*`]|!?\[[^\n]*?\][(\[:]"
+)
 _FRONT_MATTER = re.compile(r"---\r?\n.*?\n---\r?\n", re.DOTALL)
 _RAW_FILE = re.compile(r"//(?:raw|gist)\.|/raw/")
 

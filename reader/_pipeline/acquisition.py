@@ -1,5 +1,6 @@
 """From an address to a fresh snapshot: site rules, the page itself, and the fallbacks behind it."""
 
+import asyncio
 import time
 from collections.abc import Mapping
 from contextlib import suppress
@@ -25,7 +26,7 @@ from reader._net.client import Client, redirect
 from reader._net.identity import PLAIN, choose_identity
 from reader._net.messages import Request, Response, Trail
 from reader._options import ReadOptions
-from reader._pipeline.editions import with_edition
+from reader._pipeline.editions import EDITION_SECONDS, holds_page, with_edition
 from reader._pipeline.extractor_version import extractor_version
 from reader._pipeline.purpose import Purpose
 from reader._pipeline.site_rules import read_site
@@ -207,12 +208,21 @@ class Acquisition:
             return await self._download(
                 redirect(Response(href, 200, {}, b""), moved.target, self._request, self._trail)[1], None
             )
+        if isinstance(outcome, Document) and page and not await self._may_replace(outcome, page):
+            outcome = "This is the page itself, because the site's API says something else."
         if isinstance(outcome, Document):
             return self._snapshot(outcome, href, [*self._source_replies, *filter(None, [page])])
         if outcome:
             self._site_rule_failed = True
             self._notes.append(outcome)
         return None
+
+    async def _may_replace(self, reading: Document, page: Response) -> bool:
+        try:
+            shown = await self._extract(page)
+        except extractors.NoContent:
+            return True
+        return await asyncio.to_thread(holds_page, reading, shown)
 
     async def _fetch_for_rule(self, href: str, headers: Mapping[str, str]) -> Response:
         self._sent_credentials |= "Authorization" in headers
@@ -239,11 +249,14 @@ class Acquisition:
                 request.on_redirect(target.href)
             side_request = replace(
                 self._side_request(target.href, request.headers),
+                deadline=Deadline(min(EDITION_SECONDS, self._deadline.remaining / 2)),
                 identity=request.identity,
                 on_redirect=request.on_redirect,
             )
             response = await self._client.send(side_request, self._trail)
-            if response.status == 200 and (merged := with_edition(page, url, await self._extract(response), target)):
+            if response.status != 200:
+                return None
+            if merged := await asyncio.to_thread(with_edition, page, await self._extract(response), target.href):
                 return merged, response
         return None
 

@@ -49,7 +49,8 @@ class Workers:
 
     async def extract(self, response: Response, options: ExtractOptions, deadline: Deadline) -> Document:
         """Raises what `extractors.extract` raises."""
-        job = Extract(response.url, response.content_type, asdict(options))
+        disposition = response.headers.get("content-disposition", "")
+        job = Extract(response.url, response.content_type, asdict(options), disposition)
         return await self.run(job, [response.body], deadline)
 
     async def explain(self, response: Response, options: ExtractOptions, deadline: Deadline) -> str:

@@ -5,7 +5,26 @@ import pytest
 from reader._markdown import long_tables
 from reader._markdown.conversion import convert
 
-PIECES = ["a", " ", "9.5", "*", "\\*", "_", "a_b", "\\_", "`", "\\|", "\\\\", "\\", "<b>", "&", "&amp;", "[r]", "~~", '"']
+PIECES = [
+    "a",
+    " ",
+    "9.5",
+    "*",
+    "\\*",
+    "_",
+    "a_b",
+    "\\_",
+    "`",
+    "\\|",
+    "\\\\",
+    "\\",
+    "<b>",
+    "&",
+    "&amp;",
+    "[r]",
+    "~~",
+    '"',
+]
 PIECES += ["[a](https://a.example)", "<https://a.example>", " | "]
 
 

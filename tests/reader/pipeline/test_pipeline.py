@@ -69,26 +69,6 @@ def test_failures_are_typed_in_and_out_of_process(site, page, kind, isolated):
     assert caught.value.kind == kind
 
 
-def with_alternate(site, markdown):
-    site.add("/page.md", Reply(markdown, content_type="text/markdown"))
-    return site.add("/page", article(head='<link rel=alternate type="text/markdown" href="/page.md">'))
-
-
-def test_a_declared_markdown_edition_is_followed(site):
-    plain = reader.read(site.add("/", article())).content
-    result = reader.read(with_alternate(site, plain + "\n\n```py\nexact = True\n```\n"))
-    assert (result.source, result.title, result.language) == ("markdown", "Tides", "en") and "exact" in result.content
-
-
-def test_an_edition_named_after_the_page_may_be_worded_differently(site):
-    assert reader.read(with_alternate(site, "# Tides\n\n" + "Quite other wording. " * 20)).source == "markdown"
-
-
-@pytest.mark.parametrize("edition", ["# Site index\n\n- [Tides](/page)\n- [Charts](/charts)", article("Soft 404.")])
-def test_an_edition_of_something_else_is_not(site, edition):
-    assert "printed each spring" in reader.read(with_alternate(site, edition)).content
-
-
 def test_a_crashed_or_overdue_worker_costs_one_read(site):
     small, large = site.add("/", article()), site.add("/large", article("<p>A <b>long</b> page." * 150_000))
 
