@@ -30,12 +30,15 @@ def at(document, anchor):
 
 
 def forum(site, total):
+    page = article(head='<meta name="generator" content="Discourse 3.4.0">')
+    opening = page[page.index("<p>") : page.index("</article>")]
+
     def posts(ids):
         cooked = '<p>Post body {} <img src="/e.png" title=":wave:" class="emoji" alt=":wave:"></p>'
         return [
             {"id": own, "post_number": own - 1000, "username": "user1", "created_at": "2024-03-09T10:00:00.000Z"}
             | {
-                "cooked": cooked.format(own - 1000),
+                "cooked": cooked.format(own - 1000) + (opening if own == 1001 else ""),
                 "accepted_answer": own == 1025,
                 "actions_summary": [{"id": 2, "count": 1}],
             }
@@ -47,4 +50,4 @@ def forum(site, total):
         "/forum/t/9.json", data({"title": "Drift", "post_stream": {"posts": posts(stream[:20]), "stream": stream}})
     )
     site.add("/forum/t/9/posts.json", lambda seen: data({"post_stream": {"posts": posts(asked(seen, "post_ids[]"))}}))
-    return article(head='<meta name="generator" content="Discourse 3.4.0">')
+    return page
