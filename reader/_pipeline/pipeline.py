@@ -2,10 +2,10 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from reader._cache import PageCache, Snapshot
+from reader._cache import PageCache, Snapshot, Store
 from reader._deadline import Deadline
 from reader._errors import InvalidURL, ReaderError, translating
 from reader._net.client import Client
@@ -39,12 +39,22 @@ class Pipeline:
         self._runtime = runtime
         self._gate = open_gate(settings)
         self.client = Client(settings.network(), runtime.network, self._gate)
-        self.store = runtime.store_for(settings)
-        self.cache = PageCache(self.store, settings.cache_ttl)
         self.viewer = self._make_viewer()
         self.on_load: LoadListener = lambda outcome: None
         """Hears of every page that is loaded, and of every failure to load one."""
-        self._loader = Loader(settings, self.cache, self.client.guard, self._gate)
+
+    @cached_property
+    def store(self) -> Store:
+        """Opened on first use, since reading a saved file needs none."""
+        return self._runtime.store_for(self.settings)
+
+    @cached_property
+    def cache(self) -> PageCache:
+        return PageCache(self.store, self.settings.cache_ttl)
+
+    @cached_property
+    def _loader(self) -> Loader:
+        return Loader(self.settings, self.cache, self.client.guard, self._gate)
 
     @property
     def workers(self) -> "Workers":
