@@ -75,9 +75,9 @@ def read_feed(body: bytes, url: str, content_type: str, options: ExtractOptions)
             draft.add(_text(draft, passage, link or url))
         draft.add("\n".join(_attachments(draft, source, url)))
     if len(parsed.entries) > MAX_ENTRIES:
-        draft.notes.append(f"The feed's last {counted(len(parsed.entries) - MAX_ENTRIES, 'item')} were left out.")
+        draft.omit(f"The feed's last {counted(len(parsed.entries) - MAX_ENTRIES, 'item')} were left out.")
     if not _END.search(text):
-        draft.notes.append("The feed breaks off before its end, so its last entry may be cut and later ones missing.")
+        draft.omit("The feed breaks off before its end, so its last entry may be cut and later ones missing.")
     return draft.finish("feed", title=title, published=day(parsed.updated))
 
 

@@ -9,7 +9,13 @@ from itertools import islice
 from extractors._document import Document, ExtractOptions
 from extractors._errors import NoContent
 from extractors._formats.links import Edit, LinkBase, link_edits, listed_links
-from extractors._formats.markdown_html import github_edits, hidden_edits, tag_edits, with_absolute_addresses
+from extractors._formats.markdown_html import (
+    STYLES_NOTE,
+    github_edits,
+    hidden_edits,
+    tag_edits,
+    with_absolute_addresses,
+)
 from extractors._formats.markdown_tags import Tag, find_tags
 from extractors._formats.masking import mask_code, text_end
 from extractors._formats.verbatim import INVISIBLE_NOTE, decode_file, file_name
@@ -112,7 +118,12 @@ def clean_markdown(text: str, link_base: LinkBase, options: ExtractOptions, *, b
     markdown, anchors = _apply(text, edits)
     title = _title(markdown)
     return Document(
-        markdown=markdown, title=title, anchors=anchors, notes=tuple(dict.fromkeys(notes)), source="markdown"
+        markdown=markdown,
+        title=title,
+        anchors=anchors,
+        notes=tuple(dict.fromkeys(notes)),
+        partial=STYLES_NOTE in notes,
+        source="markdown",
     )
 
 

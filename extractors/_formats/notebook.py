@@ -34,6 +34,7 @@ def _write(notebook: dict[str, Any], url: str, options: ExtractOptions) -> Docum
             cleaned = clean_markdown(source, LinkBase(url), options)
             draft.add(cleaned.markdown, *anchors, *cleaned.anchors)
             draft.notes += cleaned.notes
+            draft.partial |= cleaned.partial
             title = title or cleaned.title
         elif source.strip():
             draft.add(fence(source, cell.get("language", language) if kind == "code" else ""), *anchors)
@@ -71,6 +72,6 @@ def _add_printed(draft: Draft, text: str) -> None:
     if len(text) > MAX_OUTPUT_CHARS:
         half = MAX_OUTPUT_CHARS // 2
         text = f"{text[:half]}\n[{len(text) - 2 * half:,} characters left out]\n{text[-half:]}"
-        draft.notes.append(f"Outputs longer than {MAX_OUTPUT_CHARS:,} characters were cut in the middle.")
+        draft.omit(f"Outputs longer than {MAX_OUTPUT_CHARS:,} characters were cut in the middle.")
     if text.strip():
         draft.add(f"Output:\n\n{fence(text)}")

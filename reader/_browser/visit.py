@@ -25,6 +25,8 @@ _THIN_CHARS = 200
 _SLIGHT_CHARS = 20
 """A clock or a counter changes less than this."""
 _SHARE_OF_DEADLINE = 0.8
+_LOSSES = {"too_large", "timeout", "http_status"}
+"""Requests that cannot connect are left out: most are for trackers that a network blocks."""
 _UNSETTLED = "The page was still loading when it was read, so parts may be missing."
 
 
@@ -33,6 +35,11 @@ class Rendered(Response):
     ran: bool = False
     """Whether this is the browser's work, not the server's own reply."""
     notes: tuple[str, ...] = ()
+    settled: bool = True
+    hurried: bool = False
+    """The deadline came while the page was still changing."""
+    lacks_data: bool = False
+    """A limit or a failing server kept back a script or data that the page asked for."""
 
 
 class Visit:
@@ -42,6 +49,7 @@ class Visit:
     def __init__(self, request: Request, client: Client, max_bytes: int, trail: Trail) -> None:
         self._request, self._client, self._max_bytes, self._trail = request, client, max_bytes, trail
         self._frame = ""
+        self._is_out_of_time = False
 
     async def run(self, context: "BrowserContext") -> Rendered:
         page = await context.new_page()
@@ -83,6 +91,7 @@ class Visit:
                 return True
             if state["parsed"] and not thin and now - changed > _PATIENCE_SECONDS:
                 return not relay.busy
+        self._is_out_of_time = time.monotonic() >= end
         return False
 
     async def _call(self, script: str, *arguments: object) -> Any:
@@ -121,7 +130,17 @@ class Visit:
         # A script may have changed the address, but only within its origin.
         url = written["url"].partition("#")[0] if written["url"].startswith("http") else document.url
         headers = document.headers | {"content-type": "text/html; charset=utf-8"}
-        return Rendered(url, 200, headers, written["html"].encode(errors="replace"), ran=True, notes=tuple(notes))
+        return Rendered(
+            url,
+            200,
+            headers,
+            written["html"].encode(errors="replace"),
+            ran=True,
+            notes=tuple(notes),
+            settled=settled,
+            hurried=self._is_out_of_time,
+            lacks_data=not _LOSSES.isdisjoint(failures),
+        )
 
 
 @cache

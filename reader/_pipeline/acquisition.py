@@ -274,6 +274,9 @@ class Acquisition:
         document = await self._extract(response)
         if response.ran:
             self._notes += ["The page was rendered in a browser.", *response.notes]
+            self._request_failed |= response.lacks_data
+            is_partial = document.partial or response.lacks_data or not response.settled
+            document = replace(document, partial=is_partial, hurried=response.hurried)
         snapshot = self._snapshot(document, response.url, [response])
         return replace(snapshot, status=response.status, rendered=response.ran)
 

@@ -26,6 +26,7 @@ def with_edition(page: Document, edition: Document, edition_url: str) -> Documen
         anchors=edition.anchors,
         word_count=edition.word_count,
         source=edition.source,
+        partial=edition.partial,
         dropped=f"{edition.dropped}\n{page.dropped}".strip(),
         notes=(f"This is the page's own Markdown edition, {edition_url}", *edition.notes),
     )

@@ -9,7 +9,7 @@ from contextlib import suppress
 from itertools import islice
 
 from extractors.text import decode
-from reader._cache.snapshot import allows_storing
+from reader._cache.snapshot import allows_storing, is_marked_private
 from reader._codec import digest_of
 from reader._deadline import Deadline
 from reader._errors import AccessWall, ReaderError
@@ -125,7 +125,8 @@ class SiteFiles:
         # Many sites answer every address with their home page.
         if response.status != 200 or re.match(rb"\s*<(?:!doctype )?html", body[:200], re.IGNORECASE):
             return b""
-        if ttl and response.url == url and allows_storing([response]):
+        is_private = pipeline.store.shared and is_marked_private([response])
+        if ttl and response.url == url and allows_storing([response]) and not is_private:
             await asyncio.to_thread(pipeline.store.set, key, body, ttl)
         return body
 

@@ -236,6 +236,7 @@ def test_a_page_that_never_finishes_loading_says_so(read, site):
     result = read(site.add("/", scripted("alert('Hello'); show('Early.'); fetch('/poll')")))
     assert "Early." in result.content
     assert any("still loading" in note for note in result.notes)
+    assert result.partial
 
 
 def test_requests_are_bounded_in_number_and_size(read, site, monkeypatch):
