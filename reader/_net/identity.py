@@ -24,6 +24,17 @@ _TARGETS = {
     "android": "chrome99_android chrome131_android",
     "ios": "safari172_ios safari180_ios safari184_ios safari260_ios safari270_ios",
 }
+# curl_cffi's newest profiles send `Host` last. Chromium's order is as observed; the others are the profiles' own.
+_CHROMIUM = ("chrome", "edge")
+_HEADER_ORDERS = {
+    _CHROMIUM: """host connection content-length cache-control sec-ch-ua sec-ch-ua-mobile sec-ch-ua-platform
+        upgrade-insecure-requests content-type user-agent origin accept sec-fetch-site sec-fetch-mode sec-fetch-user
+        sec-fetch-dest referer accept-encoding accept-language cookie if-none-match if-modified-since priority""",
+    ("firefox",): """host user-agent accept accept-language accept-encoding referer upgrade-insecure-requests
+        sec-fetch-dest sec-fetch-mode sec-fetch-site sec-fetch-user priority te cookie""",
+    ("safari270",): """host sec-fetch-dest user-agent accept referer sec-fetch-site sec-fetch-mode accept-language
+        priority accept-encoding cookie""",
+}
 _USUAL_SYSTEM = {"chrome": "macos", "safari": "macos", "tor": "macos"}
 _SYSTEM_SPELLINGS = {"win": "windows", "mac": "macos", "osx": "macos", "darwin": "macos", "iphone": "ios"}
 _PROFILE_NAME = re.compile(
@@ -56,6 +67,15 @@ def choose_identity(browser: str, system: str | None) -> str:
     offer = "; ".join(f"{name}: {_listing(targets)}" for name, targets in _TARGETS.items())
     asked = repr(browser[:40]) + (f" on {system[:40]!r}" if system else "")
     raise UsageError(f"There is no browser profile for {asked}. Choose plain, or one of these. {offer}.")
+
+
+def is_chromium(identity: str) -> bool:
+    return identity.startswith(_CHROMIUM)
+
+
+def header_order(identity: str) -> list[str]:
+    """Empty where the profile's own order will do."""
+    return next((order.split() for prefixes, order in _HEADER_ORDERS.items() if identity.startswith(prefixes)), [])
 
 
 def _parts(target: str) -> tuple[str, str]:

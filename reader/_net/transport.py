@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from reader._errors import BlockedAddress, NetworkError, ReaderError
-from reader._net.identity import PLAIN, PLAIN_HEADERS
+from reader._net.identity import PLAIN, PLAIN_HEADERS, header_order, is_chromium
 from reader._net.messages import ConnectionLost, Request, Response
 from reader._net.receiver import Receiver
 from reader._urls import URL
@@ -153,10 +153,15 @@ def _prepare(curl: Curl, route: Route, request: Request, headers: Mapping[str, s
     if request.identity == PLAIN:
         given = {name.lower() for name in headers}
         headers = {name: value for name, value in PLAIN_HEADERS.items() if name.lower() not in given} | dict(headers)
+    elif is_chromium(request.identity):
+        # curl leaves this out over HTTP/2, as Chromium does.
+        headers = {"Connection": "keep-alive", **headers}
     lines = [f"{name}: {value}" if value else f"{name};" for name, value in headers.items()]
     curl.setopt(CurlOpt.HTTPHEADER, [line.encode() for line in (*lines, "Expect:")])
     if request.identity != PLAIN:
         curl.impersonate(request.identity)
+        if order := header_order(request.identity):
+            curl.setopt(CurlOpt.HTTPHEADER_ORDER, ",".join(order))
 
 
 def _is_usable_despite(error: Exception, curl: Curl, reply: Receiver) -> bool:

@@ -39,8 +39,8 @@ def build_app(service: Service, *, loopback: bool) -> Starlette:
     register_url_convertor("address", jina.Address())
     routes = [
         Route("/v1/fetch", api.fetch, methods=["GET", "POST"]),
-        Route("/{address:address}", jina.read_path, name="jina"),
-        Route("/", jina.read_posted, methods=["POST"], name="jina"),
+        Route("/{address:address}", jina.read_path, methods=["GET", "POST"], name="jina"),
+        Route("/", jina.read_root, methods=["GET", "POST"], name="jina"),
         Route("/v1/batch", api.batch, methods=["POST"]),
         Route("/v1/search", api.search, methods=["POST"]),
         Route("/v1/research", api.research, methods=["POST"]),

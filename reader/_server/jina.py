@@ -1,9 +1,9 @@
-"""The form of Jina Reader: `GET /<address>`, steered by headers."""
+"""The form of Jina Reader: `GET /<address>`, steered by headers or by the fields of a POST."""
 
 import re
 from dataclasses import replace
 from typing import Any
-from urllib.parse import parse_qsl, unquote
+from urllib.parse import parse_qs, unquote
 
 from starlette.convertors import PathConvertor
 from starlette.requests import Request
@@ -30,6 +30,12 @@ _IGNORED = (
     "x-with-generated-alt",
     "x-with-images-summary",
 )
+_FIELDS = """respondWith returnFormat noCache cacheTolerance timeout retainImages retainLinks withLinksSummary engine
+    userAgent referer locale maxTokens tokenBudget targetSelector removeSelector waitForSelector withGeneratedAlt
+    withImagesSummary proxyUrl proxy robotsTxt"""
+_HEADERS_BY_FIELD = {name: "x-" + re.sub(r"[A-Z]", r"-\g<0>", name).lower() for name in _FIELDS.split()}
+_HEADERS_BY_FIELD["setCookies"] = "x-set-cookie"
+_FORM_BODY = re.compile(rb"\w+=")
 _COOKIE_ATTRIBUTE = re.compile(r"(?:domain|path|expires|max-age|samesite|priority)=", re.IGNORECASE)
 
 
@@ -54,16 +60,24 @@ async def read_path(request: Request) -> Response:
     url, query = request.scope["raw_path"][1:].decode(errors="replace"), request.scope["query_string"]
     if re.match(r"https?%3a", url, re.IGNORECASE):
         url = unquote(url)
-    return await _read(request, f"{url}?{query.decode(errors='replace')}" if query else url)
+    fields = await _fields_of(request) if request.method == "POST" else {}
+    fields.pop("url", None)
+    return await _read(request, f"{url}?{query.decode(errors='replace')}" if query else url, fields)
 
 
-async def read_posted(request: Request) -> Response:
-    """The original's way to pass an address with a fragment."""
-    body = await request.body()
-    arguments = dict(parse_qsl(body.decode(errors="replace"))) if body[:4] == b"url=" else await arguments_of(request)
-    url = take_text(arguments, "url")
-    ignored = [f"The body's {one_line(name, 40)} is not supported, and was ignored." for name in list(arguments)[:10]]
-    return await _read(request, url, *ignored)
+async def read_root(request: Request) -> Response:
+    """The address is a field of the query or the body, where it may have a fragment."""
+    fields = await _fields_of(request)
+    return await _read(request, take_text(fields, "url"), fields)
+
+
+async def _fields_of(request: Request) -> dict[str, Any]:
+    """Those of a GET's query, or of a POST's form or JSON object. Clients mislabel the two, so the body decides."""
+    body = (await request.body()).strip()
+    if request.method != "POST" or (body and not _FORM_BODY.match(body)):
+        return await arguments_of(request)
+    form = parse_qs(body.decode(errors="replace"))
+    return {name: values if len(values) > 1 else values[0] for name, values in form.items()}
 
 
 def error_response(request: Request, error: ReaderError) -> Response:
@@ -74,19 +88,46 @@ def error_response(request: Request, error: ReaderError) -> Response:
     return json_reply({"code": status, "status": status * 100, "data": None, **words}, status, headers_of(error))
 
 
-async def _read(request: Request, url: str, *warnings: str) -> Response:
+async def _read(request: Request, url: str, fields: dict[str, Any]) -> Response:
     service, headers = service_of(request), dict(request.headers.items())
     headers["x-set-cookie"] = ", ".join(request.headers.getlist("x-set-cookie"))
+    headers |= _as_headers(fields)
+    unknown = [name for name in fields if name not in _HEADERS_BY_FIELD][:10]
+    warnings = [f"The option {one_line(name, 40)} is not supported, and was ignored." for name in unknown]
     asked, ignored = _options(service, headers)
     options = service.options(asked, ReadOptions)
     tolerance, budget = _number(headers, "x-cache-tolerance"), _number(headers, "x-token-budget")
     page = await service.pipeline.load(url, options)
     if page.cached and tolerance is not None and age_of(page) >= tolerance:
         page = await service.pipeline.load(url, replace(options, refresh=True))
-    accept = headers.get("accept", "")
-    media = _EVENTS if _EVENTS in accept else _JSON if "json" in accept else _TEXT
+    media = _media_for(headers.get("accept") or "*/*")
     body = await service.reply_cache.body(page, options, _write, options.format, media, budget, (*warnings, *ignored))
     return Response(body, media_type=media)
+
+
+def _as_headers(fields: dict[str, Any]) -> dict[str, str]:
+    """The original takes each option as a field too: `noCache` for `X-No-Cache`."""
+    headers = {}
+    for name, value in fields.items():
+        if name in _HEADERS_BY_FIELD and value is not None:
+            values = value if isinstance(value, list) else [value]
+            if not all(isinstance(each, str | int | float) for each in values):
+                raise UsageError(f"The option {name} must be a text, a number, true or false. Correct it.")
+            headers[_HEADERS_BY_FIELD[name]] = ", ".join(map(str, values))
+    return headers
+
+
+def _media_for(accept: str) -> str:
+    """As in the original, text wins wherever it is acceptable at all, whatever else the client prefers."""
+    acceptable = {}
+    for entry in accept.lower().replace(" ", "").split(","):
+        media_range, *parameters = entry.split(";")
+        acceptable[media_range] = not any(re.fullmatch(r"q=0(?:\.0*)?", each) for each in parameters)
+    for media in (_TEXT, _EVENTS, _JSON, "text/json"):
+        ranges = [each for each in (media, f"{media.partition('/')[0]}/*", "*/*") if each in acceptable]
+        if ranges and acceptable[ranges[0]]:
+            return _JSON if media == "text/json" else media
+    return _TEXT
 
 
 def _write(result: Result, format: str, media: str, budget: int | None, warnings: tuple[str, ...]) -> str:

@@ -138,3 +138,42 @@ def test_jina_s_selector_headers(server, site):
         422,
         400,
     )
+
+
+@pytest.mark.parametrize(
+    ("accept", "media"),
+    [
+        ("application/json, text/plain, */*", "text/plain"),
+        ("application/json, */*;q=0.1", "text/plain"),
+        ("text/event-stream, text/*", "text/plain"),
+        ("image/png", "text/plain"),
+        ("Application/JSON; charset=utf-8", JSON),
+        ("text/json", JSON),
+        ("*/*, text/*;q=0", JSON),
+        ("application/json, text/event-stream", "text/event-stream"),
+    ],
+)
+def test_text_is_preferred_wherever_it_is_acceptable(server, site, accept, media):
+    assert server.get("/" + site.add("/accept", article()), accept=accept).headers["Content-Type"].startswith(media)
+
+
+def test_the_address_and_the_options_may_come_in_the_path_the_query_or_the_body(server, site):
+    url = site.add("/ways?a=1&b=2", LINKED)
+    options = {"retainImages": "none", "noCache": True, "removeSelector": ["a", "h2"], "timeout": 20.5, "locale": "de"}
+    fields = urlencode({**options, "url": url}, doseq=True)
+    for answer in (
+        server.send("POST", f"/{url}", json.dumps(options)),
+        server.send("POST", "/", json.dumps({**options, "url": url, "userAgent": None})),
+        server.send("POST", "/", fields),
+        server.get(f"/?{fields}"),
+    ):
+        assert f"URL Source: {url}\n" in answer.text
+        assert not [absent for absent in ("c.png", "[more]", "not supported") if absent in answer.text]
+    assert [seen.headers["Accept-Language"] for seen in site.seen] == ["de"] * 4
+    assert "c.png" in server.send("POST", f"/{url}", "").text
+    assert "Warning: The option viewport is not supported" in server.post("/", url=url, viewport={"width": 1}).text
+    server.post("/", url=url, setCookies=["a=1; Path=/", "b=2"])
+    assert site.seen[-1].headers["Cookie"] == "a=1; b=2"
+    for refused in ({"proxyUrl": site.base}, {"robotsTxt": "*"}, {"locale": "a\r\nb: c"}, {"timeout": {}}, {"url": 7}):
+        assert server.post("/", **{"url": url, **refused}).status == 400
+    assert server.get("/").status == 400
