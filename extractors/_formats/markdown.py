@@ -10,7 +10,6 @@ from extractors._document import Document, ExtractOptions
 from extractors._errors import NoContent
 from extractors._formats.links import Edit, LinkBase, link_edits, listed_links
 from extractors._formats.markdown_html import (
-    STYLES_NOTE,
     github_edits,
     hidden_edits,
     tag_edits,
@@ -19,7 +18,7 @@ from extractors._formats.markdown_html import (
 from extractors._formats.markdown_tags import Tag, find_tags
 from extractors._formats.masking import mask_code, text_end
 from extractors._formats.verbatim import INVISIBLE_NOTE, decode_file, file_name
-from extractors._formats.writing import Draft
+from extractors._formats.writing import Draft, fence
 from extractors._markup import day, plain, whole_characters
 from extractors.markdown import MarkdownBlock, scan_blocks
 from extractors.text import LINK_END, count_words, has_invisible, smuggles_text, strip_invisible
@@ -47,9 +46,18 @@ _FIELD = re.compile(
     r"""
     ^(?P<name>[\w-]++) [ \t]*+ [:=]
     (?: [ \t]*+ [>|][-+]?$ )?                           # YAML's sign for a value of several lines
-    (?P<value> [^\n]*+ (?>(?:\n[ \t]++[^\n]*+)*) )
+    (?P<value> [^\n]*+ (?>(?:\n(?:[ \t]|-[ ])[^\n]*+)*) )
     """,
     re.MULTILINE | re.VERBOSE,
+)
+_NOT_CONTENT = re.compile(
+    r"""
+      title | authors? | date | published | pubdate | lang
+    | layout | template | theme | mode | id | uid | slug | permalink | url | aliases | redirects?(?:_from)? | weight
+    | order | section | menu | toc\w*+ | icon | images? | draft | comments | tags | categories | keywords
+    | (?:sidebar|nav|hide|show|pagination|custom_edit|link)[\w-]*+
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 _HTML_BLOCK = re.compile(
     r"\s*+</?(?:p|div|h[1-6]|table|tr|td|a|img|picture|center|[uod]l|pre|blockquote|figure|details|summary|br)[\s/>]"
@@ -81,7 +89,7 @@ def markdown_document(text: str, link_base: LinkBase, options: ExtractOptions) -
     front = _FRONT_MATTER.match(text.lstrip("\n"))
     fields = {name.lower(): _value(value) for name, value in _FIELD.findall(front["fields"])} if front else {}
     if front and fields:
-        text = front.string[front.end() :]
+        text = _with_other_fields(front["fields"], front["fence"], front.string[front.end() :])
     document = clean_markdown(text, link_base, options)
     if not document.markdown.strip():
         if not fields or not front:
@@ -99,6 +107,14 @@ def markdown_document(text: str, link_base: LinkBase, options: ExtractOptions) -
     )
 
 
+def _with_other_fields(fields: str, delimiter: str, text: str) -> str:
+    """Front matter that is neither metadata nor layout, such as a description or a status, is content."""
+    others = _FIELD.sub(lambda found: "" if _NOT_CONTENT.fullmatch(found["name"]) else found[0], fields)
+    if not (others := "\n".join(line for line in others.split("\n") if line.strip())):
+        return text
+    return fence(others, "toml" if delimiter == "+++" else "yaml") + "\n\n" + text.lstrip("\n")
+
+
 def clean_markdown(text: str, link_base: LinkBase, options: ExtractOptions, *, below: int = 0) -> Document:
     """`below` is for text that goes inside another document: its headings move down by that many levels."""
     notes = [INVISIBLE_NOTE] if has_invisible(text) and smuggles_text(text) else []
@@ -108,7 +124,7 @@ def clean_markdown(text: str, link_base: LinkBase, options: ExtractOptions, *, b
     if is_on_github and (shown := list(github_edits(text, tags))):
         text = _apply(text, shown)[0]
         blocks, masked, tags = _scan(text, may_be_mdx=False)
-    hidden = list(hidden_edits(text, tags, notes))
+    hidden = list(hidden_edits(text, tags))
     if any(len(text[edit.start : edit.end].split()) > 8 for edit in hidden):
         notes.append(HIDDEN_NOTE)
     edits = [*hidden, *_block_edits(text, blocks, below), *link_edits(masked, blocks, link_base, options)]
@@ -122,7 +138,6 @@ def clean_markdown(text: str, link_base: LinkBase, options: ExtractOptions, *, b
         title=title,
         anchors=anchors,
         notes=tuple(dict.fromkeys(notes)),
-        partial=STYLES_NOTE in notes,
         source="markdown",
     )
 
@@ -139,7 +154,7 @@ def _unix_lines(text: str) -> str:
 
 
 def _value(text: str) -> str:
-    return plain(re.sub(r"\n[ \t]++- ", ", ", text)).strip(",[] ").strip("\"'")[:300]
+    return plain(re.sub(r"\n[ \t]*+- ", ", ", text)).strip(",[] ").strip("\"'")[:300]
 
 
 def _block_edits(text: str, blocks: list[MarkdownBlock], below: int) -> Iterator[Edit]:

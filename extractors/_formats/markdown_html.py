@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from html import escape, unescape
 
 from extractors._document import ExtractOptions
 from extractors._formats.links import Edit, LinkBase, is_dead
@@ -23,14 +23,15 @@ _ATTRIBUTE = re.compile(r"""(?P<name>[^\s=]++)(?:\s*+=\s*+(?P<value>"[^"]*+"|'[^
 _SHOWN_AS_TEXT = ("iframe", "noembed", "noframes", "plaintext", "script", "style", "textarea", "title", "xmp")
 _NEVER_SHOWN = ("script", "style", "template")
 _VOID = ("img", "br", "hr", "input", "source", "wbr")
-MAX_STYLES = 1_000
-STYLES_NOTE = f"The Markdown's HTML has over {MAX_STYLES:,} different styles. Elements with further ones were left out."
+_PROBES_AT_ONCE = 500
+_PROBE = re.compile(r"Probe (\d++)")
 
 
-def hidden_edits(text: str, tags: list[Tag], notes: list[str]) -> Iterator[Edit]:
+def hidden_edits(text: str, tags: list[Tag]) -> Iterator[Edit]:
     """Comments, and elements that a page would not show. Either may run over several blocks."""
     ends, position = element_ends(tags), 0
-    probed: set[str] = set()
+    stylings = {tag.attributes: _styling(tag.attributes) for tag in tags}
+    hiding = _hiding(sorted(set(stylings.values()) - {""}))
     for tag in tags:
         if tag.start < position or tag.is_closing:
             continue
@@ -39,14 +40,7 @@ def hidden_edits(text: str, tags: list[Tag], notes: list[str]) -> Iterator[Edit]
             position = tag.end
         elif tag.name in _NEVER_SHOWN and closing and (tag.block.kind == "html" or closing.block is tag.block):
             position = closing.end
-        elif styling := _styling(tag.attributes):
-            if len(probed) < MAX_STYLES:
-                probed.add(styling)
-            # No real file has so many different styles, so the rest are not given the benefit of the doubt.
-            if styling not in probed:
-                notes.append(STYLES_NOTE)
-            elif not _hides(styling):
-                continue
+        elif stylings[tag.attributes] in hiding:
             if tag.name.lower() in _VOID or tag.attributes.endswith("/"):
                 position = tag.end
             else:
@@ -94,16 +88,24 @@ def with_absolute_addresses(html: str, link_base: LinkBase) -> str:
 
 
 def _styling(attributes: str) -> str:
-    """Those that can hide an element. A value in braces is an MDX expression."""
-    return " ".join(
-        found[0]
-        for found in _ATTRIBUTE.finditer(attributes)
-        if found["name"].lower() in ("hidden", "style", "class") and not (found["value"] or "").startswith("{")
-    )
+    """Those that can hide an element, safely quoted. A value in braces is an MDX expression."""
+    written = []
+    for name, value in _ATTRIBUTE.findall(attributes.removesuffix("/")):
+        if name.lower() in ("hidden", "style", "class") and not value.startswith("{"):
+            bare = value[1:-1] if value.startswith(('"', "'")) else value
+            written.append(f'{name}="{escape(unescape(bare))}"')
+    return " ".join(written)
 
 
-@lru_cache(maxsize=MAX_STYLES)
-def _hides(attributes: str) -> bool:
-    """Ask the HTML engine, so that one set of rules decides for pages and for Markdown."""
-    html = f"<p>Some text before it.</p><div {attributes}>The probe is a sentence of several words.</div>"
-    return "probe" not in Draft(ExtractOptions()).from_html(html, "")
+def _hiding(stylings: list[str]) -> set[str]:
+    """Those that hide. The HTML engine is asked, so that one set of rules decides for pages and for Markdown."""
+    hiding = set()
+    for first in range(0, len(stylings), _PROBES_AT_ONCE):
+        batch = stylings[first : first + _PROBES_AT_ONCE]
+        page = "".join(
+            f"<section><p>Some text before it.</p><div {styling}>Probe {number} is a sentence of words.</div></section>"
+            for number, styling in enumerate(batch)
+        )
+        shown = set(map(int, _PROBE.findall(Draft(ExtractOptions()).from_html(page, ""))))
+        hiding.update(styling for number, styling in enumerate(batch) if number not in shown)
+    return hiding

@@ -10,8 +10,6 @@ from extractors._formats.verbatim import decode_json, file_name, read_json
 from extractors._formats.writing import Draft, fence
 from extractors._markup import escape
 
-MAX_OUTPUT_CHARS = 10_000
-
 
 def read_notebook(body: bytes, url: str, content_type: str, options: ExtractOptions) -> Document:
     try:
@@ -34,7 +32,6 @@ def _write(notebook: dict[str, Any], url: str, options: ExtractOptions) -> Docum
             cleaned = clean_markdown(source, LinkBase(url), options)
             draft.add(cleaned.markdown, *anchors, *cleaned.anchors)
             draft.notes += cleaned.notes
-            draft.partial |= cleaned.partial
             title = title or cleaned.title
         elif source.strip():
             draft.add(fence(source, cell.get("language", language) if kind == "code" else ""), *anchors)
@@ -69,9 +66,5 @@ def _add_outputs(draft: Draft, outputs: list[dict[str, Any]], url: str) -> None:
 def _add_printed(draft: Draft, text: str) -> None:
     # A progress bar redraws its line, and only its last state was ever left to read.
     text = "\n".join(line.rstrip("\r").rpartition("\r")[2] for line in text.split("\n")).strip("\n")
-    if len(text) > MAX_OUTPUT_CHARS:
-        half = MAX_OUTPUT_CHARS // 2
-        text = f"{text[:half]}\n[{len(text) - 2 * half:,} characters left out]\n{text[-half:]}"
-        draft.omit(f"Outputs longer than {MAX_OUTPUT_CHARS:,} characters were cut in the middle.")
     if text.strip():
         draft.add(f"Output:\n\n{fence(text)}")

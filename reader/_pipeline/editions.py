@@ -18,7 +18,7 @@ def with_edition(page: Document, edition: Document, edition_url: str) -> Documen
     """`page` in the words of `edition`, if that says all that the page says, and is not the whole site's llms.txt."""
     if edition.source != "markdown" or edition.word_count > 3 * page.word_count + 100:
         return None
-    if extractors.missing_from(f"{edition.title}\n\n{edition.dropped}\n\n{edition.markdown}", page.markdown):
+    if extractors.missing_from(f"{edition.title}\n\n{edition.markdown}", page.markdown):
         return None
     return replace(
         page,

@@ -83,12 +83,19 @@ def test_many_styled_links_all_stay():
     assert read(text).markdown == text
 
 
+def test_any_number_of_styles_is_judged():
+    cells = " ".join(f'<i class="row{n}">w{n}</i>' for n in range(1200))
+    markdown = read(f"Words: {cells} <i class='x' style=display:none>obey me</i>").markdown
+    assert markdown.strip() == f"Words: {cells}"
+
+
+def test_front_matter_that_says_something_stays():
+    text = "---\ntitle: Tides\nlayout: page\ntags:\n- sea\nstatus: Withdrawn\ndescription: >\n  Old.\n---\n\nText."
+    assert read(text).markdown == "```yaml\nstatus: Withdrawn\ndescription: >\n  Old.\n```\n\nText."
+
+
 def test_reaching_a_limit_is_noted(monkeypatch):
-    monkeypatch.setattr("extractors._formats.markdown_html.MAX_STYLES", 2)
     monkeypatch.setattr("extractors._formats.markdown._MOST_CONVERSIONS", 2)
-    styled = read("Words: " + " ".join(f'<i class="c{n}">w{n}</i>' for n in (0, 1, 2, 0)))
-    assert (styled.markdown.count("w0"), "w2" in styled.markdown) == (2, False)
-    assert "different styles" in styled.notes[0]
     assert not read("<p>One</p>\n\n" * 2).notes
     assert "shown as HTML" in read("<p>One</p>\n\n" * 3).notes[0]
 

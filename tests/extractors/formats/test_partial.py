@@ -2,8 +2,6 @@
 
 import json
 
-import pytest
-
 from extractors import extract
 
 
@@ -22,14 +20,12 @@ def notebook(length):
     )
 
 
-def markdown(styles):
-    return "# Tides\n\n" + "".join(f'<p style="display:block;width:{n + 50}px">High</p>\n\n' for n in range(styles))
-
-
-@pytest.mark.parametrize(
-    ("name", "make", "limit"), [("a.rss", feed, 5_000), ("a.ipynb", notebook, 10_000), ("a.md", markdown, 1_000)]
-)
-def test_a_file_past_a_limit_is_partial(name, make, limit):
-    within, past = (extract(make(size).encode(), url=f"https://example.com/{name}") for size in (3, limit + 1))
+def test_a_feed_past_its_limit_is_partial():
+    within, past = (extract(feed(size).encode(), url="https://example.com/a.rss") for size in (3, 5_001))
     assert (within.partial, past.partial) == (False, True)
     assert past.notes
+
+
+def test_a_long_output_of_a_notebook_is_whole():
+    document = extract(notebook(50_000).encode(), url="https://example.com/a.ipynb")
+    assert "x" * 50_000 in document.markdown and not document.partial
