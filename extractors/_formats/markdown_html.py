@@ -99,7 +99,7 @@ def _styling(attributes: str) -> str:
 
 def _hiding(stylings: list[str]) -> set[str]:
     """Those that hide. The HTML engine is asked, so that one set of rules decides for pages and for Markdown."""
-    hiding = set()
+    hiding: set[str] = set()
     for first in range(0, len(stylings), _PROBES_AT_ONCE):
         batch = stylings[first : first + _PROBES_AT_ONCE]
         page = "".join(
