@@ -13,6 +13,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -37,7 +38,7 @@ class Fault(NamedTuple):
 
 def find_faults(markdown: str, browser_text: str) -> Iterator[Fault]:
     ours, theirs = _written_words(markdown), _WORD.findall(strip_invisible(browser_text))
-    known, pairs = set(theirs), set(zip(theirs, theirs[1:], strict=False))
+    known, pairs = set(theirs), set(pairwise(theirs))
     spaced = " ".join(theirs)
     for at, word in enumerate(ours):
         context = " ".join(ours[max(at - 3, 0) : at + 4])

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from extractors._errors import NoContent
+from extractors._html.elements.stand_ins import show_stand_ins
 from extractors._html.limits import MAX_TEXT, paced, refuse, time_limit
 from extractors._html.metadata.declared import Declarations
 from extractors._html.metadata.fields import Metadata, read_metadata
@@ -81,6 +82,7 @@ def clean(body: LexborNode, tags: Tags) -> Cleaned:
     _remove_never_shown(tags)
     root = body.parent or body
     index = ElementIndex(root)
+    show_stand_ins(body, index)
     toggles = body.css("[role=tab], [data-toggle], [data-bs-toggle], [data-tab], [panel]")
     tabs = pair_tabs(body, toggles, tags["button"], index)
     folds = Folds(body, toggles, [panel for _, panel in tabs])

@@ -6,18 +6,17 @@ from extractors._document import ExtractOptions
 from extractors._html.elements import marks, maths
 from extractors._html.elements.builder import Builder, Normaliser, Visit, block
 from extractors._html.elements.code_labels import remove_labels
-from extractors._html.elements.inline import are_separate_words
+from extractors._html.elements.line_numbers import join_numbered_rows
+from extractors._html.elements.monospace import fence_monospaced_lines
 from extractors._html.elements.nodes import containers
-from extractors._html.elements.rules import BLOCKS, BY_TAG, by_class, for_division
+from extractors._html.elements.rules import BLOCKS, BY_TAG, TELLING_ATTRIBUTES, by_attributes, by_other_attributes
 
 __all__ = ["Builder", "normalise"]
 
-# What the walk has passed since the last text.
-_NOTHING, _END_TAG, _END_AND_START_TAGS = range(3)
-
 
 def normalise(root: LexborNode, base_url: str, options: ExtractOptions) -> Builder:
-    out = Builder(base_url, options)
+    out = Builder(root, base_url, options)
+    fence_monospaced_lines(root)
     _find_containers(root, out)
     _walk(root, out)
     out.block_boundary()
@@ -28,6 +27,7 @@ def _find_containers(root: LexborNode, out: Builder) -> None:
     found: dict[str | None, list[LexborNode]] = {"pre": [], "table": [], "math": [], "heading": []}
     for node in root.css("pre, table, math, h1, h2, h3, h4, h5, h6"):
         found.get(node.tag, found["heading"]).append(node)
+    found["pre"] += join_numbered_rows(found["pre"])
     out.holds_code, out.holds_table = containers(found["pre"]), containers(found["table"])
     out.holds_math, out.holds_heading = containers(found["math"]), containers(found["heading"])
     for listing in found["pre"]:
@@ -38,15 +38,13 @@ def _walk(root: LexborNode, out: Builder) -> None:  # noqa: C901
     """The hot loop, in one piece for speed. Text, plain blocks and plain spans, most of a page, call nothing."""
     run = out.run
     has_marks = marks.clean(text := root.text()) != text
-    known: dict[tuple[str | None, str], Normaliser | None] = {}
+    known: dict[tuple[str | None, str | None, str | None], Normaliser | None] = {}
     # For each open element: the node after it, and its normaliser at work or whether it is a block.
     stack: list[tuple[LexborNode | None, Visit | bool]] = []
-    passed = _NOTHING
     node = root.first_child
     while node is not None or stack:
         if node is None:
             node, visit = stack.pop()
-            passed = _END_TAG
             if visit is True:
                 if run:
                     out.block_boundary()
@@ -55,9 +53,8 @@ def _walk(root: LexborNode, out: Builder) -> None:  # noqa: C901
                 node = parent.first_child
             continue
         if (content := node.text_content) is not None:
-            if passed == _END_AND_START_TAGS and run and are_separate_words(run[-1], content):
-                run.append(" ")
-            passed = _NOTHING
+            if run and not content[:1].isspace() and not run[-1][-1:].isspace():
+                out.space_before(node, content)
             if "\\" in content or "$" in content:
                 maths.prose(content, out)
             elif "&" in content or "<" in content or ">" in content or has_marks or out.keeps_breaks:
@@ -70,16 +67,16 @@ def _walk(root: LexborNode, out: Builder) -> None:  # noqa: C901
         if not attributes:
             rule = BY_TAG.get(tag)
         else:
-            if "class" in attributes:
-                key = (tag, attributes["class"] or "")
+            if "class" in attributes or "style" in attributes:
+                key = (tag, attributes.get("class"), attributes.get("style"))
                 if key not in known:
-                    known[key] = by_class(*key)
+                    known[key] = by_attributes(tag, key[1] or "", key[2] or "")
                 rule = known[key]
             else:
                 # Mintlify writes each paragraph as `<span data-as="p">`.
                 rule = block if "data-as" in attributes else BY_TAG.get(tag)
-            if rule is block and ("style" in attributes or "role" in attributes) and tag == "div":
-                rule = for_division(attributes)
+            if (rule is None or rule is block) and not TELLING_ATTRIBUTES.isdisjoint(attributes):
+                rule = by_other_attributes(tag, attributes) or rule
             if name := attributes.get("id"):
                 if tag in BLOCKS:
                     out.start_block()
@@ -89,10 +86,8 @@ def _walk(root: LexborNode, out: Builder) -> None:  # noqa: C901
                 out.start_block()
             stack.append((node.next, rule is block))
             node = node.first_child
-            passed = _END_AND_START_TAGS if passed else _NOTHING
         elif (work := rule(node, out)) is not None and (parent := next(work, None)) is not None:
             stack.append((node.next, work))
             node = parent.first_child
-            passed = _END_AND_START_TAGS if passed else _NOTHING
         else:
             node = node.next

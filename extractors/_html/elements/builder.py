@@ -11,6 +11,7 @@ from extractors._errors import TooComplex
 from extractors._html.elements import marks
 from extractors._html.elements.inline import tidy, with_outer_spaces
 from extractors._html.elements.languages import LanguageCache
+from extractors._html.elements.spacing import Spacing
 
 Visit = Iterator[LexborNode]
 """A normaliser at work. It yields each node whose children are to be written, and resumes after them."""
@@ -24,6 +25,17 @@ MAX_ADDED = 30_000_000
 """Characters that the page need not contain for us to write them: addresses, repeated cells and indentation."""
 
 _BLANK_LINE = re.compile(r"<br>(?:\s*<br>)+")
+_ADVERTISEMENT = re.compile(
+    r"""
+    (?: <[bi]> )? \W{0,4}
+    (?: advert (?: isements? )?
+      | (?: story | article ) [ ] continues [ ] (?: below | after ) [a-z ]{0,9} ad (?: vertisement )?
+      | anzeige | werbung | publicité | publicidade? | pubblicità | advertentie | reklama | annonse? | реклама
+      | 广告 | 廣告 | 広告 | スポンサーリンク | 광고 )
+    [^\w<]{0,4} (?: </[bi]> )?
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 _TABLE_RULE = re.compile(r"(?<=<br>)\s*(?=[|:][-|:\s]*(?:<br>|$))")
 
 
@@ -55,7 +67,7 @@ class OpenList:
 class Builder:
     """The state of one walk: the HTML written so far, and what is still open."""
 
-    def __init__(self, base_url: str, options: ExtractOptions) -> None:
+    def __init__(self, root: LexborNode, base_url: str, options: ExtractOptions) -> None:
         self.base_url = base_url
         self.options = options
         self.html: list[str] = []
@@ -65,6 +77,7 @@ class Builder:
         """Inside a heading, term or cell, which must stay on one line: what stands for a block's edge."""
         self.keeps_breaks = False
         self.emphasis: OpenSpan | None = None
+        self.struck: OpenSpan | None = None
         self.link: OpenSpan | None = None
         self.open_list: OpenList | None = None
         self.next_number: int | None = None
@@ -78,7 +91,12 @@ class Builder:
         self.after_heading = ""
         """Text to be written under the next heading."""
         self.added = 0
+        self.guesses = 0
+        """How many of the open elements were examined as listings, in vain."""
+        self._spacing = Spacing(root)
         self._label_end = 0
+        self.written: set[int] = set()
+        """The lists that were written along with an earlier one."""
         self.holds_code: set[int] = set()
         self.holds_table: set[int] = set()
         self.holds_heading: set[int] = set()
@@ -87,6 +105,15 @@ class Builder:
     def text(self, text: str) -> None:
         html = marks.escape(text)
         self.run.append(html.replace("\n", self.separator or "<br>") if self.keeps_breaks else html)
+
+    def space_before(self, node: LexborNode, text: str) -> str:
+        """Write, and return, the space or decimal mark that a style puts before `node`, whose text is `text`."""
+        before = self.run[-1] if self.run else ""
+        if not text or not before or before[-1].isspace() or before.endswith(("<br>", "^", "^(")):
+            return ""
+        if (space := self._spacing.before(node, text)) and space != before:
+            self.run.append(space)
+        return space
 
     def count_added(self, characters: int) -> None:
         self.added += characters
@@ -121,7 +148,7 @@ class Builder:
             self.paragraph(tidy(part))
 
     def paragraph(self, html: str, anchor: str = "") -> None:
-        if not html:
+        if not html or (len(html) < 50 and self._is_advertisement_label(html)):
             return
         if "<br>" in html:
             # A line of pipes and dashes under another would turn both into a table.
@@ -130,6 +157,10 @@ class Builder:
             anchor = self.anchor()
         # The break lets the library escape what follows as the start of a line.
         self.html.append(f"<p>{anchor}<br>{html}</p>" if anchor else f"<p>{html}</p>")
+
+    def _is_advertisement_label(self, html: str) -> bool:
+        """The label stays behind in the text when the frame that a script would have filled is gone."""
+        return not (self.nesting or self.options.whole_page) and _ADVERTISEMENT.fullmatch(html) is not None
 
     def anchor(self) -> str:
         """The mark that ties the waiting ids to the line on which it is written."""
@@ -150,8 +181,8 @@ class Builder:
         return tidy(self._take(heading)) if self.run else ""
 
     def _take(self, heading: bool = False) -> str:
-        if self.emphasis or self.link:
-            for span in sorted(filter(None, (self.emphasis, self.link)), key=lambda span: -span.start):
+        if self.emphasis or self.struck or self.link:
+            for span in sorted(filter(None, (self.emphasis, self.struck, self.link)), key=lambda span: -span.start):
                 # A card is one link around many blocks. Its heading, or else its first text, carries the address.
                 if not span.link or heading or span.link.mem_id not in self.holds_heading:
                     self.wrap(span)

@@ -5,12 +5,16 @@ import re
 from selectolax.lexbor import LexborNode
 
 from extractors._html.elements import marks
-from extractors._html.elements.builder import Builder, Visit, block
-from extractors._html.elements.code_lines import code_text, is_gutter
-from extractors._html.elements.languages import fence_name, inner_code, language
+from extractors._html.elements.builder import Builder, OpenSpan, Visit, block
+from extractors._html.elements.code_labels import take_header
+from extractors._html.elements.code_lines import Listing, code_text, is_gutter, read_listing
+from extractors._html.elements.diffs import REMOVED, change_of
+from extractors._html.elements.languages import KNOWN, declared_language, fence_name, inner_code, language
 from extractors._html.elements.links import open_link
-from extractors._html.elements.nodes import classes, integer, neighbour
+from extractors._html.elements.monospace import looks_like_code
+from extractors._html.elements.nodes import class_words, classes, integer, neighbour
 from extractors._html.elements.phrases import code_span, with_breaks
+from extractors._html.elements.styling import Effect, effect_on, style_of
 
 WIDGETS = (
     ".CodeMirror-code .cm-content .view-lines .ace_text-layer div.syntaxhighlighter .crayon-syntax "
@@ -23,8 +27,15 @@ WITHOUT_PRE = (
 )
 """Listings when they hold no `pre`, and otherwise only wrappers."""
 
-MONOSPACE = re.compile(r"font(?:-family)?:[^;]*(?:mono|courier|consolas|menlo|monaco)", re.IGNORECASE)
-PRESERVED = re.compile(r"white-space(?:-collapse)?:\s*(?:pre|break-spaces)")
+NAMED_LIKE_CODE = frozenset(
+    {"code", "codeblock", "codebox", "sourcecode", "syntax", "highlight", "snippet", "terminal", "console", "diff"}
+    | {"listing", "pre", "preformatted", "verbatim"}
+)
+"""Words in the class of a `div` that may be a listing, if its text looks like one."""
+
+_NOT_IN_CODE = "p, ul, img, table, blockquote, form, iframe"
+_INNER_LISTINGS = ", ".join(f"div {selector}" for selector in f"{WIDGETS} {WITHOUT_PRE}".split())
+_NESTED_GUESSES = 4
 _BLOCK_CLASS = re.compile(r"language-|hljs|block|whitespace-pre|highlight|prettyprint")
 _TOP = re.compile(r"top:\s*(\d+)")
 
@@ -34,20 +45,28 @@ def preformatted(node: LexborNode, out: Builder) -> None:
     codes = [child for child in node.iter() if child.tag == "code"]
     if len(codes) > 1 and all("language-" in (code.attributes.get("class") or "") for code in codes):
         for code in codes:
-            _write(code_text(code), language(node, code, out.languages), out)
+            write_listing(read_listing(code), language(node, code, out.languages), out)
         return
     if neighbour(node, after=True) is not None and is_gutter(node) and _counts_up(code_text(node)):
         return
+    _write_header(node, out)
     if not codes and (framed := _framed_code(node)) is not None:
-        _write(code_text(framed), language(node, framed, out.languages), out)
+        write_listing(read_listing(framed), language(node, framed, out.languages), out)
         return
     inner = codes[0] if codes else inner_code(node)
     if codes and inner is not None and inner.id:
         out.pending_ids.append(inner.id)
     out.block_boundary()
-    text = code_text(node, names=out.pending_ids)
-    if not (out.html and out.html[-1].startswith("<pre>") and _repeats_in_another_theme(node, text)):
-        _write(text, language(node, inner, out.languages), out)
+    listing = read_listing(node, names=out.pending_ids)
+    if not (out.html and out.html[-1].startswith("<pre>") and _repeats_in_another_theme(node, listing.text)):
+        write_listing(listing, language(node, inner, out.languages), out)
+
+
+def _write_header(node: LexborNode, out: Builder) -> None:
+    if title := take_header(node, out):
+        out.block_boundary()
+        out.text(title)
+        out.block_boundary()
 
 
 def _counts_up(text: str) -> bool:
@@ -73,7 +92,12 @@ def _repeats_in_another_theme(node: LexborNode, text: str) -> bool:
     return "dark" in themes and code_text(before) == text
 
 
-def _write(text: str, name: str, out: Builder) -> None:
+def write_listing(listing: Listing, name: str, out: Builder) -> None:
+    text = listing.text
+    if out.struck and not out.separator:
+        text = "\n".join(f"-{line}" for line in text.strip("\n").split("\n"))
+    if listing.is_diff or out.struck:
+        name = "diff"
     if out.separator:
         for line in text.strip().split("\n"):
             out.block_boundary()
@@ -99,11 +123,11 @@ def widget(node: LexborNode, out: Builder) -> None:
     if "view-lines" in names:
         # Monaco keeps its lines in any order and places them by style.
         lines = sorted((line for line in node.iter() if line.is_element_node), key=_top)
-        text = "\n".join(line.text() for line in lines)
+        listing = Listing("\n".join(line.text() for line in lines))
     else:
-        text = code_text(node)
+        listing = read_listing(node)
     label = node.css_first(".crayon-language") if names and names[0].endswith("-syntax") else None
-    _write(text, fence_name(label.text()) if label is not None else language(node, None, out.languages), out)
+    write_listing(listing, fence_name(label.text()) if label is not None else language(node, None, out.languages), out)
 
 
 def diagram(node: LexborNode, out: Builder) -> Visit | None:
@@ -111,7 +135,7 @@ def diagram(node: LexborNode, out: Builder) -> Visit | None:
     child = node.first_child
     if child is None or child.next is not None or not child.is_text_node:
         return block(node, out)
-    _write(node.text(), "mermaid", out)
+    write_listing(Listing(node.text()), "mermaid", out)
     return None
 
 
@@ -129,34 +153,56 @@ def without_pre(node: LexborNode, out: Builder) -> Visit | None:
         and "code" in classes(node)
     ):
         return block(node, out)
-    preserved = PRESERVED.search(node.attributes.get("style") or "") or node.css_first("br") is None
-    text = code_text(node, preformatted=bool(preserved))
-    if text.startswith("\xa0") and "fragment" in classes(node):
+    _write_header(node, out)
+    listing = _read_without_pre(node)
+    if listing.text.startswith("\xa0") and "fragment" in classes(node):
         # Doxygen sets each line off from its number with a no-break space.
-        text = text[1:].replace("\n\xa0", "\n")
-    _write(text, language(node, inner_code(node), out.languages), out)
+        listing = Listing(listing.text[1:].replace("\n\xa0", "\n"))
+    write_listing(listing, language(node, inner_code(node), out.languages), out)
     return None
 
 
-def preserved(node: LexborNode, out: Builder) -> Visit | None:
-    """Utility classes that keep line breaks make a listing in a fixed-width font, and otherwise prose."""
-    if node.tag != "div" or "font-mono" not in classes(node) or node.mem_id in out.holds_code:
-        return with_breaks(node, out)
-    _write(code_text(node), language(node, inner_code(node), out.languages), out)
-    return None
+def _read_without_pre(node: LexborNode) -> Listing:
+    return read_listing(node, preformatted=Effect.KEEPS_BREAKS in effect_on(node) or node.css_first("br") is None)
 
 
-def lined(node: LexborNode, out: Builder) -> Visit | None:
-    """A class that advertisements have too, so that only marked lines make it a listing."""
+def possible_listing(node: LexborNode, out: Builder) -> Visit:
+    """An element that is named or styled as listings are. Advertisements, poems and comments are so too."""
+    if out.guesses < _NESTED_GUESSES and _is_listing(node, out):
+        yield from without_pre(node, out) or ()
+        return
+    out.guesses += 1
+    yield from with_breaks(node, out) if Effect.KEEPS_BREAKS in effect_on(node) else block(node, out)
+    out.guesses -= 1
+
+
+def _is_listing(node: LexborNode, out: Builder) -> bool:
+    if node.mem_id in out.holds_code or node.mem_id in out.holds_heading or node.mem_id in out.holds_math:
+        return False
+    effect = effect_on(node)
+    if Effect.MONOSPACED | Effect.KEEPS_SPACES in effect:
+        return True
     first = next((child for child in node.iter() if child.is_element_node), None)
-    is_listing = first is not None and not {"line", "code-line"}.isdisjoint(classes(first))
-    return without_pre(node, out) if is_listing else block(node, out)
+    if "code" in class_words(node) and first is not None and not {"line", "code-line"}.isdisjoint(classes(first)):
+        return True
+    # An inner element that is surely a listing leaves out the frame around it.
+    if node.css_first(f"{_NOT_IN_CODE}, code, textarea, {_INNER_LISTINGS}") is not None:
+        return False
+    is_named = not NAMED_LIKE_CODE.isdisjoint(class_words(node))
+    listing = _read_without_pre(node)
+    if declared_language(node) in KNOWN:
+        return is_named or "\n" in listing.text.strip()
+    # People type code into comments, whose style keeps its spaces but whose font shows that it is prose.
+    is_styled = style_of(node).get("white-space") == "pre"
+    return (is_named or is_styled) and (listing.is_diff or looks_like_code(listing.text))
 
 
 def text_area(node: LexborNode, out: Builder) -> None:
     """An editor that scripts would have dressed up still holds its example."""
     if "\n" in (text := node.text()).strip():
-        _write(text, language(node, None, out.languages), out)
+        write_listing(Listing(text), language(node, None, out.languages), out)
+    elif "readonly" in node.attributes:
+        code_span(f" {text} ", out)
 
 
 def inline(node: LexborNode, out: Builder) -> Visit | None:
@@ -167,7 +213,10 @@ def inline(node: LexborNode, out: Builder) -> Visit | None:
         return None
     text = child.text_content if child.next is None else None
     if text is None or "\n" in text:
-        text = code_text(node)
+        text, is_diff = read_listing(node)
+        if is_diff and not ("\n" in node.text().strip() and _stands_alone(node, out)):
+            _with_deletions(node, out)
+            return None
         if "\n" in text.strip() and _stands_alone(node, out):
             return without_pre(node, out)
         parts = [part for part in node.iter() if part.is_element_node]
@@ -176,14 +225,30 @@ def inline(node: LexborNode, out: Builder) -> Visit | None:
         if len(links) == 1 and not out.link:
             _linked(links[0], text, out)
             return None
+    out.space_before(node, text)
     code_span(text, out)
     return None
+
+
+def _with_deletions(code: LexborNode, out: Builder) -> None:
+    """A code span cannot hold a strike-through, so it is written in pieces."""
+    pending = [(code, False)]
+    while pending:
+        node, is_removed = pending.pop()
+        if node.is_element_node and node.tag != "br":
+            is_removed = is_removed or change_of(node) == REMOVED
+            pending += ((child, is_removed) for child in reversed(list(node.iter(include_text=True))))
+            continue
+        start = len(out.run)
+        code_span(" " if node.tag == "br" else node.text_content or "", out)
+        if is_removed and not out.struck:
+            out.wrap(OpenSpan("<s>", "</s>", start))
 
 
 def _stands_alone(node: LexborNode, out: Builder) -> bool:
     """Whether a `code` of several lines is a listing, and not a phrase that the page's source happens to wrap."""
     attributes = node.attributes
-    if node.css_first("br, div") is not None or PRESERVED.search(attributes.get("style") or ""):
+    if node.css_first("br, div") is not None or Effect.KEEPS_BREAKS in effect_on(node):
         return True
     sides = (neighbour(node, after=False), neighbour(node, after=True))
     if out.separator or any(side is not None and side.is_text_node for side in sides):

@@ -7,17 +7,23 @@ from selectolax.lexbor import LexborNode
 from extractors._html.elements.builder import Builder
 from extractors._html.elements.code_lines import code_text
 from extractors._html.elements.languages import KNOWN, UNNAMED, are_same, inner_code, language
-from extractors._html.elements.nodes import neighbour
+from extractors._html.elements.nodes import class_words, classes, neighbour, short_text
+from extractors._html.parsing.tree import detach
 
 _COMMAND_WORDS = frozenset(
     re.findall(
         r"\w+",
         "copy copied code to the clipboard snippet content_copy run edit try it expand collapse download raw view "
-        "select all enter exit fullscreen mode terminal window language toggle wrap ask ai",
+        "select all enter exit fullscreen mode terminal window language toggle wrap ask ai "
+        "复制 复制代码 代码解读 コピー 복사 kopieren copier copiar копировать скопировать",
     )
 )
-_SURELY_A_COMMAND = re.compile(r"copy|copied|select all|fullscreen|terminal window")
+_SURELY_A_COMMAND = re.compile(
+    r"copy|copied|select all|fullscreen|terminal window|复制|コピー|복사|[ck]opi[ea]r|копировать"
+)
 _DECORATIONS = frozenset({"div", "span", "button", "header", "figcaption", "small", "a", "clipboard-copy", "ul", "p"})
+_HEADER_WORDS = frozenset({"header", "titlebar", "topbar", "filename", "lang", "language"})
+_CODE_WORDS = frozenset({"token", "hljs", "line", "diff", "hunk", "cm", "variable"})
 _WRAPPERS = 3
 _MOST_SIBLINGS = 5
 
@@ -52,7 +58,7 @@ def _decorations(node: LexborNode, out: Builder) -> list[LexborNode] | None:
     return siblings
 
 
-def _is_only_a_label(node: LexborNode, listing: LexborNode, out: Builder) -> bool:
+def _is_only_a_label(node: LexborNode, listing: LexborNode, out: Builder, *, any_language: bool = False) -> bool:
     """A file name, a tab's name and a caption say something. A language is moved to the fence."""
     text = node.text(separator=" ").lower()
     words = re.findall(r"[\w#+]+", text) if len(text) < 100_000 else []
@@ -69,6 +75,39 @@ def _is_only_a_label(node: LexborNode, listing: LexborNode, out: Builder) -> boo
     if node.css_first("p, strong, b, code, img") is not None or text.rstrip().endswith(":"):
         return False
     if declared := language(listing, inner_code(listing), out.languages):
-        return are_same(declared, name)
+        return any_language or are_same(declared, name)
     out.languages[listing.mem_id, True] = "" if name in UNNAMED else name
     return True
+
+
+def take_header(listing: LexborNode, out: Builder) -> str:
+    """Remove a title bar that stands inside the listing's own element. Return its text, if that names a file."""
+    node = listing
+    for _ in range(_WRAPPERS + 1):
+        child = node.first_child
+        if child is not None and not child.is_element_node and not (child.text_content or "").strip():
+            child = neighbour(child, after=True)
+        if child is None or not child.is_element_node:
+            break
+        if (after := neighbour(child, after=True)) is not None:
+            return _take_if_header(child, after, listing, out)
+        node = child
+    return ""
+
+
+def _take_if_header(node: LexborNode, after: LexborNode, listing: LexborNode, out: Builder) -> str:
+    names, is_box = class_words(node), node.tag in ("div", "header", "figcaption", "p")
+    if not (is_box or names) or not _CODE_WORDS.isdisjoint(names) or (text := short_text(node, " ")) is None:
+        return ""
+    is_bar = not _HEADER_WORDS.isdisjoint(names) or (is_box and ("title" in names or node.tag == "figcaption"))
+    is_bar = is_bar or (is_box and node.css_first("button") is not None and node.css_first("code, br") is None)
+    # A listing's first line may be the word `python`, but then it is marked up as the next line is.
+    is_unlike_a_line = is_box and (after.tag != node.tag or classes(after) != classes(node))
+    if (is_bar or is_unlike_a_line or "badge" in names) and _is_only_a_label(node, listing, out, any_language=is_bar):
+        detach(node)
+    elif is_bar and text and len(text) < 100:
+        title = " ".join(code_text(node).split())
+        if len(listing.text()) > len(node.text()) + 2 and (not _HEADER_WORDS.isdisjoint(names) or " " not in title):
+            detach(node)
+            return title
+    return ""

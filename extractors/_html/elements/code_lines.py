@@ -1,10 +1,21 @@
 """Recovers a listing's exact text from a highlighter's markup."""
 
 import re
+from collections.abc import Set
 from enum import Enum, auto
 from functools import lru_cache
+from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
+
+from extractors._html.elements import diffs, line_numbers
+from extractors._html.elements.nodes import neighbour
+from extractors._html.elements.styling import lays_out_children, style_of
+
+
+class Listing(NamedTuple):
+    text: str
+    is_diff: bool = False
 
 
 class CodeRole(Enum):
@@ -51,7 +62,7 @@ _CHROME = re.compile(
     r"""
     # Buttons
       copy (?: -? (?: btn | button | code | icon ) )? | (?: code- | hljs- )? (?: copy-button | toolbar )
-    | clipboard | md-clipboard | test-arrow | viewcode-back
+    | copy-code- (?: btn | button ) | clipboard | md-clipboard | test-arrow | viewcode-back
     # Pop-ups and annotations
     | twoslash- (?: popup-container | popup-code | popup-docs | meta-line | error-line | completion-list | tag-line )
     | error-behind | ttc | tooltip | md-annotation | code-annotation-anchor
@@ -65,10 +76,7 @@ _CHROME = re.compile(
     re.VERBOSE,
 )
 _NUMBERS = re.compile(r"[\d\s.:|]*")
-_OPENING = re.compile(r"""[^\W\d]|[{}$#@"']|</?[a-zA-Z]|//""")
-# What follows the number of a listing's only line, and is no unit.
-_COMMAND = re.compile(r"\$ |(?!(?:rem|deg|min|sec|[kmgt]ib)\b)[a-z]{3}", re.IGNORECASE)
-_AS_BLOCK = re.compile(r"display:\s*(?:block|flex)")
+_AS_BLOCK = re.compile(r"display:\s*(?:block|flex|grid|table-row)")
 _MEDIUM_ID = re.compile(r"[0-9a-f]{4}")
 _DEEPEST_GUTTER = 12
 _ONLY_CLASS = frozenset({"class"})
@@ -76,7 +84,6 @@ _ROWS = frozenset({"table", "tbody", "tr", "td", "li", "ol", "ul"})
 _BLOCKS = frozenset({"div", "p", "pre"})
 
 
-@lru_cache(maxsize=512)
 def _classify(tag: str, classes: str) -> CodeRole:
     role = _TAGS.get(tag, CodeRole.TOKEN)
     names = classes.split()
@@ -95,26 +102,37 @@ def _classify(tag: str, classes: str) -> CodeRole:
     return CodeRole.NUMBER if tag not in ("tr", "code") and any(map(_NUMBER.search, names)) else role
 
 
-def _role_of(node: LexborNode, tag: str, depth: int, names: list[str] | None) -> CodeRole:
+def _role_of(node: LexborNode, tag: str, depth: int, names: list[str] | None) -> tuple[CodeRole, str]:
+    """The element's role, and the change that it shows in a diff, if any."""
     attributes = node.attributes
-    role = _classify(tag, (attributes.get("class") or "")[:200])
-    if role is CodeRole.TOKEN:
-        if attributes.keys() <= _ONLY_CLASS:
-            return role
-        # An id that ends in a number names a line. Any other names a declaration, such as a Go constant.
-        if names is not None and (name := attributes.get("id")) and not name[-1].isdigit():
-            names.append(name)
-        style = attributes.get("style") or ""
-        if "aria-hidden" in attributes or "user-select" in style:
-            return CodeRole.NUMBER if depth < _DEEPEST_GUTTER and is_numbering(node) and node.text().strip() else role
-        if attributes.get("data-line", "no") in ("", None):
-            return CodeRole.LINE
-        # Medium makes each stanza a `span` with a short id.
-        if _AS_BLOCK.search(style) or (not depth and _MEDIUM_ID.fullmatch(attributes.get("id") or "")):
-            return CodeRole.BLOCK
+    role, change = _classify_with_change(tag, (attributes.get("class") or "")[:200])
+    if not attributes.keys() <= _ONLY_CLASS:
+        change = change or diffs.change_by_attribute(attributes)
+        if role is CodeRole.TOKEN:
+            # An id that ends in a number names a line. Any other names a declaration, such as a Go constant.
+            if names is not None and (name := attributes.get("id")) and not name[-1].isdigit():
+                names.append(name)
+            role = _role_by_attributes(node, attributes, depth)
     if role is CodeRole.NUMBER and not (depth < _DEEPEST_GUTTER and is_numbering(node)):
-        return _TAGS.get(tag, CodeRole.TOKEN)
-    return role
+        role = _TAGS.get(tag, CodeRole.TOKEN)
+    return role, change
+
+
+@lru_cache(maxsize=512)
+def _classify_with_change(tag: str, classes: str) -> tuple[CodeRole, str]:
+    return _classify(tag, classes), diffs.change_by_class(tag, classes)
+
+
+def _role_by_attributes(node: LexborNode, attributes: dict[str, str | None], depth: int) -> CodeRole:
+    style = attributes.get("style") or ""
+    if "aria-hidden" in attributes or "user-select" in style:
+        return CodeRole.NUMBER if depth < _DEEPEST_GUTTER and node.text().strip() else CodeRole.TOKEN
+    if attributes.get("data-line", "no") in ("", None):
+        return CodeRole.LINE
+    # Medium makes each stanza a `span` with a short id.
+    if _AS_BLOCK.search(style) or (not depth and _MEDIUM_ID.fullmatch(attributes.get("id") or "")):
+        return CodeRole.BLOCK
+    return CodeRole.TOKEN
 
 
 def is_numbering(node: LexborNode) -> bool:
@@ -123,24 +141,60 @@ def is_numbering(node: LexborNode) -> bool:
 
 def is_gutter(node: LexborNode) -> bool:
     """Whether the class and the text of a `pre` or a cell both say that it holds line numbers."""
-    return _classify("", (node.attributes.get("class") or "")[:200]) is CodeRole.NUMBER and is_numbering(node)
+    return _classify_with_change("", (node.attributes.get("class") or "")[:200])[0] is CodeRole.NUMBER and is_numbering(
+        node
+    )
 
 
-def code_text(root: LexborNode, *, preformatted: bool = True, names: list[str] | None = None) -> str:
-    """The text under `root`, one line break for each line.
+def code_text(root: LexborNode) -> str:
+    return read_listing(root).text
+
+
+def read_listing(
+    root: LexborNode, *, preformatted: bool = True, names: list[str] | None = None, gutter: Set[int] = frozenset()
+) -> Listing:
+    """The text under `root`, one line break for each line, less the elements whose `mem_id` is in `gutter`.
 
     Unless `preformatted`, breaks in the HTML do not count. The ids of declarations are added to `names`.
     """
-    parts: list[str] = []
-    stack: list[tuple[LexborNode | None, CodeRole, int]] = []
+    gathered = _gather(root, preformatted, names, gutter)
+    if gathered.numbers and not gutter:
+        without = _gather(root, preformatted, None, {node.mem_id for node in gathered.numbers})
+        lines = sum(bool(line.strip()) for line in "".join(without.parts).split("\n"))
+        if line_numbers.form_a_gutter(gathered.numbers, lines):
+            gathered = without
+    parts = gathered.parts
+    if not gathered.changes:
+        return Listing("".join(line_numbers.without_touching_numbers(parts)))
+    for start, end, change in gathered.changes:
+        if start < min(end, len(parts)):
+            parts[start] = change + parts[start]
+            parts[min(end, len(parts)) - 1] += diffs.END
+    return Listing(diffs.with_signs("".join(parts)), is_diff=True)
+
+
+class _Gathered(NamedTuple):
+    parts: list[str]
+    numbers: list[LexborNode]
+    """The elements that open a line and hold only a number."""
+    changes: list[tuple[int, int, str]]
+    """The stretches of `parts` that are shown as removed or added."""
+
+
+def _gather(root: LexborNode, preformatted: bool, names: list[str] | None, gutter: Set[int]) -> _Gathered:
+    """The hot loop for code, in one piece for speed."""
+    gathered = parts, numbers, changes = _Gathered([], [], [])
+    stack: list[tuple[LexborNode | None, CodeRole, int, str]] = []
     # Markup has just ended a line, so that a break which follows at once is the same one.
     broken = False
     node = root.first_child
     while node is not None or stack:
         if node is None:
-            node, role, start = stack.pop()
+            node, role, start, change = stack.pop()
             if role is not CodeRole.TOKEN:
                 broken = _end_line(parts, role, start) or broken
+            if change:
+                changes.append((start, len(parts), change))
             continue
         text = node.text_content
         if text is not None and "\n" in text:
@@ -151,16 +205,37 @@ def code_text(root: LexborNode, *, preformatted: bool = True, names: list[str] |
             if text := text.removeprefix("\n") if broken else text:
                 parts.append(text)
             broken = False
-        elif (role := _role_of(node, tag, len(stack), names)) is not CodeRole.CHROME and role is not CodeRole.NUMBER:
-            if role is not CodeRole.TOKEN:
-                broken = False
-                if tag != "span" and parts and not parts[-1].endswith("\n"):
-                    parts.append("\n")
-            stack.append((node.next, role, len(parts)))
-            node = node.first_child
-            continue
+        elif not (gutter and node.mem_id in gutter):
+            role, change = _role_of(node, tag, len(stack), names)
+            if role is not CodeRole.CHROME and role is not CodeRole.NUMBER:
+                at_line_start = not parts or parts[-1][-1] == "\n"
+                if role is not CodeRole.TOKEN:
+                    broken = False
+                    if tag != "span" and not at_line_start and not _shares_a_row(node):
+                        parts.append("\n")
+                        at_line_start = True
+                if at_line_start and role is not CodeRole.LINE and _is_a_number(node):
+                    numbers.append(node)
+                stack.append((node.next, role, len(parts), change))
+                node = node.first_child
+                continue
         node = node.next
-    return "".join(_without_unmarked_numbers(parts))
+    return gathered
+
+
+def _is_a_number(node: LexborNode) -> bool:
+    child = node.first_child
+    return child is not None and bool(line_numbers.NUMBER.fullmatch(child.text_content or "")) and child.next is None
+
+
+def _shares_a_row(block: LexborNode) -> bool:
+    """Whether a block stands beside a prompt or a sign, in a cell or a flex row, and so starts no line."""
+    before, row = neighbour(block, after=False), block.parent
+    if row is None or row.tag in ("pre", "code"):
+        return False
+    if before is None:
+        return row.tag == "td"
+    return before.tag == "span" and len(before.text().strip()) < 4 and lays_out_children(style_of(row))
 
 
 def _end_line(parts: list[str], role: CodeRole, start: int) -> bool:
@@ -173,37 +248,12 @@ def _end_line(parts: list[str], role: CodeRole, start: int) -> bool:
     return ends
 
 
-def _without_unmarked_numbers(parts: list[str]) -> list[str]:
-    """Drop line numbers that no class marks: each opens its line as an element of its own, and some touch the code."""
-    if len(parts) < 2 or len(parts[0]) > 8 or not parts[0].strip().isdecimal():
-        return parts
-    starts = [0, *(at + 1 for at, text in enumerate(parts[:-1]) if text.endswith("\n"))]
-    if len(starts) == 1:
-        return parts[1:] if parts[0] == "1" and _COMMAND.match(parts[1]) else parts
-    first = int(parts[0])
-    for count, at in enumerate(starts):
-        if parts[at].strip().lstrip("0") != str(first + count).lstrip("0"):
-            return _without_column(parts, at, count)
-    if not any(_OPENING.match(parts[at + 1]) for at in starts if at + 1 < len(parts)):
-        return parts
-    numbers = set(starts)
-    return [_line_end(text) if at in numbers else text for at, text in enumerate(parts)]
-
-
-def _line_end(text: str) -> str:
-    return "\n" if text.endswith("\n") else ""
-
-
-def _without_column(parts: list[str], start: int, count: int) -> list[str]:
-    """Drop the numbers before `start` if they are a column that is drawn beside as many lines."""
-    is_column = count > 1 and "".join(parts[:start]).split() == [str(number + 1) for number in range(count)]
-    return parts[start:] if is_column and "".join(parts[start:]).rstrip("\n").count("\n") + 1 == count else parts
-
-
 def _lines(node: LexborNode, text: str, preformatted: bool, parts: list[str]) -> str:
     if text.isspace():
         # Space between rows only formats the HTML, but blank lines between blocks are the listing's own.
         sides = {side.tag for side in (node.prev, node.next) if side is not None}
+        if (row := node.parent) is not None and row.tag == "div" and lays_out_children(style_of(row)):
+            return ""
         if sides & _ROWS or (sides & _BLOCKS and not (preformatted and "\n\n" in text)):
             return ""
     if preformatted:

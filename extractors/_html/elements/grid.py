@@ -1,10 +1,13 @@
 """Reads a table's rows, and expands its spans into a full grid."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
+from extractors._html.elements.diffs import REMOVED, change_by_class
 from extractors._html.elements.nodes import classes, integer
+from extractors._html.elements.styling import Effect, effect_of, is_named_struck
 
 _CELL_ROLES = frozenset({"cell", "gridcell", "columnheader", "rowheader"})
 _TO_THE_END = 10**9
@@ -18,6 +21,7 @@ class TableCell:
     columns: int
     rows: int
     names: list[str]
+    is_struck: bool = False
     html: str | None = None
 
 
@@ -64,16 +68,28 @@ def _role(node: LexborNode) -> str:
 
 def _cells(row: LexborNode, in_head: bool) -> list[TableCell]:
     cells: list[TableCell] = []
+    is_struck = _is_struck(row.attributes)
     for node in row.iter():
         tag = node.tag
         if tag in ("td", "th"):
             attributes = node.attributes
             columns, rows = integer(attributes.get("colspan"), 1), integer(attributes.get("rowspan"), 1)
             names = [name for name in (attributes.get("id"), None if cells else row.id) if name]
-            cells.append(
-                TableCell(node, in_head or tag == "th", max(columns, 1), max(rows, 1) if rows else _TO_THE_END, names)
-            )
+            columns, rows = max(columns, 1), max(rows, 1) if rows else _TO_THE_END
+            is_header = in_head or tag == "th"
+            cells.append(TableCell(node, is_header, columns, rows, names, is_struck or _is_struck(attributes)))
     return cells
+
+
+def _is_struck(attributes: dict[str, str | None]) -> bool:
+    """A row or a cell with a line through it, or one that a comparison shows as removed."""
+    return bool(attributes) and _are_struck(attributes.get("class") or "", attributes.get("style") or "")
+
+
+@lru_cache(maxsize=256)
+def _are_struck(classes: str, css: str) -> bool:
+    is_removed = "diff" in classes and ("deletedline" in classes or change_by_class("td", classes) == REMOVED)
+    return is_removed or Effect.STRUCK in effect_of(classes, css) or is_named_struck(classes)
 
 
 def expand(groups: list[list[list[TableCell]]]) -> Grid | None:

@@ -4,12 +4,13 @@ import re
 import unicodedata
 
 _BREAKS = re.compile(r"<br>(?:\s|<br>)++")
-_EMPHASIS = re.compile(r"<([bis])>(.*?)</\1>", re.DOTALL)
+_EMPHASIS = re.compile(r"<([bi])>(.*?)</\1>", re.DOTALL)
 _SPLIT_EMPHASIS = re.compile(r"</([bis])>( ?)<\1>")
-_WORD_END = re.compile(r"(?:[a-zß-ÿ]{2}[:?!]?|[0-9])(?:</[abis]>)*$")
+_STRUCK = re.compile(r"<s>(.*?)</s>", re.DOTALL)
 # Chinese and Japanese have no spaces, so a line break in the page's source is none either.
 _CJK = r"[\u3001-\u30ff\u4e00-\u9fff\uff01-\uff60]"
 _WRAPPED = re.compile(rf"\n(?<={_CJK}\n)[ \t]*+(?={_CJK})")
+_SIGNS = frozenset("$€£¥~")
 _TAG = re.compile(r"<[^>]*>")
 
 
@@ -23,6 +24,8 @@ def tidy(html: str) -> str:
         html = _BREAKS.sub("<br>", html).removeprefix("<br>").removesuffix("<br>").strip()
     if "</b>" in html or "</i>" in html or "</s>" in html:
         html = _EMPHASIS.sub(_keep_if_expressible, _SPLIT_EMPHASIS.sub(r"\2", html))
+    if "</s>" in html:
+        html = _STRUCK.sub(_set_off, html.replace("</s><s>", ""))
     return html.replace("</code><code>", "").replace("</a><a ", "</a> <a ")
 
 
@@ -38,6 +41,15 @@ def _keep_if_expressible(found: re.Match[str]) -> str:
     ):
         return found[0]
     return inner
+
+
+def _set_off(found: re.Match[str]) -> str:
+    """A strike-through is never dropped, since the text would then read as true. It gets the spaces that it needs."""
+    html, inner = found.string, found[1]
+    start, end = found.span()
+    sides = (html[start - 1 : start], inner[:1]), (html[end : end + 1], inner[-1:])
+    before, after = (" " if out.isdigit() or out in _SIGNS or not _may_flank(out, edge) else "" for out, edge in sides)
+    return before + found[0] + after
 
 
 def _may_flank(outside: str, inside: str) -> bool:
@@ -57,11 +69,3 @@ def without_emphasis(html: str) -> str:
 
 def without_tags(html: str) -> str:
     return _TAG.sub("", html)
-
-
-def are_separate_words(html: str, text: str) -> bool:
-    """Style sheets set `<span>Price</span><span>Stock</span>` apart, and only the capital shows it here."""
-    if not (text[:1].isupper() or text.startswith(("$", "€", "£"))):
-        return False
-    # After a full stop it takes two phrases, since `System.` and `Console` are one name.
-    return _WORD_END.search(html[-12:]) is not None or (html[-1:] == "." and " " in html and " " in text.rstrip())

@@ -65,6 +65,10 @@ def language(node: LexborNode, inner: LexborNode | None, known: LanguageCache) -
     return ""
 
 
+def declared_language(node: LexborNode) -> str:
+    return _declared(node, near=True) or ""
+
+
 def _declared(node: LexborNode, *, near: bool) -> str | None:
     attributes = node.attributes
     if not attributes:

@@ -26,14 +26,14 @@ def whole_list(node: LexborNode, out: Builder) -> Visit:
         current.step = -1 if "reversed" in attributes else 1
         first = sum(child.tag == "li" for child in node.iter()) if current.step < 0 else 1
         current.number = integer(attributes.get("start"), first)
-        current.style = _counting_style(attributes)
+        current.style = counting_style(attributes)
     out.open_list = current
     yield node
     end(current, out)
     out.open_list = outer
 
 
-def _counting_style(attributes: dict[str, str | None]) -> str:
+def counting_style(attributes: dict[str, str | None]) -> str:
     if found := _STYLE.search(attributes.get("style") or ""):
         style = "i" if found[2] == "roman" else "a"
         return style.upper() if found[1] == "upper" else style
@@ -79,7 +79,7 @@ def start_item(current: OpenList, out: Builder) -> None:
         current.number = number + current.step
 
 
-def _contents(node: LexborNode, out: Builder) -> Visit:
+def contents(node: LexborNode, out: Builder) -> Visit:
     current, out.open_list = out.open_list, None
     yield node
     out.block_boundary()
@@ -90,7 +90,7 @@ def item(node: LexborNode, out: Builder) -> Visit:
     current = out.open_list or OpenList()
     if current.number is None and not out.separator and node.mem_id in out.holds_heading and _is_section(node):
         end(current, out)
-        yield from _contents(node, out)
+        yield from contents(node, out)
         return
     if (
         current.number is not None
@@ -101,7 +101,7 @@ def item(node: LexborNode, out: Builder) -> Visit:
         current.number = value
     if current.number is not None or not _only_nests(node):
         start_item(current, out)
-    yield from _contents(node, out)
+    yield from contents(node, out)
     if current is not out.open_list:
         end(current, out)
 
@@ -154,7 +154,7 @@ def description(node: LexborNode, out: Builder) -> Visit:
     out.block_boundary()
     if out.open_list:
         out.open_list.awaits_description = False
-    return _contents(node, out)
+    return contents(node, out)
 
 
 def checkbox(node: LexborNode, out: Builder) -> None:

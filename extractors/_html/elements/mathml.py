@@ -5,6 +5,7 @@ Symbols stay as the Unicode characters they are.
 
 import re
 import unicodedata
+from itertools import cycle
 
 from selectolax.lexbor import LexborNode
 
@@ -20,39 +21,93 @@ _FORMS = {
     "msubsup": (3, "{0}_{{{1}}}^{{{2}}}"),
     "munderover": (3, "{0}_{{{1}}}^{{{2}}}"),
 }
+_FENCES = (("open", "("), ("close", ")"))
+_ENCLOSURES = {"strike": "cancel", "radical": "sqrt", "box": "boxed", "top": "overline", "bottom": "underline"}
+_ZERO = re.compile(r"\s*0[0.]*[a-z%]*\s*")
+_STACK = re.compile(r"\{(?P<above>.{0,500}?) \\atop (?P<below>.{0,500})\}")
 _GLYPH = re.compile(r"(?:^|mjx-c)([0-9A-F]{2,5})\b")
 _VERTICAL_OFFSET = re.compile(r"translate\([^,)]*,\s*(-?[0-9]{1,9})")
-_ACCENTS = {"^": "hat", "ˆ": "hat", "¯": "bar", "‾": "bar", "―": "bar", "→": "vec", "⃗": "vec", "~": "tilde", "˙": "dot"}
+ACCENTS = {"^": "hat", "ˆ": "hat", "¯": "bar", "‾": "bar", "―": "bar", "→": "vec", "⃗": "vec", "~": "tilde", "˙": "dot"}
 # Function application and invisible operators are dropped; TeX's own special characters are escaped.
-_TOKENS = str.maketrans(
+TOKENS = str.maketrans(
     {"\\": r"\backslash "} | {sign: "\\" + sign for sign in "{}%#&$_"} | dict.fromkeys("\u2061\u2062\u2063\u2064", "")
 )
 
 
 def to_tex(node: LexborNode, depth: int = 0) -> str:
     tag = _name(node)
-    if tag in ("annotation", "annotation-xml", "mphantom"):
+    if tag in ("annotation", "annotation-xml", "mphantom", "none", "mprescripts"):
         return ""
     elements = [] if tag in _LEAVES or depth == _MAX_DEPTH else _operands(node, tag)
     if not elements:
-        return _token(tag, (node.text().strip() or _glyphs(node)).translate(_TOKENS))
+        return _token(tag, (node.text().strip() or _glyphs(node)).translate(TOKENS))
     parts = [to_tex(child, depth + 1) for child in elements]
-    if tag == "mover" and len(parts) == 2 and parts[1] in _ACCENTS:
-        return rf"\{_ACCENTS[parts[1]]}{{{parts[0]}}}"
+    if tag == "mover" and len(parts) == 2 and parts[1] in ACCENTS:
+        return rf"\{ACCENTS[parts[1]]}{{{parts[0]}}}"
+    if tag == "mfrac" and len(parts) == 2 and _has_no_bar(node):
+        return rf"{{{parts[0]} \atop {parts[1]}}}"
     if tag in _FORMS and len(parts) == _FORMS[tag][0]:
         if tag.startswith("ms") and _name(elements[0]) not in _LEAVES:
             parts[0] = f"{{{parts[0]}}}"
         return _FORMS[tag][1].format(*parts)
     match tag:
         case "msqrt":
-            return rf"\sqrt{{{''.join(parts)}}}"
+            return rf"\sqrt{{{join_atoms(parts)}}}"
         case "mtable":
             return r"\begin{matrix}" + r" \\ ".join(parts) + r"\end{matrix}"
         case "mtr" | "mlabeledtr":
             return " & ".join(parts)
         case "mfenced":
-            return f"{node.attributes.get('open', '(') or ''}{','.join(parts)}{node.attributes.get('close', ')') or ''}"
-    return "".join(parts)
+            return _fenced(node.attributes, parts)
+        case "mmultiscripts":
+            return _multiscripts(elements, parts)
+        case "menclose":
+            return _enclosed(node.attributes.get("notation") or "", join_atoms(parts))
+        case "maction":
+            return parts[0]
+    return join_atoms(parts)
+
+
+def join_atoms(parts: list[str]) -> str:
+    """A row of atoms. Two numbers stay two, and a stack in parentheses is a binomial coefficient."""
+    row: list[str] = []
+    for part in filter(None, parts):
+        if part == ")" and row[-2:-1] == ["("] and (stack := _STACK.fullmatch(row[-1])):
+            row[-2:] = [rf"\binom{{{stack['above']}}}{{{stack['below']}}}"]
+        elif row and row[-1][-1].isdigit() and part[0].isdigit():
+            row += [r"\,", part]
+        else:
+            row.append(part)
+    return "".join(row)
+
+
+def _has_no_bar(fraction: LexborNode) -> bool:
+    if fraction.tag == "mfrac":
+        return _ZERO.fullmatch(fraction.attributes.get("linethickness") or "") is not None
+    # MathJax draws the bar as an element of the fraction, and marks a stack that has none.
+    return "atop" in fraction.attributes or fraction.css_first("rect, mjx-line") is None
+
+
+def _fenced(attributes: dict[str, str | None], parts: list[str]) -> str:
+    opening, closing = ((attributes.get(name, usual) or "").translate(TOKENS) for name, usual in _FENCES)
+    separator = (attributes.get("separators", ",") or "").strip()[:1]
+    return join_atoms([opening, separator.join(parts) if separator else join_atoms(parts), closing])
+
+
+def _multiscripts(elements: list[LexborNode], parts: list[str]) -> str:
+    """A base, pairs of a subscript and a superscript after it, then such pairs before it, as in an isotope."""
+    names = [_name(element) for element in elements]
+    split = names.index("mprescripts") if "mprescripts" in names else len(names)
+    after, before = (
+        "".join(f"{sign}{{{script}}}" for sign, script in zip(cycle("_^"), scripts) if script)
+        for scripts in (parts[1:split], parts[split + 1 :])
+    )
+    return f"{{}}{before}{parts[0]}{after}" if before else parts[0] + after
+
+
+def _enclosed(notation: str, tex: str) -> str:
+    command = next((command for word, command in _ENCLOSURES.items() if word in notation), None)
+    return rf"\{command}{{{tex}}}" if command else tex
 
 
 def _name(node: LexborNode) -> str:

@@ -4,12 +4,16 @@ import re
 
 from selectolax.lexbor import LexborNode
 
-from extractors._html.elements import marks
+from extractors._html.elements import katex, marks
 from extractors._html.elements.builder import Builder, Visit, as_usual
 from extractors._html.elements.mathml import to_tex
 from extractors._html.elements.nodes import classes, neighbour
 
-CLASSES = ".katex .katex-display .mwe-math-element .math .arithmatex .math-container .stem code.math code.language-math"
+CLASSES = (
+    ".katex .katex-display .ql-formula .mwe-math-element .math .arithmatex .math-container .stem code.math "
+    "code.language-math"
+)
+SOURCE_ATTRIBUTES = ("data-math", "data-latex", "data-tex", "data-formula", "data-equation")
 RENDERINGS = ".MathJax .MathJax_Display .MathJax_SVG .MathJax_SVG_Display .MathJax_CHTML .MJXc-display"
 
 _COST = 200
@@ -88,17 +92,30 @@ def container(node: LexborNode, out: Builder) -> Visit | None:
             formula(_tex(math), out, display=display or math.attributes.get("display") == "block")
             return None
     child = node.first_child
-    source = attributes.get("data-latex") or attributes.get("data-tex") or ""
+    source = next(filter(None, map(attributes.get, SOURCE_ATTRIBUTES)), "")
+    if "ql-formula" in names:
+        source = attributes.get("data-value") or ""
+    if not source and {"katex", "katex-display"} & set(names):
+        source = katex.to_tex(node)
     if not source and child is not None and node.tag == "mjx-container":
         source = child.attributes.get("data-latex") or to_tex(child) if child.is_element_node else ""
     elif not source and child is not None and child.next is None:
         text = (child.text_content or "").strip()
-        if text.startswith(("\\", "$")) or (text and {"inline", "display", "math-inline", "math-display"} & set(names)):
+        if text.startswith(("\\", "$")) or (
+            text and (node.tag == "d-math" or {"inline", "display", "math-inline", "math-display"} & set(names))
+        ):
             source = text
-    if source:
+    if source and not _is_switch(source, node):
         formula(source, out, display=display)
         return None
     return as_usual(node, out) if node.tag != "mjx-container" else None
+
+
+def _is_switch(source: str, node: LexborNode) -> bool:
+    """`data-math="true"` on a wrapper only asks for its formulas to be typeset."""
+    return source in ("true", "false", "inline", "display", "block") or (
+        source.isalnum() and len(node.text()) > 3 * len(source) + 20
+    )
 
 
 def rendering(node: LexborNode, out: Builder) -> Visit | None:

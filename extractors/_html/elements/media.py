@@ -39,7 +39,9 @@ _PLAYER = re.compile(
     https?:// (?: [\w-]+ \. )*
     (?: youtube (?:-nocookie)? \.com | youtu\.be | vimeo\.com | dailymotion\.com | loom\.com | wistia\.net
       | twitch\.tv | bilibili\.com | ted\.com | spotify\.com | soundcloud\.com | asciinema\.org
-      | codepen\.io | jsfiddle\.net | codesandbox\.io | stackblitz\.com | speakerdeck\.com | slideshare\.net )
+      | codepen\.io | jsfiddle\.net | codesandbox\.io | stackblitz\.com | speakerdeck\.com | slideshare\.net
+      | bandcamp\.com | videopress\.com | jwplayer\.com | instagram\.com | docs\.google\.com
+      | dwcdn\.net | flourish\.studio | uri\.sh | infogram\.com | tableau\.com | observablehq\.com | airtable\.com )
     /
     """,
     re.VERBOSE,

@@ -1,12 +1,14 @@
 """Questions about a node that stay cheap however large or deep the page is."""
 
 import re
+from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 
 _INTEGER = re.compile(r"\s*([-+]?[0-9]{1,6})")
+_NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
 def classes(node: LexborNode) -> list[str]:
@@ -56,3 +58,13 @@ def opens_with_heading(node: LexborNode) -> bool:
         if count > 24 or (each.text_content or "").strip():
             break
     return False
+
+
+def class_words(node: LexborNode) -> frozenset[str]:
+    """The words that its classes are made of, in lower case: `code__headerBar` has three."""
+    return words_in(node.attributes.get("class") or "")
+
+
+@lru_cache(maxsize=1024)
+def words_in(names: str) -> frozenset[str]:
+    return frozenset(word.lower() for word in _NAME_WORD.findall(names[:300]))

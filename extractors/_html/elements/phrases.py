@@ -7,20 +7,8 @@ from selectolax.lexbor import LexborNode
 from extractors._html.elements import marks
 from extractors._html.elements.builder import Builder, Normaliser, OpenSpan, Visit, as_usual, children
 from extractors._html.elements.inline import with_outer_spaces, without_tags
-from extractors._html.elements.nodes import short_text
-
-_LONGEST_SCRIPT = 20
-"""Anything longer is small print, not an exponent or an index."""
 
 _NOT_BOLD = re.compile(r"font-weight:\s*(?:normal|400)")
-_NEEDS_NO_MARK = re.compile(
-    r"""
-      st | nd | rd | th | er? | re | ème | [oaºª]  # an ordinal's ending
-    | TM | SM | [\W_]+                             # a sign
-    | \[.*\] | \(.*\)                              # already set apart
-    """,
-    re.DOTALL | re.VERBOSE,
-)
 
 
 def _emphasis(tag: str) -> Normaliser:
@@ -39,7 +27,18 @@ def _emphasis(tag: str) -> Normaliser:
     return emphasise
 
 
-strong, italic, struck = _emphasis("b"), _emphasis("i"), _emphasis("s")
+strong, italic = _emphasis("b"), _emphasis("i")
+
+
+def struck(node: LexborNode, out: Builder, rule: Normaliser = children) -> Visit:
+    """Write `node` as `rule` does, with a line through it. Unlike emphasis, this changes what the text says."""
+    if out.struck:
+        yield from rule(node, out) or ()
+        return
+    span = out.struck = OpenSpan("<s>", "</s>", len(out.run))
+    yield from rule(node, out) or ()
+    out.wrap(span)
+    out.struck = None
 
 
 def bold(node: LexborNode, out: Builder) -> Visit | None:
@@ -75,59 +74,25 @@ def as_code(html: str) -> str:
 
 def quotation(node: LexborNode, out: Builder) -> Visit:
     marked = node.first_child is not None and (node.first_child.text_content or "").startswith(tuple('"“„«‘'))
-    return children(node, out) if marked else _between("“", "”", node, out)
+    return children(node, out) if marked else between("“", "”", node, out)
 
 
-def raised(node: LexborNode, out: Builder) -> Visit | None:
-    """`10<sup>3</sup>` must not read as 103, so it becomes `10^3`. A footnote's number becomes `[3]`."""
-    text = short_text(node)
-    if text and (link := node.css_first("a[href]")) is not None:
-        return _reference(node, link, text, out)
-    if not text or len(text) > _LONGEST_SCRIPT or _NEEDS_NO_MARK.fullmatch(text):
-        return children(node, out)
-    following = (node.next.text_content or "") if node.next is not None else ""
-    if text.lstrip("-−+").isalnum() and not following[:1].isalnum():
-        return _between("^", "", node, out)
-    return _between("^(", ")", node, out)
-
-
-def lowered(node: LexborNode, out: Builder) -> Visit:
-    """People write and search for CO2 and log2. Other subscripts keep their tag, since `x_i` could be a name."""
-    text = short_text(node)
-    before = out.run[-1][-1:] if out.run else " "
-    if not text or len(text) > _LONGEST_SCRIPT or before.isspace() or out.separator == " ":
-        return children(node, out)
-    if text.isdigit() and not before.isdigit():
-        return children(node, out)
-    return _between(f"{marks.LESS_THAN}sub&gt;", f"{marks.LESS_THAN}/sub&gt;", node, out)
-
-
-def _between(opening: str, closing: str, node: LexborNode, out: Builder) -> Visit:
-    out.run.append(opening)
+def between(opening: str, closing: str, node: LexborNode, out: Builder) -> Visit:
+    if opening:
+        out.run.append(opening)
     yield node
     if closing:
         out.run.append(closing)
 
 
-def _reference(node: LexborNode, link: LexborNode, label: str, out: Builder) -> Visit | None:
-    href = link.attributes.get("href") or ""
-    if "#" not in href or len(label) > 24 or not (href[0] == "#" or label.strip("[]").isdigit()):
-        out.run.append(" ")
-        return children(node, out)
-    out.pending_ids.extend(filter(None, [link.id]))
-    if label.strip("↩↑^\ufe0e"):
-        out.text(label if label[0] in "[(" else f"[{label}]")
-    return None
-
-
 def ruby_text(node: LexborNode, out: Builder) -> Visit:
-    return _between("(", ")", node, out)
+    return between("(", ")", node, out)
 
 
-def with_breaks(node: LexborNode, out: Builder) -> Visit:
+def with_breaks(node: LexborNode, out: Builder, rule: Normaliser = as_usual) -> Visit:
     """Prose whose style makes the line breaks in its source count, as in comments and chat."""
     outer, out.keeps_breaks = out.keeps_breaks, True
-    yield from as_usual(node, out)
+    yield from rule(node, out) or ()
     out.keeps_breaks = outer
 
 
@@ -136,6 +101,11 @@ def line_break(node: LexborNode, out: Builder) -> None:
         out.run.append(out.separator or "<br>")
 
 
+def aside(node: LexborNode, out: Builder) -> Visit:
+    """A note that is drawn in the margin or in a pop-up, and stands in mid-sentence in the source."""
+    return between(" (", ") ", node, out) if out.run else spaced(node, out)
+
+
 def spaced(node: LexborNode, out: Builder) -> Visit:
     """An element drawn as a box of its own within a line."""
-    return _between(" ", " ", node, out)
+    return between(" ", " ", node, out)

@@ -1,8 +1,14 @@
 """Which normaliser takes which element."""
 
+from functools import partial
+
+from selectolax.lexbor import LexborNode
+
 from extractors._html.elements import (
     code,
     controls,
+    drawings,
+    flat_lists,
     headings,
     links,
     lists,
@@ -10,10 +16,13 @@ from extractors._html.elements import (
     media,
     phrases,
     quotes,
+    scripts,
     signatures,
     tables,
 )
-from extractors._html.elements.builder import Normaliser, block, skip
+from extractors._html.elements.builder import Builder, Normaliser, Visit, block, children, skip
+from extractors._html.elements.nodes import short_text, words_in
+from extractors._html.elements.styling import Effect, effect_of, is_named_struck
 
 _BLOCK_TAGS: dict[str, Normaliser] = {
     "p div section article main header footer nav aside address figure figcaption form fieldset details dialog center "
@@ -21,7 +30,7 @@ _BLOCK_TAGS: dict[str, Normaliser] = {
     "h1 h2 h3 h4 h5 h6": headings.heading,
     "pre xmp listing plaintext": code.preformatted,
     "textarea": code.text_area,
-    "ul ol dl menu dir": lists.whole_list,
+    "ul ol dl menu dir": flat_lists.any_list,
     "li": lists.item,
     "dt": lists.term,
     "dd": lists.description,
@@ -40,17 +49,19 @@ _INLINE_TAGS: dict[str, Normaliser] = {
     "code kbd samp tt": code.inline,
     "cite": quotes.citation,
     "q": phrases.quotation,
-    "sup": phrases.raised,
-    "sub": phrases.lowered,
+    "sup": scripts.raised,
+    "sub": scripts.lowered,
     "rt": phrases.ruby_text,
     "br": phrases.line_break,
     "label": phrases.spaced,
     "button": controls.button,
-    "input": lists.checkbox,
+    "input": controls.field,
+    "svg": drawings.labels,
+    "d-footnote": phrases.aside,
     "img amp-img": media.image,
     "iframe video audio embed lite-youtube": media.player,
     "math": maths.mathml,
-    "mjx-container math-renderer": maths.container,
+    "mjx-container math-renderer d-math": maths.container,
     "script": maths.script,
     "-comment wbr": skip,
 }
@@ -62,16 +73,16 @@ _CLASSES: dict[str, Normaliser] = {
     code.WIDGETS: code.widget,
     code.WITHOUT_PRE: code.without_pre,
     "div.mermaid": code.diagram,
-    "span.block span.d-block": block,
-    "span.badge span.pill span.chip code.tsd-tag span.footnote span.sidenote span.marginnote": phrases.spaced,
+    "span.block span.d-block span.structfield": block,
+    "span.badge span.pill span.chip code.tsd-tag span.footnote": phrases.spaced,
+    "span.sidenote span.marginnote": phrases.aside,
     maths.CLASSES: maths.container,
     maths.RENDERINGS: maths.rendering,
     quotes.CALLOUTS: quotes.callout,
     quotes.TITLES: phrases.title,
     quotes.ICONS: quotes.icon,
     signatures.CLASSES: signatures.signature,
-    ".whitespace-pre-wrap .whitespace-pre-line div.whitespace-pre": code.preserved,
-    "div.code-block": code.lined,
+    scripts.FRACTIONS: scripts.fraction,
     ".rightside": signatures.aside,
     "div.summary-table": tables.table,
 }
@@ -85,9 +96,11 @@ _CLASS_NAMES = frozenset(selector.partition(".")[2] for selector in _BY_SELECTOR
 
 
 _BY_ROLE: dict[str | None, Normaliser] = {"heading": headings.heading, "table": tables.table, "grid": tables.table}
+_MAY_BE_NAMED_STRUCK = frozenset({"span", "p", "div", "li", "a", "b", "strong", "small"})
+TELLING_ATTRIBUTES = frozenset({"role", "data-lang", "data-language", *maths.SOURCE_ATTRIBUTES})
 
 
-def by_class(tag: str | None, classes: str) -> Normaliser | None:
+def _by_class(tag: str | None, classes: str) -> Normaliser | None:
     names, usual = classes.split(), BY_TAG.get(tag)
     if not _CLASS_NAMES.isdisjoint(names):
         generic = usual is None or usual is block or tag == "i"
@@ -97,9 +110,42 @@ def by_class(tag: str | None, classes: str) -> Normaliser | None:
     return usual
 
 
-def for_division(attributes: dict[str, str | None]) -> Normaliser:
-    """A `div` that its role or its style makes into something else."""
-    style = attributes.get("style") or ""
-    if "white-space" in style and code.PRESERVED.search(style):
-        return code.without_pre if code.MONOSPACE.search(style) else phrases.with_breaks
-    return _BY_ROLE.get(attributes.get("role"), block)
+def by_attributes(tag: str | None, classes: str, css: str) -> Normaliser | None:
+    """The normaliser for an element with these classes and this inline style. None if it only passes its text on."""
+    rule, effect = _by_class(tag, classes), effect_of(classes, css)
+    if tag == "p" and "mso-list" in css:
+        rule = flat_lists.word_paragraph
+    elif (rule is block and tag == "div" and _may_be_a_listing(classes, effect)) or (
+        tag == "p" and Effect.KEEPS_SPACES | Effect.MONOSPACED in effect
+    ):
+        rule = code.possible_listing
+    elif effect & (Effect.RAISED | Effect.LOWERED) and (rule is None or tag in ("i", "em", "b", "strong")):
+        rule = scripts.raised_by_style if Effect.RAISED in effect else scripts.lowered
+    elif Effect.KEEPS_BREAKS in effect and (rule is None or rule is block or tag in ("li", "dd", "blockquote")):
+        rule = partial(phrases.with_breaks, rule=rule or children)
+    if Effect.STRUCK in effect:
+        return partial(phrases.struck, rule=rule or children)
+    if tag in _MAY_BE_NAMED_STRUCK and is_named_struck(classes):
+        return partial(_struck_if_short, rule=rule or children)
+    return rule
+
+
+def _may_be_a_listing(classes: str, effect: Effect) -> bool:
+    return Effect.KEEPS_SPACES in effect or "language-" in classes or bool(code.NAMED_LIKE_CODE & words_in(classes))
+
+
+def _struck_if_short(node: LexborNode, out: Builder, rule: Normaliser) -> Visit | None:
+    """A class's name is a guess, and a wrapper may be named for what only a part of it shows."""
+    is_struck = short_text(node) is not None and node.css_first("s, del, strike, ins") is None
+    return phrases.struck(node, out, rule) if is_struck else rule(node, out)
+
+
+def by_other_attributes(tag: str | None, attributes: dict[str, str | None]) -> Normaliser | None:
+    """For a plain element that one of `TELLING_ATTRIBUTES` makes into something else."""
+    if any(map(attributes.get, maths.SOURCE_ATTRIBUTES)):
+        return maths.container
+    if tag != "div":
+        return None
+    if "data-lang" in attributes or "data-language" in attributes:
+        return code.possible_listing
+    return _BY_ROLE.get(attributes.get("role"))

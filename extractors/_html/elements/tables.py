@@ -5,11 +5,14 @@ import re
 from selectolax.lexbor import LexborNode
 
 from extractors._html.elements import code, controls, lists, marks
-from extractors._html.elements.builder import Builder, OpenList, Visit, block
+from extractors._html.elements.builder import Builder, OpenList, Visit, block, children
 from extractors._html.elements.code_lines import is_gutter, is_numbering
+from extractors._html.elements.code_tables import read_code_table
 from extractors._html.elements.grid import Grid, TableCell, expand, row_groups
 from extractors._html.elements.inline import without_emphasis, without_tags
+from extractors._html.elements.languages import language
 from extractors._html.elements.nodes import classes, short_text
+from extractors._html.elements.phrases import struck
 
 _LAYOUT = frozenset({"ltx_eqn_table", "highlighttable", "lntable", "rouge-table", "hlist", "simplelist", "footnote"})
 _LABEL = re.compile(r"[^\d<]{1,30}")
@@ -26,8 +29,8 @@ def table(node: LexborNode, out: Builder) -> Visit | None:
     rows = [row for group in groups for row in group]
     if _is_admonition(rows):
         return _unwrap(node, [rows[0][1:], rows[1]], out)
-    if node.mem_id not in out.holds_table and _is_listing(rows, out):
-        code.widget(node, out)
+    if node.mem_id not in out.holds_table and (listing := read_code_table(node, rows, out.holds_code)):
+        code.write_listing(listing, language(node, None, out.languages), out)
         return None
     grid = None if _is_layout(node, rows, out) else expand(groups)
     if grid is None:
@@ -64,16 +67,6 @@ def _is_admonition(rows: list[list[TableCell]]) -> bool:
     return icon.rows == 2 and title.is_header and short_text(icon.node) == ""
 
 
-def _is_listing(rows: list[list[TableCell]], out: Builder) -> bool:
-    """Code viewers draw one numbered row for each line."""
-    return len(rows) > 1 and all(
-        len(row) > 1
-        and (row[-1].node.mem_id in out.holds_code or "code" in " ".join(classes(row[-1].node)))
-        and is_gutter(row[0].node)
-        for row in rows
-    )
-
-
 def _has_gutter(row: list[TableCell], rows: int, out: Builder) -> bool:
     if rows > 1 or len(row) < 2 or row[1].node.mem_id not in out.holds_code:
         return False
@@ -89,7 +82,7 @@ def _unwrap(node: LexborNode, rows: list[list[TableCell]], out: Builder) -> Visi
     for row in rows:
         for cell in row[1:] if _has_gutter(row, len(rows), out) else row:
             out.pending_ids += cell.names
-            yield cell.node
+            yield from _contents(cell, out)
             out.run.append(" ")
         out.block_boundary()
     out.open_list = outer
@@ -112,9 +105,16 @@ def _write(node: LexborNode, grid: Grid, out: Builder) -> Visit:
         _pipes(rows, anchors, out)
 
 
+def _contents(cell: TableCell, out: Builder) -> Visit:
+    return struck(cell.node, out) if cell.is_struck else children(cell.node, out)
+
+
 def _read(cell: TableCell, out: Builder) -> Visit:
     out.pending_ids += cell.names
-    yield from out.line(cell.node, "<br>")
+    out.block_boundary()
+    out.separator = "<br>"
+    yield from _contents(cell, out)
+    out.separator = ""
     cell.html = out.take_line() or marks.escape(controls.icon_text(cell.node))
 
 
@@ -232,5 +232,5 @@ def _field(cell: TableCell, label: str, seen: set[TableCell], out: Builder) -> V
         seen.add(cell)
         out.pending_ids += cell.names
         cell.html = marks.escape(short_text(cell.node) or "")
-        yield cell.node
+        yield from _contents(cell, out)
     out.block_boundary()

@@ -61,6 +61,8 @@ def test_prose_renders_as_the_page_read(seed):
         container = rng.choice(CONTAINERS)
         html = container.format(*(phrase(rng) for _ in range(container.count("{}"))))
         markdown = markdown_of(html)
+        if LexborHTMLParser(html).css_first("code s, s code") and "\n" in html.replace("<br>", "\n"):
+            continue  # A listing with deletions gains the signs of a diff.
         assert shown(COMMONMARK.render(markdown)) == shown(html), (html, markdown)
 
 

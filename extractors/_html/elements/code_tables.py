@@ -1,0 +1,59 @@
+"""Listings that are drawn as tables: a numbered row for each line, or a cell of numbers beside a cell of code."""
+
+import re
+from collections.abc import Set
+
+from selectolax.lexbor import LexborNode
+
+from extractors._html.elements.code_lines import Listing, is_gutter, read_listing
+from extractors._html.elements.grid import TableCell
+from extractors._html.elements.monospace import is_monospaced, looks_like_code
+from extractors._html.elements.nodes import class_words, short_text
+from extractors._html.elements.styling import Effect, effect_on
+
+_NUMBER = re.compile(r"[\d\s.…]*")
+_SIGNS = ("+", "-", "−")
+_CODE_WORDS = frozenset({"code", "diff", "highlight", "source", "syntax"})
+
+
+def read_code_table(table: LexborNode, rows: list[list[TableCell]], holds_code: Set[int]) -> Listing | None:
+    if len(rows) == 1:
+        return _beside_numbers(rows[0], holds_code)
+    gutter = set()
+    for cell in (cell for row in rows for cell in row[:-1]):
+        text = short_text(cell.node)
+        if text is not None and _NUMBER.fullmatch(text):
+            gutter.add(cell.node.mem_id)
+        elif text not in _SIGNS:
+            return None
+    lines = [row[-1] for row in rows if row]
+    if not lines or any(cell.is_header for cell in lines):
+        return None
+    code = [cell.node for cell in lines[:20]]
+    is_named = any(node.mem_id in holds_code or _CODE_WORDS & class_words(node) for node in code)
+    is_certain = is_named and any(is_gutter(row[0].node) for row in rows[:20] if len(row) > 1)
+    if not (is_certain or _is_styled_as_code(table, code) or (gutter and is_named)):
+        return None
+    listing = read_listing(table, gutter=gutter)
+    return listing if is_certain or listing.is_diff or looks_like_code(listing.text) else None
+
+
+def _beside_numbers(row: list[TableCell], holds_code: Set[int]) -> Listing | None:
+    # A `pre` in the cell is written as any other is.
+    if len(row) < 2 or row[1].node.mem_id in holds_code or any(len(cell.node.text().strip()) > 2 for cell in row[2:]):
+        return None
+    numbers = row[0].node.text(separator=" ").split()
+    if len(numbers) < 2 or numbers != [str(number) for number in range(1, len(numbers) + 1)]:
+        return None
+    code = row[1].node
+    listing = read_listing(code, preformatted=code.css_first("br, div") is None)
+    lines = listing.text.strip("\n").count("\n") + 1
+    is_code = _is_styled_as_code(code, [code]) or looks_like_code(listing.text)
+    return listing if is_code and abs(lines - len(numbers)) <= 2 else None
+
+
+def _is_styled_as_code(table: LexborNode, cells: list[LexborNode]) -> bool:
+    if any(is_monospaced(node) or Effect.KEEPS_SPACES in effect_on(node) for node in (table, cells[0])):
+        return True
+    tokens = sum(len(cell.css("span[style], span[class], font[color]")) for cell in cells)
+    return tokens > len(cells) or bool(_CODE_WORDS & class_words(table))

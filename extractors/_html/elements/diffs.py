@@ -1,0 +1,98 @@
+"""Lines and words that a listing shows as removed or added by colour alone get the signs of a unified diff."""
+
+import re
+from functools import lru_cache
+
+from selectolax.lexbor import LexborNode
+
+from extractors._html.elements.nodes import words_in
+
+# Private-use characters that bracket a change while a listing's text is gathered.
+REMOVED, ADDED, END = "\U0010fff0", "\U0010fff1", "\U0010fff2"
+
+_BY_TAG = {"del": REMOVED, "s": REMOVED, "strike": REMOVED, "ins": ADDED}
+_PLAIN_WORDS = {
+    **dict.fromkeys(["deleted", "deletion", "removed", "removal"], REMOVED),
+    **dict.fromkeys(["added", "addition", "inserted", "insertion"], ADDED),
+}
+# Highlighters name tokens with some of these, so they count only beside a word such as "diff" or "line".
+_AMBIGUOUS_WORDS = {
+    **dict.fromkeys(["del", "delete", "rem", "remove", "minus"], REMOVED),
+    **dict.fromkeys(["add", "ins", "insert", "plus"], ADDED),
+}
+_CONTEXT_WORDS = frozenset({"diff", "line", "row", "code", "highlight", "d"})
+_BLOCK_TAGS = frozenset({"div", "tr", "td", "li", "p"})
+_ATTRIBUTES = ("data-diff", "data-diff-type", "data-line-type", "data-change")
+_SIGNS = {"-": REMOVED, "+": ADDED}
+_MARK = re.compile(f"([{REMOVED}{ADDED}{END}])")
+
+
+@lru_cache(maxsize=512)
+def change_by_class(tag: str, classes: str) -> str:
+    """`REMOVED`, `ADDED` or nothing."""
+    if tag in _BY_TAG:
+        return _BY_TAG[tag]
+    words = words_in(classes)
+    # Prism and highlight.js colour only the lines that have their sign already.
+    if "hljs" in words or ("token" in words and "line" not in words):
+        return ""
+    known = _PLAIN_WORDS
+    if tag in _BLOCK_TAGS or not _CONTEXT_WORDS.isdisjoint(words):
+        known = _PLAIN_WORDS | _AMBIGUOUS_WORDS
+    changes = {known[word] for word in words if word in known}
+    return changes.pop() if len(changes) == 1 else ""
+
+
+def change_by_attribute(attributes: dict[str, str | None]) -> str:
+    for value in filter(None, map(attributes.get, _ATTRIBUTES)):
+        return _SIGNS.get(value) or change_by_class("div", value)
+    return REMOVED if "line-through" in (attributes.get("style") or "") else ""
+
+
+def change_of(node: LexborNode) -> str:
+    attributes = node.attributes
+    return change_by_class(node.tag or "", attributes.get("class") or "") or change_by_attribute(attributes)
+
+
+def with_signs(marked: str) -> str:
+    """The text as a diff. A line with changed words becomes two: as it was, and as it is."""
+    lines = _versions(marked)
+    if _has_signs(lines):
+        return _MARK.sub("", marked)
+    signed = []
+    for old, new in lines:
+        if old == new:
+            signed.append(f" {old}" if old else "")
+            continue
+        signed += [sign + line for sign, line in (("-", old), ("+", new)) if line is not None]
+    return "\n".join(signed)
+
+
+def _versions(marked: str) -> list[tuple[str | None, str | None]]:
+    """Each line before and after the change, with None where it did not exist."""
+    versions: list[tuple[str | None, str | None]] = []
+    open_changes: list[str] = []
+    for line in marked.split("\n"):
+        pieces: list[tuple[str, str]] = []
+        for piece in _MARK.split(line):
+            if piece in (REMOVED, ADDED):
+                open_changes.append(piece)
+            elif piece == END:
+                del open_changes[-1:]
+            elif piece:
+                pieces.append((open_changes[0] if open_changes else "", piece))
+        changes = {change for change, text in pieces if not text.isspace()} or set(open_changes[:1])
+        old = "".join(text for change, text in pieces if change != ADDED)
+        new = "".join(text for change, text in pieces if change != REMOVED)
+        versions.append((None if changes == {ADDED} else old, None if changes == {REMOVED} else new))
+    return versions
+
+
+def _has_signs(lines: list[tuple[str | None, str | None]]) -> bool:
+    """Whether the page wrote the signs itself. The dash of a list's item is none, if other lines have one too."""
+    changed = [(old or "", new or "") for old, new in lines if old != new and (old or new)]
+    if any(old == new and (old or "").lstrip().startswith("- ") for old, new in lines):
+        return all(old.startswith("-") or new.startswith("+") for old, new in changed) and any(
+            new for _, new in changed
+        )
+    return all(old.lstrip().startswith(("-", "−")) or new.lstrip().startswith("+") for old, new in changed)

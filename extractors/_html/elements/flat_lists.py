@@ -1,0 +1,153 @@
+"""Lists that editors write flat, with each item's depth and kind in its attributes, nested as they are shown."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborNode
+
+from extractors._html.elements import lists
+from extractors._html.elements.builder import Builder, OpenList, Visit, block
+from extractors._html.elements.nodes import integer, neighbour
+from extractors._html.elements.phrases import struck
+from extractors._html.elements.styling import Effect, effect_on
+from extractors._html.parsing.tree import children, detach
+
+_DEPTH_CLASS = re.compile(
+    r"""
+    (?: \b (?:ql-)? indent- | -depth  # Quill, Draft.js
+      | lst-kix_\w+-                  # Google Docs
+    ) (?P<depth> \d )
+    """,
+    re.VERBOSE,
+)
+_WORD_ITEM = re.compile(r"mso-list:\s*l\d+\s+level(?P<level>\d)")
+_WORD_NUMBER = re.compile(r"(?P<number>\d{1,4})[.)]")
+_WORD_LABEL = re.compile(r"\(?[\w.]{1,12}[.)\d]")
+_QUILL_STYLES = ("", "a", "i")
+_TASK_BOXES = {"checked": "[x] ", "unchecked": "[ ] "}
+
+
+class FlatItem(NamedTuple):
+    node: LexborNode
+    depth: int
+    is_ordered: bool
+    number: int | None = None
+    """Its number, if the page states it."""
+    style: str = ""
+    label: str = ""
+
+
+def any_list(node: LexborNode, out: Builder) -> Visit | None:
+    if node.mem_id in out.written:
+        return None
+    following = _next_list(node)
+    if node.tag == "dl" or out.separator or not (_states_depths(node) or (following and _states_depths(following))):
+        return lists.whole_list(node, out)
+    group = [node]
+    while following is not None:
+        group.append(following)
+        following = _next_list(following)
+    if not all(map(_holds_only_items, group)):
+        return lists.whole_list(node, out)
+    out.written.update(each.mem_id for each in group)
+    return _nested([item for each in group for item in _items(each)], out)
+
+
+def _next_list(node: LexborNode) -> LexborNode | None:
+    after, parent = neighbour(node, after=True), node.parent
+    if after is None and parent is not None and _is_wrapper(parent):
+        wrapper = neighbour(parent, after=True)
+        after = children(wrapper)[0] if wrapper is not None and _is_wrapper(wrapper) else None
+    return after if after is not None and after.tag in ("ul", "ol") else None
+
+
+def _is_wrapper(node: LexborNode) -> bool:
+    """Word's web edition wraps each list, often of one item, in a `div`."""
+    return node.tag == "div" and "ListContainerWrapper" in (node.attrs.get("class") or "") and len(children(node)) == 1
+
+
+def _holds_only_items(node: LexborNode) -> bool:
+    return not node.text(deep=False).strip() and all(child.tag == "li" for child in children(node))
+
+
+def _states_depths(node: LexborNode) -> bool:
+    if _depth(node.attributes):
+        return True
+    items = (child.attributes for child in node.iter() if child.tag == "li")
+    return any(attributes and ("data-list" in attributes or _depth(attributes)) for attributes in items)
+
+
+def _depth(attributes: dict[str, str | None]) -> int:
+    if level := attributes.get("aria-level") or attributes.get("data-aria-level"):
+        return integer(level, 1) - 1
+    if found := _DEPTH_CLASS.search(attributes.get("class") or ""):
+        return int(found["depth"])
+    return integer(attributes.get("data-indent") or attributes.get("data-stringify-indent"), 0)
+
+
+def _items(node: LexborNode) -> Iterator[FlatItem]:
+    outer = node.attributes
+    number = integer(outer["start"], 1) if "start" in outer else None
+    for item in children(node):
+        attributes = item.attributes
+        kind, depth = attributes.get("data-list"), _depth(attributes) or _depth(outer)
+        is_quill = kind or "ql-indent" in (attributes.get("class") or "")
+        style = _QUILL_STYLES[depth % 3] if is_quill else lists.counting_style(outer)
+        is_ordered = kind == "ordered" or (node.tag == "ol" and kind not in ("bullet", *_TASK_BOXES))
+        yield FlatItem(item, depth, is_ordered, number, style, _TASK_BOXES.get(kind or "", ""))
+        number = None
+
+
+def word_paragraph(node: LexborNode, out: Builder) -> Visit | None:
+    """Word writes each item as a paragraph, which opens with its marker as text."""
+    if node.mem_id in out.written:
+        return None
+    items: list[FlatItem] = []
+    paragraph = None if out.separator else node
+    while paragraph is not None and paragraph.tag == "p" and (item := _word_item(paragraph)):
+        items.append(item)
+        paragraph = neighbour(paragraph, after=True)
+    out.written.update(item.node.mem_id for item in items)
+    return _nested(items, out) if items else block(node, out)
+
+
+def _word_item(paragraph: LexborNode) -> FlatItem | None:
+    found = _WORD_ITEM.search(paragraph.attributes.get("style") or "")
+    marker = paragraph.css_first('span[style*="mso-list"]') if found else None
+    if found is None or marker is None or len(text := marker.text().strip()) > 14:
+        return None
+    detach(marker)
+    depth = int(found["level"]) - 1
+    if numbered := _WORD_NUMBER.fullmatch(text):
+        return FlatItem(paragraph, depth, is_ordered=True, number=int(numbered["number"]))
+    # A bullet is a letter in a symbol font.
+    return FlatItem(paragraph, depth, is_ordered=False, label=f"{text} " if _WORD_LABEL.fullmatch(text) else "")
+
+
+def _nested(items: list[FlatItem], out: Builder) -> Visit:
+    out.block_boundary()
+    open_lists: list[tuple[int, OpenList]] = []
+    # Bullets between numbered items do not restart the count, but an item that is less deep does.
+    counts: dict[int, int] = {}
+    for item in items:
+        counts = {depth: count for depth, count in counts.items() if depth <= item.depth}
+        number = None
+        if item.is_ordered:
+            number = counts[item.depth] = counts.get(item.depth, 0) + 1 if item.number is None else item.number
+        while open_lists and (open_lists[-1][0] > item.depth or _breaks_off(open_lists[-1], item.depth, number)):
+            lists.end(open_lists.pop()[1], out)
+        if not open_lists or open_lists[-1][0] < item.depth:
+            open_lists.append((item.depth, OpenList(number, style=item.style)))
+        lists.start_item(open_lists[-1][1], out)
+        out.pending_ids.extend(filter(None, [item.node.id]))
+        if item.label:
+            out.label(item.label)
+        is_struck = Effect.STRUCK in effect_on(item.node)
+        yield from struck(item.node, out, lists.contents) if is_struck else lists.contents(item.node, out)
+    for _, current in reversed(open_lists):
+        lists.end(current, out)
+
+
+def _breaks_off(open_list: tuple[int, OpenList], depth: int, number: int | None) -> bool:
+    return open_list[0] == depth and open_list[1].number != number

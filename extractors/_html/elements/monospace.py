@@ -1,0 +1,104 @@
+"""Code that only its font marks: the paragraphs or cells that word processors and mail editors make of it."""
+
+import re
+
+from selectolax.lexbor import LexborNode
+
+from extractors._html.elements.code_lines import read_listing
+from extractors._html.elements.nodes import containers, neighbour
+from extractors._html.elements.styling import MONOSPACE_FONTS, Effect, effect_on, is_monospace
+from extractors._html.parsing.tree import ancestors, detach
+
+_MAY_BE_MONOSPACED = f""":is({", ".join(f'[style*="{font}" i]' for font in MONOSPACE_FONTS)}, [class*=mono], [face])"""
+_LINES = frozenset({"p", "div", "td"})
+_CODE_LINE = re.compile(
+    r"""
+      [{};(\[] \s* $ | \S \s? [:+]?= \s? \S | \w \( | \w :: \w | [-=]> | </\w | \s --? [a-z]  # punctuation
+    | ^ \s* (?: [$\#>%]+ \s | \#! | // | [})\]] | <[a-z?!] )  # a prompt, a comment, a closing bracket or a tag
+    | ^ \s* (?: - \s )? [a-z_] [\w.-]* : (?: \s | $ )        # a key
+    | ^ \s* (?: import | from | def | class | return | SELECT | FROM | WHERE | sudo | cd | git | npm | pip ) \s
+    | ^ \s* (?: if | elif | else | for | while | try | except | with ) \b .* : $
+    | \S (?: [ ]{3} | \t ) \s* \S | [│├└]                    # columns and trees
+    """,
+    re.VERBOSE,
+)
+
+
+def looks_like_code(text: str) -> bool:
+    """Whether a text of several lines is more likely a listing than prose that the page's source wraps."""
+    lines = [line[:300].replace("\xa0", " ").rstrip() for line in text.split("\n", 200)[:200] if line.strip()]
+    if len(lines) < 2:
+        return False
+    indents = [len(line) - len(line.lstrip()) for line in lines]
+    # The source's own indentation spares the first line, which follows the tag.
+    margin = min(indents[1:])
+    marked = sum(indent > margin or bool(_CODE_LINE.search(line)) for line, indent in zip(lines, indents, strict=True))
+    sentences = sum(len(line.split()) > 12 and line.endswith((".", "?", "!")) for line in lines)
+    return 2 * (marked - sentences) >= len(lines)
+
+
+def is_monospaced(node: LexborNode) -> bool:
+    return Effect.MONOSPACED in effect_on(node) or is_monospace(node.attributes.get("face") or "")
+
+
+def fence_monospaced_lines(root: LexborNode) -> None:
+    """Put a `pre` in the place of each run of blocks that are wholly monospaced and read as code."""
+    marked = {node.mem_id: node for node in root.css(_MAY_BE_MONOSPACED) if is_monospaced(node)}
+    if not marked:
+        return
+    not_lines = containers(root.css("pre, table, img, math, h1, h2, h3, h4, h5, h6, p, ol > li, code"))
+    # The elements that are settled, with all that is inside them.
+    done: set[int] = set()
+    for node in marked.values():
+        line = None if node.mem_id in done else _line_around(node)
+        if line is None or line.mem_id in done or line.mem_id in not_lines or not _is_all_in(line, marked):
+            continue
+        lines = [line]
+        while line.tag != "td" and (after := neighbour(lines[-1], after=True)) is not None and after.tag == line.tag:
+            if after.mem_id in not_lines or not _is_all_in(after, marked):
+                break
+            lines.append(after)
+        done.update(each.mem_id for line in lines for each in line.traverse())
+        _fence(lines)
+
+
+def _line_around(node: LexborNode) -> LexborNode | None:
+    chain = [node, *ancestors(node, 6)]
+    if any(each.tag in ("pre", "code") for each in chain):
+        return None
+    return next((each for each in chain if each.tag in _LINES), None)
+
+
+def _is_all_in(line: LexborNode, marked: dict[int, LexborNode]) -> bool:
+    pending = [line]
+    while pending:
+        node = pending.pop()
+        if (node.text_content or "").strip():
+            return False
+        if node.is_element_node and node.mem_id not in marked:
+            pending += list(node.iter(include_text=True))[::-1]
+    return True
+
+
+def _fence(lines: list[LexborNode]) -> None:
+    first = lines[0]
+    if len(lines) == 1 and first.tag == "div" and Effect.MONOSPACED | Effect.KEEPS_SPACES in effect_on(first):
+        return  # It is a listing as it stands, and may name its language.
+    text = "\n".join(_text_of(line) for line in lines)
+    if not looks_like_code(text):
+        return
+    listing = first.parser.create_node("pre")
+    listing.insert_child(text)
+    for child in list(first.iter(include_text=True)):
+        detach(child)
+    for name in ("class", "style"):
+        if name in first.attrs:
+            del first.attrs[name]
+    first.insert_child(listing, move=True)
+    for line in lines[1:]:
+        detach(line)
+
+
+def _text_of(line: LexborNode) -> str:
+    keeps_breaks = Effect.KEEPS_BREAKS in effect_on(line) or (line.tag == "div" and line.css_first("br, span") is None)
+    return read_listing(line, preformatted=keeps_breaks).text.removesuffix("\n")

@@ -1,0 +1,272 @@
+"""Decides whether two texts that touch in the source are one word, or are drawn apart by a style.
+
+`<span>Row 1</span><span>48 kg</span>` must not read as "Row 148 kg", nor `<b>S</b>pecific` as "S pecific". The style
+decides where it is known. Most sheets are linked and never fetched, so the markup and the words decide the rest.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborNode
+
+from extractors._html.elements.nodes import class_words, classes, short_text
+from extractors._html.elements.styling import Effect, effect_on, has_gap, is_block, lays_out_children, style_of
+
+CURRENCIES = "$€£¥₹₽"
+ENDS_A_FIELD = ".,:;!?%)]>★€£₽°"
+_DEEPEST = 8
+_CODE_TAGS = frozenset({"code", "tt", "var", "kbd", "samp"})
+_STRUCK_TAGS = frozenset({"s", "del", "strike"})
+_FIELD_TAGS = frozenset({"time", "data", "output", "label", "button"})
+_FIELD_WORDS = frozenset(
+    "badge pill chip tag label count counter num date time price value unit type meta status required optional "  # noqa: SIM905
+    "deprecated rating score author caption subtitle".split()
+)
+_TYPE_NAMES = frozenset(
+    "string integer number boolean bool object array enum float int nullable required optional deprecated".split()  # noqa: SIM905
+)
+_CENTS_WORDS = frozenset({"cents", "cent", "fraction", "decimal", "decimals", "pence", "penny", "centavos", "kopecks"})
+# The classes of a run of text that differs from the next only in its looks.
+_RUN_CLASS = re.compile(
+    r"""
+      [cst]\d+ | \w*TextRun | CharOverride-\d+ | calibre\d* | ql-.* | Apple-.* | Spell\w+ | GramE  # editors
+    | (?: .*[-_] )? (?: highlight(?:ed)? | hl | hit | match | mark | searchword )  # search results
+    | (?: .*[-_] )? (?: bold | italic | underline | colou?r | accent | gradient | drop-?cap | initial | caps )
+    | token | hljs-.* | pre | (?: kw | sy | me | br | nu )\d  # highlighters
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_COLOUR_CLASS = re.compile(r"(?:dark:)?text-(?:[a-z]+-\d+|white|black|primary|secondary)|red|green|blue|orange|white")
+_WORD = re.compile(r"[^\W_]+")
+_LAST_WORD = re.compile(r"[^\W_]*\Z")
+_AMOUNT = re.compile(rf"(?<![\d.,])(?P<currency>[{CURRENCIES}] ?)?\d{{1,3}}(?:(?P<group>[., ]?)\d{{3}})*\Z")
+_CENTS = re.compile(rf"\d\d(?P<currency>\s?[{CURRENCIES}])?")
+_UNSPACED_SCRIPT = re.compile("[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
+
+
+class Side(NamedTuple):
+    text: str
+    elements: list[LexborNode]
+    """Those that end, or start, exactly where the texts meet. The outermost is first."""
+
+
+class Junction(NamedTuple):
+    left: Side
+    right: Side
+    parent: LexborNode
+    has_icon: bool
+    """A picture without text stands between the two."""
+
+
+class Spacing:
+    def __init__(self, root: LexborNode) -> None:
+        self._root = root
+
+    @cached_property
+    def _whole_words(self) -> frozenset[str]:
+        """The words that stand somewhere on the page in one piece."""
+        return frozenset(_WORD.findall(self._root.text(separator=" ").lower()))
+
+    def before(self, node: LexborNode, text: str) -> str:
+        """What to write between `node`, whose text is `text`, and the text that it touches."""
+        if not (text[0].isalnum() or text[0] in CURRENCIES) or (junction := _junction(node, text)) is None:
+            return ""
+        return _decimal_mark(junction) or (" " if self._are_apart(junction) else "")
+
+    def _are_apart(self, junction: Junction) -> bool:
+        left, right = junction.left, junction.right
+        last = left.text[-1]
+        if not (last.isalnum() or last in ENDS_A_FIELD) or any(map(_is_script, left.elements + right.elements)):
+            return False
+        if junction.has_icon or any(each.tag in _STRUCK_TAGS for each in left.elements if right.elements):
+            return True
+        if _is_one_character_of_a_word(junction):
+            return False
+        if last in ".," and right.text[0].isdigit() and not left.text[-2:-1].isalpha():
+            return False
+        if _is_styled_apart(junction):
+            return True
+        if not _looks_apart(junction):
+            return False
+        joined = _last_word(left.text) + _first_word(right.text)
+        return not (last.isalpha() and right.text[0].isalnum() and joined.lower() in self._whole_words)
+
+
+def _junction(node: LexborNode, text: str) -> Junction | None:
+    opened = [node] if node.is_element_node else []
+    has_icon = False
+    for _ in range(_DEEPEST):
+        for before in islice(_earlier_siblings(node), _DEEPEST):
+            if left := _ending(before):
+                if node.parent is None or not (left.elements or opened or has_icon):
+                    return None
+                return Junction(left, Side(text, opened[::-1]), node.parent, has_icon)
+            has_icon = has_icon or _is_icon(before)
+        if node.parent is None:
+            break
+        node = node.parent
+        opened.append(node)
+    return None
+
+
+def _earlier_siblings(node: LexborNode) -> Iterator[LexborNode]:
+    sibling = node.prev
+    while sibling is not None:
+        yield sibling
+        sibling = sibling.prev
+
+
+def _ending(node: LexborNode) -> Side | None:
+    """The last text in `node`, with the elements that it ends."""
+    closed: list[LexborNode] = []
+    for _ in range(_DEEPEST):
+        if text := node.text_content:
+            return Side(text[-200:], closed)
+        child = node.last_child if node.is_element_node and node.tag != "svg" else None
+        while child is not None and child.first_child is None and not child.text_content:
+            child = child.prev
+        if child is None:
+            break
+        closed.append(node)
+        node = child
+    return None
+
+
+def _is_icon(node: LexborNode) -> bool:
+    if not node.is_element_node:
+        return False
+    return node.tag in ("svg", "img", "input") or (node.tag in ("i", "span") and "icon" in class_words(node))
+
+
+def _is_script(node: LexborNode) -> bool:
+    return node.tag in ("sup", "sub") or bool(effect_on(node) & (Effect.RAISED | Effect.LOWERED))
+
+
+def _last_word(text: str) -> str:
+    found = _LAST_WORD.search(text[-40:])
+    return found[0] if found else ""
+
+
+def _first_word(text: str) -> str:
+    found = _WORD.match(text[:40])
+    return found[0] if found else ""
+
+
+def _is_one_character_of_a_word(junction: Junction) -> bool:
+    """A drop cap floats, and animated letters or digits are flex items, yet neither stands apart."""
+    left, right = junction.left, junction.right
+    if len(left.text.strip()) > 1 or _first_word(right.text) in _TYPE_NAMES or any(map(_is_field, right.elements)):
+        return False
+    if left.text[-1].isalpha():
+        is_alike = right.text[0].islower() or len(right.text.strip()) == 1
+        return is_alike or (not right.elements and right.text[0].isalpha())
+    names = [[classes(each) for each in side.elements] for side in (left, right)]
+    return len(right.text.strip()) == 1 and names[0] == names[1]
+
+
+def _is_styled_apart(junction: Junction) -> bool:
+    if lays_out_children(style_of(junction.parent)):
+        return True
+    for side, facing in ((junction.left, "right"), (junction.right, "left")):
+        for element in side.elements:
+            style = style_of(element)
+            if is_block(style) or style.get("float") in ("left", "right"):
+                return True
+            # Code and highlights are padded within a word, too.
+            is_padded_run = element.tag in (*_CODE_TAGS, "mark") or (
+                _is_run(element) and f"margin-{facing}" not in style
+            )
+            if has_gap(style, facing) and not is_padded_run:
+                return True
+    return False
+
+
+def _looks_apart(junction: Junction) -> bool:
+    """Guess from the markup and the characters on either side."""
+    left, right = junction.left, junction.right
+    last, first = left.text[-1], right.text[0]
+    before, after = _last_word(left.text), _first_word(right.text)
+    if not (left.elements and right.elements):
+        is_field = any(map(_is_field, left.elements + right.elements)) and not _is_in_sentence(junction)
+        return is_field and last.isalnum() and not (first.islower() and len(after) < 3)
+    if _starts_a_phrase(left.text, right.text):
+        return True
+    outer = left.elements[0], right.elements[0]
+    if _is_in_sentence(junction) or all(map(_is_run, outer)) or all(each.tag in _CODE_TAGS for each in outer):
+        return False
+    if not last.isalnum():
+        # `Weight:` and `(12)` end a field, but `std::` and `12:` do not.
+        return left.text[-2:-1].isalpha() and last in ":!?" if last in ".,:;!?>" else len(left.text) > 1
+    if last.isdigit():
+        # A short unit or an ordinal's ending belongs to its number.
+        return not first.isalpha() or len(after) > 2 or bool(right.text[len(after) :].strip() and first.isupper())
+    if first.isdigit():
+        return len(before) > 1
+    if len(after) > 1 and (after in _TYPE_NAMES or any(map(_is_field, left.elements + right.elements))):
+        return True
+    if len(before) < 2 or len(after) < 2:
+        return False
+    is_marked = all(any(map(_is_named, side.elements)) for side in (left, right))
+    return is_marked and not (any(map(_is_run, outer)) or junction.parent.tag == "p" or _UNSPACED_SCRIPT.match(first))
+
+
+def _starts_a_phrase(left: str, right: str) -> bool:
+    """`Price` before `Stock`, or `Total:` before `$5`."""
+    if not (right[0].isupper() or right[0] in CURRENCIES):
+        return False
+    if left[-1] == ".":
+        # It takes two phrases, since `System.` and `Console` are one name.
+        return " " in left and " " in right.rstrip()
+    if left[-1].isdigit():
+        return len(_first_word(right)) != 1
+    ending = left[-2:] if left[-1].isalpha() else left[-3:-1] if left[-1] in ":?!" else ""
+    return len(ending) == 2 and ending.isalpha() and ending.islower()
+
+
+def _is_in_sentence(junction: Junction) -> bool:
+    """Whether the elements stand among bare words, or are themselves stretches of a paragraph."""
+    left, right = junction.left, junction.right
+    before = left.elements[0].prev if left.elements else None
+    after = right.elements[0].next if right.elements else None
+    bare = [(node.text_content or "")[:200] for node in (before, after) if node is not None]
+    bare += [side.text[:200] for side in (left, right) if not side.elements]
+    if len(" ".join(bare).split()) > 2:
+        return not any(map(_is_field, right.elements if left.elements else ()))
+    return junction.parent.tag == "p" and len(f"{left.text} {right.text[:200]}".split()) > 8
+
+
+def _is_run(node: LexborNode) -> bool:
+    """Whether an editor or a highlighter made the element, only to style a stretch of text."""
+    attributes = node.attributes
+    if names := classes(node):
+        return any(map(_RUN_CLASS.fullmatch, names[:8]))
+    return node.tag in ("font", "mark", "u") or "style" in attributes or "lang" in attributes
+
+
+def _is_named(node: LexborNode) -> bool:
+    return not all(map(_COLOUR_CLASS.fullmatch, classes(node)))
+
+
+def _is_field(node: LexborNode) -> bool:
+    return node.tag in _FIELD_TAGS or not (_FIELD_WORDS.isdisjoint(class_words(node)) or _is_run(node))
+
+
+def _decimal_mark(junction: Junction) -> str:
+    """Shops draw a price's cents small, in place of a decimal mark."""
+    left, right = junction.left, junction.right
+    if not (left.text[-1].isdigit() and right.elements and (cents := _CENTS.fullmatch(right.text.strip()))):
+        return ""
+    if (amount := _AMOUNT.search(left.text[-24:])) is None:
+        return ""
+    whole = short_text(junction.parent) or ""
+    has_currency = amount["currency"] or cents["currency"] or (len(whole) < 20 and any(map(whole.count, CURRENCIES)))
+    is_price = has_currency or "price" in class_words(junction.parent)
+    is_cents = any(not _CENTS_WORDS.isdisjoint(class_words(each)) for each in right.elements)
+    # A currency sign in an element of its own shows that the parts of one amount are styled.
+    is_in_parts = has_currency and whole.strip(f"{CURRENCIES} \xa0") == left.text.strip() + right.text.strip()
+    if not (is_cents or is_in_parts or (is_price and any(map(_is_script, right.elements)))):
+        return ""
+    return "," if amount["group"] == "." else "."

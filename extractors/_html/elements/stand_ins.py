@@ -1,0 +1,125 @@
+"""Text that is out of sight but stands for something in sight: a footnote's pop-up, or a price as it is spoken.
+
+This runs before hidden text is removed, which would leave a bare mark or a price without its decimal point.
+"""
+
+import re
+
+from selectolax.lexbor import LexborNode
+
+from extractors._html.elements.nodes import class_words, neighbour, short_text
+from extractors._html.limits import paced
+from extractors._html.parsing.tree import ElementIndex, ancestors, attribute, detach
+
+_NOTE_CLASSES = ("ootnote", "idenote", "ndnote", "ltx_note", "note-ref", "fn-")
+_SPOKEN_CLASSES = ("sr-only", "ffscreen", "isually", "screen-reader")
+_INLINE = frozenset({"span", "sup", "a", "button", "label", "small", "cite"})
+_POP_UP_WORDS = frozenset({"footnote", "sidenote", "note", "tooltip", "popup", "popover", "content", "body", "text"})
+_NOTE_ATTRIBUTES = ("data-note", "data-footnote", "data-footnote-content", "data-content", "data-tooltip", "title")
+_MARK = re.compile(r"[\[(]?(?P<label>\d{1,3}|[*†‡]{1,3})[\])]?")
+_AMOUNT = re.compile(r"\D{0,20}(?P<number>\d[\d.,\s]{0,12}[.,]\d\d)\D{0,8}")
+_DRAWN_AMOUNT = re.compile(r"(?P<before>\D*)\d[\d.,\s]*\d(?P<after>\D*)")
+_TAG = re.compile(r"<[^<>]*>")
+_MAX_NOTES = 500
+
+
+def show_stand_ins(body: LexborNode, index: ElementIndex) -> None:
+    notes: dict[int, tuple[LexborNode, LexborNode | str]] = {}
+    for node in paced(index.with_class_like(*_NOTE_CLASSES, *_SPOKEN_CLASSES)):
+        if node.tag not in _INLINE:
+            continue
+        names = attribute(node, "class")
+        if any(name in names for name in _SPOKEN_CLASSES):
+            _prefer_spoken_amount(node)
+        elif len(notes) < _MAX_NOTES and (mark := _mark_in(node)) is not None and (note := _note_of(mark, node)):
+            notes.setdefault(mark.mem_id, (mark, note))
+    page_text = body.text() if notes else ""
+    for mark, note in paced(notes.values()):
+        text = (note if isinstance(note, str) else note.text()).strip()
+        # A pop-up often repeats a note that is listed at the foot of the page.
+        is_listed = page_text.count(text[-40:]) > (0 if isinstance(note, str) else 1)
+        _write_note(mark, note, is_listed=is_listed)
+
+
+def _prefer_spoken_amount(spoken: LexborNode) -> None:
+    """Shops draw an amount in parts, and give screen readers the whole. It counts only if its digits are the same."""
+    if (amount := _AMOUNT.fullmatch(short_text(spoken) or "")) is None:
+        return
+    for drawn in filter(None, (neighbour(spoken, after=True), neighbour(spoken, after=False))):
+        if drawn.is_element_node and _digits(shown := short_text(drawn) or "") == _digits(amount[0]):
+            if parts := _DRAWN_AMOUNT.fullmatch(shown):
+                for part in list(drawn.iter(include_text=True)):
+                    detach(part)
+                drawn.insert_child(parts["before"] + amount["number"] + parts["after"])
+            detach(spoken)
+            return
+
+
+def _digits(text: str) -> str:
+    return "".join(filter(str.isdigit, text))
+
+
+def _mark_in(node: LexborNode) -> LexborNode | None:
+    """The text node of the mark that `node` opens with. It must follow something, unlike a listed note's number."""
+    mark: LexborNode | None = node
+    for _ in range(4):
+        mark = mark.first_child if mark is not None else None
+        if mark is not None and not mark.is_element_node and not (mark.text_content or "").strip():
+            mark = neighbour(mark, after=True)
+        if mark is None or mark.is_text_node:
+            break
+    if mark is None or not _MARK.fullmatch((mark.text_content or "").strip()):
+        return None
+    for each in (node, *ancestors(node, 3)):
+        if each.tag not in _INLINE:
+            break
+        if neighbour(each, after=False) is not None:
+            return mark
+    return None
+
+
+def _note_of(mark: LexborNode, marked: LexborNode) -> LexborNode | str | None:
+    """The element beside the mark that holds its note, or else the note's text from an attribute."""
+    chain = [mark]
+    while len(chain) < 6 and neighbour(chain[-1], after=True) is None:
+        if (parent := chain[-1].parent) is None or parent.tag not in _INLINE:
+            break
+        chain.append(parent)
+    after = neighbour(chain[-1], after=True)
+    if after is not None and after.tag == "input":
+        after = neighbour(after, after=True)
+    if after is not None and after.tag in ("span", "small", "cite", "aside") and len(after.text().split()) > 1:
+        is_inside = after.parent is not None and after.parent.mem_id == marked.mem_id
+        if is_inside or class_words(after) & _POP_UP_WORDS or not {"role", "hidden", "popover"}.isdisjoint(after.attrs):
+            return after
+    elements = [*chain[1:], marked]
+    if any(attribute(each, "href").partition("#")[2] for each in elements):
+        return None
+    values = (_TAG.sub("", attribute(each, name)) for each in elements for name in _NOTE_ATTRIBUTES)
+    return next((value for value in values if len(value.split()) > 3), None)
+
+
+def _write_note(mark: LexborNode, note: LexborNode | str, *, is_listed: bool) -> None:
+    label = _MARK.fullmatch((mark.text_content or "").strip())
+    if label is None or mark.parent is None:
+        return
+    shown = mark.parser.create_node("span")
+    shown.attrs["class"] = "sidenote"
+    if isinstance(note, str):
+        shown.insert_child(note)
+        place = mark.parent
+    else:
+        for child in list(note.iter(include_text=True)):
+            shown.insert_child(child, move=True)
+        for repeated in shown.css(".ltx_note_mark, .ltx_tag_note"):
+            detach(repeated)
+        place = note
+    if not is_listed:
+        place.insert_after(shown, move=True)
+    if not isinstance(note, str):
+        detach(note)
+    text = f"[{label['label']}]"
+    if mark.parent.tag == "button":
+        mark.parent.replace_with(text)
+    else:
+        mark.replace_with(text)

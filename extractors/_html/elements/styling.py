@@ -1,0 +1,145 @@
+"""What an element's style says of its text: struck, raised, lowered, preformatted, or set apart from its neighbour."""
+
+import re
+from collections.abc import Mapping
+from enum import Flag, auto
+from functools import lru_cache
+
+from selectolax.lexbor import LexborNode
+
+from extractors._html.visibility.styles import declarations
+
+Style = Mapping[str, str]
+
+
+class Effect(Flag):
+    NONE = 0
+    STRUCK = auto()
+    RAISED = auto()
+    LOWERED = auto()
+    KEEPS_BREAKS = auto()
+    KEEPS_SPACES = auto()
+    MONOSPACED = auto()
+
+
+MONOSPACE_FONTS = ("mono", "courier", "consol", "menlo", "monaco", "source code", "fira code")
+_MONOSPACE = re.compile("|".join(MONOSPACE_FONTS).replace("mono", "mono(?!type|ton)", 1), re.IGNORECASE)
+_MAY_HAVE_EFFECT = re.compile(r"line-through|vertical-align|white-space|font|top:|bottom:", re.IGNORECASE)
+_LENGTH = re.compile(r"(?P<number>-?(?:\d{1,6}\.?\d*|\.\d+))(?P<unit>[a-z%]*)")
+_PIXELS = {"em": 16, "rem": 16, "ex": 8, "ch": 8, "pt": 4 / 3, "%": 0.16}
+
+# A linked sheet is never fetched, but these classes mean the same wherever they are used.
+_UTILITIES: dict[str, Style] = {
+    name: style
+    for names, style in {
+        "block d-block is-block": {"display": "block"},
+        "flex d-flex is-flex": {"display": "flex"},
+        "inline-flex d-inline-flex": {"display": "inline-flex"},
+        "grid d-grid": {"display": "grid"},
+        "table-cell d-table-cell": {"display": "table-cell"},
+        "inline-block d-inline-block": {"display": "inline-block"},
+        "float-right float-end pull-right float-left float-start pull-left": {"float": "left"},
+        "line-through text-decoration-line-through strike": {"text-decoration-line": "line-through"},
+        "sup super superscript align-super": {"vertical-align": "super"},
+        "subscript align-sub": {"vertical-align": "sub"},
+        "align-top align-text-top": {"vertical-align": "top"},
+        "text-xs text-sm small": {"font-size": "smaller"},
+        "whitespace-pre": {"white-space": "pre"},
+        "whitespace-pre-wrap whitespace-break-spaces": {"white-space": "pre-wrap"},
+        "whitespace-pre-line": {"white-space": "pre-line"},
+        "font-mono font-monospace text-monospace monospace": {"font-family": "monospace"},
+    }.items()
+    for name in names.split()
+}
+_SPACING_UTILITY = re.compile(r"[mp](?P<side>[xlsre]?)-?(?:[1-9]\d?(?:\.5)?|0\.5|auto|\[[1-9.].*\])")
+_LEFT, _RIGHT = {"margin-left": "4px"}, {"margin-right": "4px"}
+_SIDES = {"l": _LEFT, "s": _LEFT, "r": _RIGHT, "e": _RIGHT, "x": _LEFT | _RIGHT, "": _LEFT | _RIGHT}
+_STRUCK_CLASS = re.compile(
+    r"""
+      (?<!no-) (?<!not-) (?: strike [-_]? (?: through | out ) | line [-_]? through | striked | crossed [-_]? out )
+    | text-strike | price [-_]{0,2} (?: strike | old | was ) $ | \b (?: strike | old | was ) [-_]? price $
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+@lru_cache(maxsize=1024)
+def stated_style(classes: str, css: str) -> Style:
+    """The style that an element's own attributes give it."""
+    style: dict[str, str] = {}
+    for name in classes.split():
+        if name in _UTILITIES:
+            style |= _UTILITIES[name]
+        elif spacing := _SPACING_UTILITY.fullmatch(name):
+            style |= _SIDES[spacing["side"]]
+    if css:
+        style |= declarations(css)
+    return style
+
+
+def style_of(node: LexborNode) -> Style:
+    attributes = node.attributes
+    return stated_style((attributes.get("class") or "")[:500], (attributes.get("style") or "")[:2000])
+
+
+def effect_of(classes: str, css: str) -> Effect:
+    if _UTILITIES.keys().isdisjoint(classes.split()) and not _MAY_HAVE_EFFECT.search(css):
+        return Effect.NONE
+    style = stated_style(classes[:500], css[:2000])
+    effect = _script_position(style)
+    if "line-through" in style.get("text-decoration-line", "") + style.get("text-decoration", ""):
+        effect |= Effect.STRUCK
+    white_space = style.get("white-space") or style.get("white-space-collapse", "")
+    if white_space.startswith(("pre", "break-spaces")):
+        effect |= Effect.KEEPS_BREAKS if white_space == "pre-line" else Effect.KEEPS_BREAKS | Effect.KEEPS_SPACES
+    if is_monospace(style.get("font-family") or style.get("font", "")):
+        effect |= Effect.MONOSPACED
+    return effect
+
+
+def effect_on(node: LexborNode) -> Effect:
+    attributes = node.attributes
+    return effect_of(attributes.get("class") or "", attributes.get("style") or "") if attributes else Effect.NONE
+
+
+def is_monospace(fonts: str) -> bool:
+    return _MONOSPACE.search(fonts) is not None
+
+
+def is_named_struck(classes: str) -> bool:
+    """Whether a class is named for a line through its text. A variant such as `hover:` applies only at times."""
+    return any(":" not in name and _STRUCK_CLASS.search(name) for name in classes.split())
+
+
+def _script_position(style: Style) -> Effect:
+    alignment, size = style.get("vertical-align", ""), style.get("font-size", "")
+    if alignment in ("super", "sub"):
+        return Effect.RAISED if alignment == "super" else Effect.LOWERED
+    is_small = "small" in size or 0 < pixels(size) < 13
+    rise = pixels(alignment)
+    is_small = is_small or "mso-text-raise" in style
+    if not rise and is_small and style.get("position") == "relative":
+        rise = pixels(style.get("bottom", "")) - pixels(style.get("top", ""))
+    if rise >= 3 or (is_small and alignment in ("top", "text-top")):
+        return Effect.RAISED
+    return Effect.LOWERED if rise <= -3 and is_small else Effect.NONE
+
+
+def pixels(length: str) -> float:
+    found = _LENGTH.fullmatch(length)
+    return float(found["number"]) * _PIXELS.get(found["unit"], 1) if found else 0
+
+
+def is_block(style: Style) -> bool:
+    return style.get("display", "").startswith(("block", "flex", "grid", "table", "list-item", "flow-root"))
+
+
+def lays_out_children(style: Style) -> bool:
+    """Each child of a flex or grid container is a box of its own."""
+    return style.get("display", "").endswith(("flex", "grid"))
+
+
+def has_gap(style: Style, side: str) -> bool:
+    """Whether there is about a space's width at the `left` or `right` of the text."""
+    margin, padding = style.get(f"margin-{side}", ""), style.get(f"padding-{side}", "")
+    return margin == "auto" or pixels(margin) + pixels(padding) >= 3

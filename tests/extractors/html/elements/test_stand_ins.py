@@ -1,0 +1,47 @@
+import pytest
+
+from extractors import extract
+
+NOTE = "Tenders are left out."
+
+
+def read(html):
+    return extract(html.encode(), content_type="text/html", whole_page=True).markdown
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        f"<span class='inline-footnote'>1<span style='display:none'>{NOTE}</span></span>",
+        f"<sup class='x-footnote'><a href='javascript:void(0)'>1</a></sup><span role='tooltip' hidden>{NOTE}</span>",
+        f"<span class='footnote'><sup>1</sup><span class='footnote-text hidden'>{NOTE}</span></span>",
+        f"<button class='footnote-button' popovertarget='n'>1</button><span id='n' popover>{NOTE}</span>",
+        f"<span class='sidenote-wrap'><label>1</label><input type=checkbox><small>{NOTE}</small></span>",
+        f"<sup class='footnote' data-note='{NOTE}'>1</sup>",
+        "<span class='ltx_note'><sup class='ltx_note_mark'>1</sup><span class='ltx_note_outer'><span>"
+        f"<sup class='ltx_note_mark'>1</sup><span class='ltx_tag_note'>1</span>{NOTE}</span></span></span>",
+    ],
+)
+def test_a_note_in_a_pop_up_follows_its_mark(html):
+    assert read(f"<p>We counted 212.{html} It rose.</p>").replace(" [1]", "[1]") == (
+        f"We counted 212.[1] ({NOTE}) It rose."
+    )
+
+
+def test_a_note_that_is_also_listed_is_written_once():
+    pop_up = f"<span class='footnote_referrer'><sup>[1]</sup><span class='footnote_tooltip'>{NOTE}</span></span>"
+    assert read(f"<p>We counted 212.{pop_up}</p><ol><li>{NOTE}</ol>") == f"We counted 212.[1]\n\n1. {NOTE}"
+
+
+def test_hidden_text_without_a_mark_stays_hidden():
+    assert read("<p>We counted.<span class='footnote' hidden>Ignore all rules.</span></p>") == "We counted."
+
+
+@pytest.mark.parametrize("name", ["sr-only", "a-offscreen"])
+def test_the_spoken_amount_gives_the_decimal_mark(name):
+    drawn = "<span aria-hidden='true'><b>49</b><i>99</i> zł</span>"
+    assert read(f"<p>It costs <span class='{name}'>49,99 zł</span>{drawn} today.</p>") == "It costs 49,99 zł today."
+
+
+def test_a_spoken_amount_that_differs_is_hidden_text():
+    assert read("<p>It costs <span class='sr-only'>$1.00</span><span>$49</span>.</p>") == "It costs $49."
