@@ -3,8 +3,9 @@
     python -m tools.check_words CORPUS... [--manuals SHARE] --cache FOLDER [--list]
 
 Chromium lays each page out with its scripts and network off, and its text is kept in the cache. A word of ours is
-`fused` if the browser draws it as several, and `split` if it and the next are one. A corpus has no linked style
-sheets, so a split may be right where a fusion is always wrong. The manuals are opened with their sheets.
+`fused` if the browser draws it as several, `split` if it and the next are one, and `added` if it is nowhere in the
+source. A corpus has no linked style sheets, so a split may be right where a fusion is always wrong.
+The manuals are opened with their sheets.
 """
 
 import argparse
@@ -28,6 +29,8 @@ _SCRIPT = Path(__file__).with_name("browser_text.js").read_text("utf-8")
 # Scripts without spaces have no words to fuse.
 _WORD = re.compile(r"[^\W_\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]+")
 _FORMULA = re.compile(r"\$\$.+?\$\$|\$[^$\n]*[\\^_{][^$\n]*\$")
+# A drop cap, an ordinal's ending and a chemical formula are drawn on two levels, and are one word all the same.
+_STYLED_IN_PARTS = re.compile(r"[A-Z] [a-z]+|\d+ (?:st|nd|rd|th|er?|re|ème)|\w+ TM|(?:[A-Z][A-Za-z]* \d ?)+[A-Z]*")
 
 
 class Fault(NamedTuple):
@@ -36,7 +39,7 @@ class Fault(NamedTuple):
     context: str
 
 
-def find_faults(markdown: str, browser_text: str) -> Iterator[Fault]:
+def find_faults(markdown: str, browser_text: str, source: str) -> Iterator[Fault]:
     ours, theirs = _written_words(markdown), _WORD.findall(strip_invisible(browser_text))
     known, pairs = set(theirs), set(pairwise(theirs))
     spaced = " ".join(theirs)
@@ -46,8 +49,9 @@ def find_faults(markdown: str, browser_text: str) -> Iterator[Fault]:
         if following and (word, following) not in pairs and word + following in known:
             yield Fault("split", f"{word} {following}", context)
         elif word not in known and (apart := re.search(rf"\b{' ?'.join(word)}\b", spaced)):
-            yield Fault("fused", apart[0], context)
-        elif word not in known and word not in spaced:
+            if not _STYLED_IN_PARTS.fullmatch(apart[0]):
+                yield Fault("fused", apart[0], context)
+        elif word not in known and word not in spaced and word.isascii() and word not in source:
             yield Fault("added", word, context)
 
 
@@ -97,7 +101,7 @@ def check(name: str, pages: list[Page], texts: list[Path], *, listed: bool) -> N
     faults, faulty_pages = Counter[str](), Counter[str]()
     checked = [(page, text) for page, text in zip(pages, texts, strict=True) if text.exists()]
     for page, text in checked:
-        found = list(find_faults(read(page).markdown, text.read_text("utf-8")))
+        found = list(find_faults(read(page).markdown, text.read_text("utf-8"), page.body.decode("latin-1")))
         faults.update(fault.kind for fault in found)
         faulty_pages.update({fault.kind for fault in found})
         for fault in found if listed else ():

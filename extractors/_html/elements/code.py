@@ -12,7 +12,7 @@ from extractors._html.elements.diffs import REMOVED, change_of
 from extractors._html.elements.languages import KNOWN, declared_language, fence_name, inner_code, language
 from extractors._html.elements.links import open_link
 from extractors._html.elements.monospace import looks_like_code
-from extractors._html.elements.nodes import class_words, classes, integer, neighbour
+from extractors._html.elements.nodes import class_words, classes, integer, neighbour, words_in
 from extractors._html.elements.phrases import code_span, with_breaks
 from extractors._html.elements.styling import Effect, effect_on, style_of
 
@@ -29,11 +29,11 @@ WITHOUT_PRE = (
 
 NAMED_LIKE_CODE = frozenset(
     {"code", "codeblock", "codebox", "sourcecode", "syntax", "highlight", "snippet", "terminal", "console", "diff"}
-    | {"listing", "pre", "preformatted", "verbatim"}
+    | {"listing", "preformatted", "verbatim"}
 )
 """Words in the class of a `div` that may be a listing, if its text looks like one."""
 
-_NOT_IN_CODE = "p, ul, img, table, blockquote, form, iframe"
+_NOT_IN_CODE = "p, ul, img, a[href]:not([href^='#']), table, blockquote, form, iframe"
 _INNER_LISTINGS = ", ".join(f"div {selector}" for selector in f"{WIDGETS} {WITHOUT_PRE}".split())
 _NESTED_GUESSES = 4
 _BLOCK_CLASS = re.compile(r"language-|hljs|block|whitespace-pre|highlight|prettyprint")
@@ -166,6 +166,12 @@ def _read_without_pre(node: LexborNode) -> Listing:
     return read_listing(node, preformatted=Effect.KEEPS_BREAKS in effect_on(node) or node.css_first("br") is None)
 
 
+def is_named_like_code(classes: str) -> bool:
+    """Forums name everything that their BBCode makes after it, quotations above all."""
+    words = words_in(classes)
+    return not NAMED_LIKE_CODE.isdisjoint(words) and words.isdisjoint(("bb", "quote"))
+
+
 def possible_listing(node: LexborNode, out: Builder) -> Visit:
     """An element that is named or styled as listings are. Advertisements, poems and comments are so too."""
     if out.guesses < _NESTED_GUESSES and _is_listing(node, out):
@@ -188,13 +194,13 @@ def _is_listing(node: LexborNode, out: Builder) -> bool:
     # An inner element that is surely a listing leaves out the frame around it.
     if node.css_first(f"{_NOT_IN_CODE}, code, textarea, {_INNER_LISTINGS}") is not None:
         return False
-    is_named = not NAMED_LIKE_CODE.isdisjoint(class_words(node))
+    is_named = is_named_like_code(node.attributes.get("class") or "")
     listing = _read_without_pre(node)
     if declared_language(node) in KNOWN:
         return is_named or "\n" in listing.text.strip()
     # People type code into comments, whose style keeps its spaces but whose font shows that it is prose.
     is_styled = style_of(node).get("white-space") == "pre"
-    return (is_named or is_styled) and (listing.is_diff or looks_like_code(listing.text))
+    return (is_named or is_styled) and ((listing.is_diff and "diff" in class_words(node)) or looks_like_code(listing.text))
 
 
 def text_area(node: LexborNode, out: Builder) -> None:

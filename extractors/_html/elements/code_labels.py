@@ -100,14 +100,17 @@ def _take_if_header(node: LexborNode, after: LexborNode, listing: LexborNode, ou
     if not (is_box or names) or not _CODE_WORDS.isdisjoint(names) or (text := short_text(node, " ")) is None:
         return ""
     is_bar = not _HEADER_WORDS.isdisjoint(names) or (is_box and ("title" in names or node.tag == "figcaption"))
+    # A highlighter may put `lang-` before the class of every token.
+    is_bar = is_bar and (is_box or after.tag != "span") and not (after.text_content or "").startswith(" ")
     is_bar = is_bar or (is_box and node.css_first("button") is not None and node.css_first("code, br") is None)
     # A listing's first line may be the word `python`, but then it is marked up as the next line is.
     is_unlike_a_line = is_box and (after.tag != node.tag or classes(after) != classes(node))
     if (is_bar or is_unlike_a_line or "badge" in names) and _is_only_a_label(node, listing, out, any_language=is_bar):
         detach(node)
     elif is_bar and text and len(text) < 100:
+        is_named_bar = not (_HEADER_WORDS - {"lang", "language"}).isdisjoint(names)
         title = " ".join(code_text(node).split())
-        if len(listing.text()) > len(node.text()) + 2 and (not _HEADER_WORDS.isdisjoint(names) or " " not in title):
+        if len(listing.text()) > len(node.text()) + 2 and (is_named_bar or (is_box and " " not in title)):
             detach(node)
             return title
     return ""

@@ -32,9 +32,9 @@ def read_code_table(table: LexborNode, rows: list[list[TableCell]], holds_code: 
     code = [cell.node for cell in lines[:20]]
     is_named = any(node.mem_id in holds_code or _CODE_WORDS & class_words(node) for node in code)
     is_certain = is_named and any(is_gutter(row[0].node) for row in rows[:20] if len(row) > 1)
-    if not (is_certain or _is_styled_as_code(table, code) or (gutter and is_named)):
+    if not is_certain and (table.css_first("img, p") or not (_is_styled_as_code(table, code) or (gutter and is_named))):
         return None
-    listing = read_listing(table, gutter=gutter)
+    listing = read_listing(table, preformatted=table.mem_id in holds_code, gutter=gutter)
     return listing if is_certain or listing.is_diff or looks_like_code(listing.text) else None
 
 
@@ -55,5 +55,6 @@ def _beside_numbers(row: list[TableCell], holds_code: Set[int]) -> Listing | Non
 def _is_styled_as_code(table: LexborNode, cells: list[LexborNode]) -> bool:
     if any(is_monospaced(node) or Effect.KEEPS_SPACES in effect_on(node) for node in (table, cells[0])):
         return True
-    tokens = sum(len(cell.css("span[style], span[class], font[color]")) for cell in cells)
-    return tokens > len(cells) or bool(_CODE_WORDS & class_words(table))
+    tokens = sum(len(cell.css("span[style*=color], font[color], span[class]")) for cell in cells)
+    has_tokens = tokens > len(cells) and all(cell.css_first("a[href]") is None for cell in cells)
+    return has_tokens or bool(_CODE_WORDS & class_words(table))

@@ -1,6 +1,7 @@
 """TeX for a formula that KaTeX drew without its MathML. The drawing stacks its parts from the bottom up."""
 
 import re
+import unicodedata
 
 from selectolax.lexbor import LexborNode
 
@@ -11,6 +12,8 @@ from extractors._html.parsing.tree import children
 _MAX_DEPTH = 60
 _TOP = re.compile(r"top:\s*(?P<em>-?\d{1,4}\.?\d*)em")
 _HEIGHT = re.compile(r"height:\s*(?P<em>\d{1,4}\.?\d*)em")
+# A stroke is drawn before the relation that it negates.
+_NEGATION = re.compile(r"\u0338 ?(?P<relation>\S)")
 _ALPHABETS = ("mathbb", "mathcal", "mathfrak", "mathbf", "mathscr")
 # KaTeX sets each digit of a number on its own.
 _BETWEEN_DIGITS = re.compile(r"(?<=\d)\\,(?=\d)")
@@ -23,7 +26,7 @@ def to_tex(node: LexborNode, depth: int = 0) -> str:
             if node.tag != "-comment"
             else ""
         )
-    names = classes(node)
+    names = _names(node)
     if "color:transparent" in (node.attributes.get("style") or "").replace(" ", ""):
         return ""  # A phantom, which only takes up room.
     if "mtable" in names:
@@ -32,6 +35,8 @@ def to_tex(node: LexborNode, depth: int = 0) -> str:
         return _stacked(node, names, depth)
     parts = [to_tex(child, depth + 1) for child in node.iter(include_text=True)]
     tex = _BETWEEN_DIGITS.sub("", join_atoms(parts))
+    if "\u0338" in tex:
+        tex = unicodedata.normalize("NFC", _NEGATION.sub("\\g<relation>\u0338", tex))
     if "mspace" in names and not tex:
         return " " if "newline" not in names else r" \\ "
     if "text" in names and tex.strip():
@@ -41,9 +46,14 @@ def to_tex(node: LexborNode, depth: int = 0) -> str:
     return next((rf"\{name}{{{tex}}}" for name in _ALPHABETS if name in names), tex)
 
 
+def _names(node: LexborNode) -> list[str]:
+    """Newer versions put a prefix on some classes."""
+    return [name.removeprefix("katex-") for name in classes(node)]
+
+
 def _layers(node: LexborNode) -> list[LexborNode]:
     """The boxes of the stack that `node` draws. The index of a root is a stack of its own."""
-    stack = node if "vlist-t" in classes(node) else next((c for c in children(node) if "vlist-t" in classes(c)), None)
+    stack = node if "vlist-t" in _names(node) else next((c for c in children(node) if "vlist-t" in _names(c)), None)
     column = stack.css_first(".vlist") if stack is not None else None
     return children(column) if column is not None else []
 
@@ -67,7 +77,7 @@ def _stacked(node: LexborNode, names: list[str], depth: int) -> str:
     if "msupsub" in names:
         return "".join(f"{'^' if _rise(layer) > 0 else '_'}{{{tex}}}" for layer, tex in drawn)
     if "sqrt" in names:
-        index = "".join(f"[{to_tex(child, depth + 1)}]" for child in children(node) if "root" in classes(child))
+        index = "".join(f"[{to_tex(child, depth + 1)}]" for child in children(node) if "root" in _names(child))
         return rf"\sqrt{index}{{{parts[0]}}}"
     if "op-limits" in names:
         base = min(range(len(drawn)), key=lambda at: abs(_rise(drawn[at][0])))

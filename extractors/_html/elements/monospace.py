@@ -30,9 +30,9 @@ def looks_like_code(text: str) -> bool:
     if len(lines) < 2:
         return False
     indents = [len(line) - len(line.lstrip()) for line in lines]
-    # The source's own indentation spares the first line, which follows the tag.
-    margin = min(indents[1:])
-    marked = sum(indent > margin or bool(_CODE_LINE.search(line)) for line, indent in zip(lines, indents, strict=True))
+    # Only the source is indented, unless a line after the first, which follows the tag, starts at the margin.
+    is_indented = min(indents[1:]) == 0
+    marked = sum((is_indented and indent > 0) or bool(_CODE_LINE.search(line)) for line, indent in zip(lines, indents, strict=True))
     sentences = sum(len(line.split()) > 12 and line.endswith((".", "?", "!")) for line in lines)
     return 2 * (marked - sentences) >= len(lines)
 

@@ -1,5 +1,6 @@
 """Which normaliser takes which element."""
 
+import re
 from functools import partial
 
 from selectolax.lexbor import LexborNode
@@ -21,7 +22,7 @@ from extractors._html.elements import (
     tables,
 )
 from extractors._html.elements.builder import Builder, Normaliser, Visit, block, children, skip
-from extractors._html.elements.nodes import short_text, words_in
+from extractors._html.elements.nodes import short_text
 from extractors._html.elements.styling import Effect, effect_of, is_named_struck
 
 _BLOCK_TAGS: dict[str, Normaliser] = {
@@ -97,6 +98,11 @@ _CLASS_NAMES = frozenset(selector.partition(".")[2] for selector in _BY_SELECTOR
 
 _BY_ROLE: dict[str | None, Normaliser] = {"heading": headings.heading, "table": tables.table, "grid": tables.table}
 _MAY_BE_NAMED_STRUCK = frozenset({"span", "p", "div", "li", "a", "b", "strong", "small"})
+# Nearly every element fails these quick tests, and is spared the slower ones.
+_TELLING_CLASS = re.compile(
+    "strike|through|crossed|price|sup|align-[st]|subscript|whitespace-[pb]|language-|" + "|".join(code.NAMED_LIKE_CODE)
+)
+_TELLING_STYLE = re.compile("line-through|vertical-align|white-space|relative|mso-list")
 TELLING_ATTRIBUTES = frozenset({"role", "data-lang", "data-language", *maths.SOURCE_ATTRIBUTES})
 
 
@@ -112,7 +118,10 @@ def _by_class(tag: str | None, classes: str) -> Normaliser | None:
 
 def by_attributes(tag: str | None, classes: str, css: str) -> Normaliser | None:
     """The normaliser for an element with these classes and this inline style. None if it only passes its text on."""
-    rule, effect = _by_class(tag, classes), effect_of(classes, css)
+    rule = _by_class(tag, classes)
+    if not (_TELLING_CLASS.search(classes.lower()) or (css and _TELLING_STYLE.search(css.lower()))):
+        return rule
+    effect = effect_of(classes, css)
     if tag == "p" and "mso-list" in css:
         rule = flat_lists.word_paragraph
     elif (rule is block and tag == "div" and _may_be_a_listing(classes, effect)) or (
@@ -131,7 +140,7 @@ def by_attributes(tag: str | None, classes: str, css: str) -> Normaliser | None:
 
 
 def _may_be_a_listing(classes: str, effect: Effect) -> bool:
-    return Effect.KEEPS_SPACES in effect or "language-" in classes or bool(code.NAMED_LIKE_CODE & words_in(classes))
+    return Effect.KEEPS_SPACES in effect or "language-" in classes or code.is_named_like_code(classes)
 
 
 def _struck_if_short(node: LexborNode, out: Builder, rule: Normaliser) -> Visit | None:

@@ -19,12 +19,14 @@ CURRENCIES = "$€£¥₹₽"
 ENDS_A_FIELD = ".,:;!?%)]>★€£₽°"
 _DEEPEST = 8
 _CODE_TAGS = frozenset({"code", "tt", "var", "kbd", "samp"})
+_SYNOPSIS_TAGS = _CODE_TAGS | {"em", "i"}
 _STRUCK_TAGS = frozenset({"s", "del", "strike"})
 _FIELD_TAGS = frozenset({"time", "data", "output", "label", "button"})
 _FIELD_WORDS = frozenset(
     "badge pill chip tag label count counter num date time price value unit type meta status required optional "  # noqa: SIM905
     "deprecated rating score author caption subtitle".split()
 )
+_GAP_WORDS = frozenset({"icon", "fa", "br", "separator", "sep", "divider", "dot", "bullet", "spacer"})
 _TYPE_NAMES = frozenset(
     "string integer number boolean bool object array enum float int nullable required optional deprecated".split()  # noqa: SIM905
 )
@@ -79,8 +81,11 @@ class Spacing:
     def _are_apart(self, junction: Junction) -> bool:
         left, right = junction.left, junction.right
         last = left.text[-1]
-        if not (last.isalnum() or last in ENDS_A_FIELD) or any(map(_is_script, left.elements + right.elements)):
+        if not (last.isalnum() or last in ENDS_A_FIELD) or any(map(_is_script, right.elements)):
             return False
+        if any(map(_is_script, left.elements)):
+            # A formula goes on after its script, as in H2O, but a phrase that follows one is a new one.
+            return bool(right.elements) and len(_first_word(right.text)) > 3 and " " in right.text.strip()
         if junction.has_icon or any(each.tag in _STRUCK_TAGS for each in left.elements if right.elements):
             return True
         if _is_one_character_of_a_word(junction):
@@ -126,7 +131,7 @@ def _ending(node: LexborNode) -> Side | None:
         if text := node.text_content:
             return Side(text[-200:], closed)
         child = node.last_child if node.is_element_node and node.tag != "svg" else None
-        while child is not None and child.first_child is None and not child.text_content:
+        while child is not None and (child.tag == "svg" or (child.first_child is None and not child.text_content)):
             child = child.prev
         if child is None:
             break
@@ -138,7 +143,7 @@ def _ending(node: LexborNode) -> Side | None:
 def _is_icon(node: LexborNode) -> bool:
     if not node.is_element_node:
         return False
-    return node.tag in ("svg", "img", "input") or (node.tag in ("i", "span") and "icon" in class_words(node))
+    return node.tag in ("svg", "input") or (node.tag in ("i", "span") and not _GAP_WORDS.isdisjoint(class_words(node)))
 
 
 def _is_script(node: LexborNode) -> bool:
@@ -192,10 +197,13 @@ def _looks_apart(junction: Junction) -> bool:
     if not (left.elements and right.elements):
         is_field = any(map(_is_field, left.elements + right.elements)) and not _is_in_sentence(junction)
         return is_field and last.isalnum() and not (first.islower() and len(after) < 3)
+    outer = left.elements[0], right.elements[0]
+    # A synopsis is spelt as one word of literal and variable parts.
+    if all(each.tag in _SYNOPSIS_TAGS for each in outer) and any(each.tag in _CODE_TAGS for each in outer):
+        return False
     if _starts_a_phrase(left.text, right.text):
         return True
-    outer = left.elements[0], right.elements[0]
-    if _is_in_sentence(junction) or all(map(_is_run, outer)) or all(each.tag in _CODE_TAGS for each in outer):
+    if _is_in_sentence(junction) or all(map(_is_run, outer)):
         return False
     if not last.isalnum():
         # `Weight:` and `(12)` end a field, but `std::` and `12:` do not.
@@ -206,6 +214,8 @@ def _looks_apart(junction: Junction) -> bool:
     if first.isdigit():
         return len(before) > 1
     if len(after) > 1 and (after in _TYPE_NAMES or any(map(_is_field, left.elements + right.elements))):
+        return True
+    if last.islower() and first.isupper() and " " in left.text.strip():
         return True
     if len(before) < 2 or len(after) < 2:
         return False

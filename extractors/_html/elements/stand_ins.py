@@ -35,10 +35,9 @@ def show_stand_ins(body: LexborNode, index: ElementIndex) -> None:
             notes.setdefault(mark.mem_id, (mark, note))
     page_text = body.text() if notes else ""
     for mark, note in paced(notes.values()):
-        text = (note if isinstance(note, str) else note.text()).strip()
-        # A pop-up often repeats a note that is listed at the foot of the page.
-        is_listed = page_text.count(text[-40:]) > (0 if isinstance(note, str) else 1)
-        _write_note(mark, note, is_listed=is_listed)
+        # An attribute often repeats a note that stands on the page.
+        if not isinstance(note, str) or note.strip()[-40:] not in page_text:
+            _write_note(mark, note)
 
 
 def _prefer_spoken_amount(spoken: LexborNode) -> None:
@@ -99,7 +98,7 @@ def _note_of(mark: LexborNode, marked: LexborNode) -> LexborNode | str | None:
     return next((value for value in values if len(value.split()) > 3), None)
 
 
-def _write_note(mark: LexborNode, note: LexborNode | str, *, is_listed: bool) -> None:
+def _write_note(mark: LexborNode, note: LexborNode | str) -> None:
     label = _MARK.fullmatch((mark.text_content or "").strip())
     if label is None or mark.parent is None:
         return
@@ -114,8 +113,7 @@ def _write_note(mark: LexborNode, note: LexborNode | str, *, is_listed: bool) ->
         for repeated in shown.css(".ltx_note_mark, .ltx_tag_note"):
             detach(repeated)
         place = note
-    if not is_listed:
-        place.insert_after(shown, move=True)
+    place.insert_after(shown, move=True)
     if not isinstance(note, str):
         detach(note)
     text = f"[{label['label']}]"

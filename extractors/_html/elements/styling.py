@@ -24,7 +24,6 @@ class Effect(Flag):
 
 MONOSPACE_FONTS = ("mono", "courier", "consol", "menlo", "monaco", "source code", "fira code")
 _MONOSPACE = re.compile("|".join(MONOSPACE_FONTS).replace("mono", "mono(?!type|ton)", 1), re.IGNORECASE)
-_MAY_HAVE_EFFECT = re.compile(r"line-through|vertical-align|white-space|font|top:|bottom:", re.IGNORECASE)
 _LENGTH = re.compile(r"(?P<number>-?(?:\d{1,6}\.?\d*|\.\d+))(?P<unit>[a-z%]*)")
 _PIXELS = {"em": 16, "rem": 16, "ex": 8, "ch": 8, "pt": 4 / 3, "%": 0.16}
 
@@ -82,10 +81,9 @@ def style_of(node: LexborNode) -> Style:
     return stated_style((attributes.get("class") or "")[:500], (attributes.get("style") or "")[:2000])
 
 
-def effect_of(classes: str, css: str) -> Effect:
-    if _UTILITIES.keys().isdisjoint(classes.split()) and not _MAY_HAVE_EFFECT.search(css):
-        return Effect.NONE
-    style = stated_style(classes[:500], css[:2000])
+@lru_cache(maxsize=1024)
+def _effect_of(classes: str, css: str) -> Effect:
+    style = stated_style(classes, css)
     effect = _script_position(style)
     if "line-through" in style.get("text-decoration-line", "") + style.get("text-decoration", ""):
         effect |= Effect.STRUCK
@@ -95,6 +93,10 @@ def effect_of(classes: str, css: str) -> Effect:
     if is_monospace(style.get("font-family") or style.get("font", "")):
         effect |= Effect.MONOSPACED
     return effect
+
+
+def effect_of(classes: str, css: str) -> Effect:
+    return _effect_of(classes[:500], css[:2000])
 
 
 def effect_on(node: LexborNode) -> Effect:

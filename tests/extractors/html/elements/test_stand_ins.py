@@ -28,9 +28,9 @@ def test_a_note_in_a_pop_up_follows_its_mark(html):
     )
 
 
-def test_a_note_that_is_also_listed_is_written_once():
-    pop_up = f"<span class='footnote_referrer'><sup>[1]</sup><span class='footnote_tooltip'>{NOTE}</span></span>"
-    assert read(f"<p>We counted 212.{pop_up}</p><ol><li>{NOTE}</ol>") == f"We counted 212.[1]\n\n1. {NOTE}"
+def test_a_title_that_repeats_a_listed_note_adds_nothing():
+    html = f"<p>We counted 212 <span class='footnote' title='{NOTE}'>[1]</span></p><ol><li>{NOTE}</ol>"
+    assert read(html) == f"We counted 212 [1]\n\n1. {NOTE}"
 
 
 def test_hidden_text_without_a_mark_stays_hidden():
