@@ -109,7 +109,7 @@ class Builder:
     def space_before(self, node: LexborNode, text: str) -> str:
         """Write, and return, the space or decimal mark that a style puts before `node`, whose text is `text`."""
         before = self.run[-1] if self.run else ""
-        if not text or not before or before[-1].isspace() or before.endswith(("<br>", "^", "^(", '">')):
+        if not text or not before or before[-1].isspace() or before.endswith(("<br>", "^", "(", "“", '">')):
             return ""
         if (space := self._spacing.before(node, text)) and space != before:
             self.run.append(space)

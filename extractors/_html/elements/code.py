@@ -200,7 +200,9 @@ def _is_listing(node: LexborNode, out: Builder) -> bool:
         return is_named or "\n" in listing.text.strip()
     # People type code into comments, whose style keeps its spaces but whose font shows that it is prose.
     is_styled = style_of(node).get("white-space") == "pre"
-    return (is_named or is_styled) and ((listing.is_diff and "diff" in class_words(node)) or looks_like_code(listing.text))
+    return (is_named or is_styled) and (
+        (listing.is_diff and "diff" in class_words(node)) or looks_like_code(listing.text)
+    )
 
 
 def text_area(node: LexborNode, out: Builder) -> None:

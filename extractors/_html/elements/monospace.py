@@ -32,7 +32,10 @@ def looks_like_code(text: str) -> bool:
     indents = [len(line) - len(line.lstrip()) for line in lines]
     # Only the source is indented, unless a line after the first, which follows the tag, starts at the margin.
     is_indented = min(indents[1:]) == 0
-    marked = sum((is_indented and indent > 0) or bool(_CODE_LINE.search(line)) for line, indent in zip(lines, indents, strict=True))
+    marked = sum(
+        (is_indented and indent > 0) or bool(_CODE_LINE.search(line))
+        for line, indent in zip(lines, indents, strict=True)
+    )
     sentences = sum(len(line.split()) > 12 and line.endswith((".", "?", "!")) for line in lines)
     return 2 * (marked - sentences) >= len(lines)
 
