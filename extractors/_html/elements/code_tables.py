@@ -32,10 +32,14 @@ def read_code_table(table: LexborNode, rows: list[list[TableCell]], holds_code: 
     code = [cell.node for cell in lines[:20]]
     is_named = any(node.mem_id in holds_code or _CODE_WORDS & class_words(node) for node in code)
     is_certain = is_named and any(is_gutter(row[0].node) for row in rows[:20] if len(row) > 1)
-    if not is_certain and (table.css_first("img, p") or not (_is_styled_as_code(table, code) or (gutter and is_named))):
+    if not is_certain and (
+        table.css_first("img, p, blockquote") or not (_is_styled_as_code(table, code) or (gutter and is_named))
+    ):
+        return None
+    if not (gutter or is_named or is_monospaced(table) or _CODE_WORDS & class_words(table)):
         return None
     listing = read_listing(table, preformatted=table.mem_id in holds_code, gutter=gutter)
-    return listing if is_certain or listing.is_diff or looks_like_code(listing.text) else None
+    return listing if is_certain or (listing.is_diff and gutter) or looks_like_code(listing.text) else None
 
 
 def _beside_numbers(row: list[TableCell], holds_code: Set[int]) -> Listing | None:

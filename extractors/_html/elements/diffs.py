@@ -20,7 +20,7 @@ _AMBIGUOUS_WORDS = {
     **dict.fromkeys(["del", "delete", "rem", "remove", "minus"], REMOVED),
     **dict.fromkeys(["add", "ins", "insert", "plus"], ADDED),
 }
-_CONTEXT_WORDS = frozenset({"diff", "line", "row", "code", "highlight", "d"})
+_CONTEXT_WORDS = frozenset({"diff", "line", "row", "code", "highlight"})
 _BLOCK_TAGS = frozenset({"div", "tr", "td", "li", "p"})
 _ATTRIBUTES = ("data-diff", "data-diff-type", "data-line-type", "data-change")
 _SIGNS = {"-": REMOVED, "+": ADDED}
@@ -32,12 +32,12 @@ def change_by_class(tag: str, classes: str) -> str:
     """`REMOVED`, `ADDED` or nothing."""
     if tag in _BY_TAG:
         return _BY_TAG[tag]
-    words = words_in(classes)
+    words = words_in(classes.replace("d2h-", "diff-"))
     # Prism and highlight.js colour only the lines that have their sign already.
     if "hljs" in words or ("token" in words and "line" not in words):
         return ""
     known = _PLAIN_WORDS
-    if tag in _BLOCK_TAGS or not _CONTEXT_WORDS.isdisjoint(words):
+    if (tag in _BLOCK_TAGS and len(words) == 1) or not _CONTEXT_WORDS.isdisjoint(words):
         known = _PLAIN_WORDS | _AMBIGUOUS_WORDS
     changes = {known[word] for word in words if word in known}
     return changes.pop() if len(changes) == 1 else ""

@@ -18,6 +18,8 @@ _FOLDED = re.compile(
     re.VERBOSE,
 )
 OVERLAY = re.compile(r"modal|dialog|popup|pop-up|overlay|lightbox|tooltip|drawer|menu|cookie|consent")
+_TITLE_BAR = re.compile(r"title|head|summary|trigger|label")
+_FOLDS = re.compile(r"collaps|(?<![a-z])(?:fold|closed|expandable|callout|admonition)")
 _NOT_CONTROLS = ("ul", "section", "nav", "main", "footer", "article", "table")
 _BOXES = ("div", "section", "ul", "li", "dd")
 _CONTROLS = "[aria-controls], [data-target], [data-bs-target], [onclick], [popovertarget]"
@@ -59,7 +61,7 @@ class Folds:
         if node.id and node.id in self._controlled:
             return True
         parent, before = node.parent, previous_element(node)
-        if before is not None and _opens_next(before):
+        if before is not None and (_opens_next(before) or _is_title_of_a_fold(before)):
             return True
         if len(text) > 40 and any(
             _says_more(at) for at in (before, next_element(node), parent and next_element(parent))
@@ -110,6 +112,15 @@ def _opens_next(node: LexborNode) -> bool:
     asks = text.rstrip("+-–\n\t ").endswith(("?", "？", "؟"))
     clickable = "dt, button, svg, img, i, [role=button], [onclick], .cursor-pointer"
     return asks and node.css_first(clickable) is not None
+
+
+def _is_title_of_a_fold(node: LexborNode) -> bool:
+    """Whether `node` is the title bar of a box that says that it folds, such as a collapsed callout."""
+    box = node.parent
+    if box is None or previous_element(node) is not None or not _TITLE_BAR.search(f"{node.tag} {names_of(node)}"):
+        return False
+    states = f"{names_of(box)} {' '.join(box.attrs)} {attribute(box, 'data-state')}"
+    return _FOLDS.search(states) is not None and not OVERLAY.search(states) and 0 < len(node.text().strip()) <= 250
 
 
 def _says_more(node: LexborNode | None) -> bool:

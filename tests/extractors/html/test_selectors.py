@@ -23,7 +23,7 @@ def read(page=PAGE, content_type="text/html", **options):
     ("selector", "markdown"),
     [
         ("#menu", "[Install](https://kettle.test/a) [Upgrade](https://kettle.test/b)"),
-        ("b", "**10**\n\n**20**\n\n~~30~~"),
+        ("b", "**10**\n\n**20**\n\n~~**30**~~"),
         ("td:nth-child(2)", "4\n\n22"),
         ("tr", "| Key | Default |\n| --- | --- |\n| pool | 4 |\n| port | 22 |"),
         ("pre", "```python\nif a:\n    b()\n```"),

@@ -45,3 +45,15 @@ def test_the_spoken_amount_gives_the_decimal_mark(name):
 
 def test_a_spoken_amount_that_differs_is_hidden_text():
     assert read("<p>It costs <span class='sr-only'>$1.00</span><span>$49</span>.</p>") == "It costs $49."
+
+
+@pytest.mark.parametrize(
+    ("box", "title", "body"),
+    [
+        ("class='callout' data-callout-fold='-'", "div class='callout-title'", "style='max-height:0;overflow:hidden'"),
+        ("class='admonition is-folded'", "p class='admonition-title'", "hidden"),
+        ("data-state='closed'", "header", "class='hidden'"),
+    ],
+)
+def test_a_collapsed_callout_keeps_its_body(box, title, body):
+    assert NOTE in read(f"<div {box}><{title}>Mind</{title.split()[0]}><div {body}><p>{NOTE}</p></div></div>")
