@@ -79,10 +79,12 @@ def extract(
     Raises `NoContent`, or a subclass, for a wall, an empty shell or an unreadable type.
     """
     from extractors._formats import read_reply
+    from extractors.sites import read_saved_page
 
-    return read_reply(
-        body, url or "", content_type or "", content_disposition or "", ExtractOptions(**options), seconds
-    )
+    url, content_type, chosen = url or "", content_type or "", ExtractOptions(**options)
+    if document := read_saved_page(body, url, content_type, chosen):
+        return document
+    return read_reply(body, url, content_type, content_disposition or "", chosen, seconds)
 
 
 def load_parsers() -> None:

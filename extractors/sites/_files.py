@@ -1,19 +1,26 @@
 """A file in a repository, whichever forge serves it."""
 
 from dataclasses import replace
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from extractors._document import Document
-from extractors._errors import Moved
+from extractors._errors import Moved, NoContent
 from extractors._formats import read_as, sniff, type_of_name
 from extractors._formats.links import LinkBase
 from extractors._formats.markdown import markdown_document
 from extractors._formats.verbatim import as_verbatim, decode_file
 from extractors._formats.writing import Draft, fence
 from extractors._markup import plain
-from extractors.sites._rule import SourceReply, Target
+from extractors.sites._rule import SourceFailed, SourceReply, SourceRequest, Steps, Target
 
 _LFS_POINTER = "version https://git-lfs.github.com/spec/"
+
+
+class FolderEntry(NamedTuple):
+    name: str
+    is_folder: bool
+    url: str | None
 
 
 def read_file(reply: SourceReply, link_base: LinkBase, target: Target, site: str) -> Document:
@@ -34,8 +41,29 @@ def read_file(reply: SourceReply, link_base: LinkBase, target: Target, site: str
     return replace(document, source=site.lower(), site=site)
 
 
-def add_readme(draft: Draft, reply: SourceReply, link_base: LinkBase, target: Target) -> None:
-    document = read_file(reply, link_base, target, "")
+def read_html(html: str, target: Target, *anchors: str) -> Document:
+    """All of a text that a site has already rendered. `anchors` name its start."""
+    whole = replace(target.options, whole_page=True)
+    page = f"<body><article>{html}".encode(errors="replace")
+    document = read_as("html", page, target.url, "text/html; charset=utf-8", whole)
+    return replace(document, anchors={**document.anchors, **dict.fromkeys(anchors, 0)})
+
+
+def choose_readme(entries: list[FolderEntry]) -> str | None:
+    """Its name. One such as README.de.md is a translation."""
+    names = [name for name, is_folder, _ in entries if not is_folder and name.lower().partition(".")[0] == "readme"]
+    return min(names, key=lambda name: (name.count("."), not name.endswith(".md")), default=None)
+
+
+def add_readme(draft: Draft, request: SourceRequest, link_base: LinkBase, target: Target) -> Steps[None]:
+    try:
+        document = read_file((yield request), link_base, target, "")
+    except SourceFailed as failure:
+        draft.omit(f"The README is missing, because {failure}.")
+        return
+    except NoContent:
+        draft.notes.append("The README is empty or not text.")
+        return
     if document.verbatim:
         draft.heading(2, plain(unquote(link_base.url.rpartition("/")[2])), "readme")
         draft.add(fence(document.markdown))
@@ -43,7 +71,7 @@ def add_readme(draft: Draft, reply: SourceReply, link_base: LinkBase, target: Ta
         draft.include(replace(document, anchors={**document.anchors, "readme": 0}))
 
 
-def add_listing(draft: Draft, entries: list[tuple[str, bool, str | None]]) -> None:
-    """Each entry has a name, whether it is a folder, and an address. Folders come first."""
-    ordered = sorted(entries, key=lambda entry: not entry[1])
-    draft.add("\n".join(f"- {draft.link(name + '/' * folder, url)}" for name, folder, url in ordered))
+def add_listing(draft: Draft, entries: list[FolderEntry]) -> None:
+    """Folders come first."""
+    ordered = sorted(entries, key=lambda entry: not entry.is_folder)
+    draft.add("\n".join(f"- {draft.link(name + '/' if is_folder else name, url)}" for name, is_folder, url in ordered))

@@ -1,9 +1,18 @@
 """The one list of sites and their sources. The settings read it too, so it imports no rule."""
 
+import re
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
 _HEAD_BYTES = 65_536
+_SHEET = re.compile(
+    r"""
+    (?P<path> \s* (?:https?://)? docs\.google\.com/spreadsheets/ [^?\#]*+ )
+    (?: \? (?P<query> [^\#]*+ ) )?
+    \# (?P<sheet> gid=\d+ )
+    """,
+    re.VERBOSE,
+)
 
 
 class SiteSource(NamedTuple):
@@ -14,6 +23,8 @@ class SiteSource(NamedTuple):
     base: str
     label: str
     """What a note calls it."""
+    is_for_browsers: bool = False
+    """It serves pages, and is asked with the read's browser profile. An API is asked in our own name."""
 
 
 class SiteRule(NamedTuple):
@@ -26,6 +37,8 @@ class SiteRule(NamedTuple):
     mark: bytes = b""
     """Identifies, in the head of a page, software that runs on any host."""
     sources: tuple[SiteSource, ...] = ()
+    reads_saved_pages: bool = False
+    """It can do without the network, given the page."""
 
     def serves(self, host: str) -> bool:
         return any(
@@ -43,11 +56,13 @@ RULES = (
         sources=(
             SiteSource("github", "https://api.github.com", "GitHub's API"),
             SiteSource("github_raw", "https://raw.githubusercontent.com", "GitHub's file server"),
+            SiteSource("github_web", "https://github.com", "GitHub's site", is_for_browsers=True),
         ),
+        reads_saved_pages=True,
     ),
     SiteRule(
         "gitlab",
-        missing="The file or README",
+        missing="Comments, changes or files",
         hosts=("gitlab.com",),
         mark=b'content="GitLab" property="og:site_name"',
         sources=(SiteSource("gitlab", "https://gitlab.com", "GitLab"),),
@@ -88,6 +103,32 @@ RULES = (
         missing="The description and captions",
         hosts=("youtube.com", "m.youtube.com", "youtu.be"),
         sources=(SiteSource("youtube", "https://www.youtube.com", "YouTube"),),
+        reads_saved_pages=True,
+    ),
+    SiteRule(
+        "docc",
+        missing="The documentation",
+        hosts=("developer.apple.com",),
+        mark=b'var baseUrl = "',
+        sources=(SiteSource("apple", "https://developer.apple.com", "Apple's documentation"),),
+    ),
+    SiteRule(
+        "terraform",
+        missing="The documentation",
+        hosts=("registry.terraform.io",),
+        sources=(SiteSource("terraform", "https://registry.terraform.io", "the Terraform Registry's API"),),
+    ),
+    SiteRule(
+        "google_docs",
+        missing="Most of the document",
+        hosts=("docs.google.com",),
+        sources=(SiteSource("google_docs", "https://docs.google.com", "Google's export"),),
+    ),
+    SiteRule(
+        "x",
+        missing="The post",
+        hosts=("x.com", "twitter.com", "mobile.twitter.com", "mobile.x.com"),
+        sources=(SiteSource("x", "https://publish.twitter.com", "X's embedding service"),),
     ),
 )
 
@@ -96,9 +137,20 @@ SOURCES = {source.name: source for rule in RULES for source in rule.sources}
 
 def find_rule(url: str, page: bytes | None = None) -> SiteRule | None:
     """The rule for the host of `url`. With `page`, the rule for the software that the page is marked with."""
-    address = urlsplit(url)
-    host = (address.hostname or "").rstrip(".")
+    try:
+        address = urlsplit(url)
+        host, port = (address.hostname or "").rstrip("."), address.port
+    except ValueError:
+        return None  # A saved page may come with any text as its address.
     if page is None:
-        return next((rule for rule in RULES if rule.serves(host) and address.port is None), None)
+        return next((rule for rule in RULES if rule.serves(host) and port is None), None)
     head = page[:_HEAD_BYTES]
     return next((rule for rule in RULES if rule.mark and rule.mark in head and not rule.serves(host)), None)
+
+
+def with_sheet_in_query(url: str) -> str:
+    """Google Sheets names a sheet in the fragment, but addresses that differ only there share one document."""
+    if not (found := _SHEET.match(url)):
+        return url
+    kept = [pair for pair in (found["query"] or "").split("&") if pair and not pair.startswith("gid=")]
+    return f"{found['path']}?{'&'.join([*kept, found['sheet']])}"

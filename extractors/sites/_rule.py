@@ -19,6 +19,8 @@ class SourceRequest(NamedTuple):
     path: str
     """Follows the source's base, and so cannot name another host."""
     headers: Mapping[str, str] = {}
+    is_page: bool = False
+    """It asks for the very page that is being read, and so a saved copy of that page answers it."""
 
 
 class SourceReply(NamedTuple):
@@ -52,6 +54,8 @@ class Target(NamedTuple):
     options: ExtractOptions
     page: bytes | None
     """The page's own HTML, for a rule that was chosen by its markup."""
+    has_key: bool
+    """The operator gave a key for the site's API."""
 
 
 Steps = Generator[SourceRequest, SourceReply, T]

@@ -1,6 +1,6 @@
 """Runs a rule as far as the answers to its requests take it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from urllib.parse import parse_qsl, unquote, urlsplit
 
@@ -14,18 +14,51 @@ Step = SourceRequest | Document | SourceFailed | None
 """A rule's next request, its document, why it gave up, or None if it leaves the address to the ordinary reader."""
 
 
-def next_step(url: str, options: ExtractOptions, page: bytes | None, answers: Sequence[Answer]) -> Step:
+def next_step(
+    url: str, options: ExtractOptions, page: bytes | None, answers: Sequence[Answer], *, has_key: bool = False
+) -> Step:
     """What the rule for `url` does after `answers`, which belong to its earlier requests, in order.
 
     The rule starts afresh each time, so that any process can take the next step and none waits for the network.
     Raises `NoContent` when the address stands for a file that is empty, binary, or a PDF (`Moved`).
     """
-    if (steps := _start(url, options, page)) is None:
+    remaining = iter(answers)
+    return _run(_start(url, options, page, has_key), lambda request: next(remaining, None))
+
+
+def read_saved_page(body: bytes, url: str, content_type: str, options: ExtractOptions) -> Document | None:
+    """What a rule makes of its site's page alone, or None if no rule knows the page."""
+    rule = find_rule(url)
+    if rule is None or not rule.reads_saved_pages or not wants_rules(options):
+        return None
+    from extractors._formats import sniff  # Imported on use: the settings import this package.
+
+    # The address of a file's page ends like the file's name, and so says nothing of the type.
+    if sniff(body, content_type, "") != "html":
+        return None
+
+    def answer(request: SourceRequest) -> Answer:
+        if request.is_page:
+            return SourceReply(url, {"content-type": content_type}, body)
+        return SourceFailed("only the page itself was read")
+
+    step = _run(_start(url, options, None, has_key=False), answer)
+    return step if isinstance(step, Document) else None
+
+
+def wants_rules(options: ExtractOptions) -> bool:
+    """Whoever asks for the whole page, its markup or the other engine wants the page itself."""
+    return not (options.whole_page or options.needs_markup) and options.engine == "default"
+
+
+def _run(steps: DocumentSteps | None, answer: Callable[[SourceRequest], Answer | None]) -> Step:
+    """Stops at the first request that has no answer."""
+    if steps is None:
         return None
     try:
         request = next(steps)
-        for answer in answers:
-            request = steps.throw(answer) if isinstance(answer, SourceFailed) else steps.send(answer)
+        while (given := answer(request)) is not None:
+            request = steps.throw(given) if isinstance(given, SourceFailed) else steps.send(given)
     except StopIteration as end:
         document: Document | None = end.value
         return document
@@ -38,7 +71,7 @@ def next_step(url: str, options: ExtractOptions, page: bytes | None, answers: Se
     return request
 
 
-def _start(url: str, options: ExtractOptions, page: bytes | None) -> DocumentSteps | None:
+def _start(url: str, options: ExtractOptions, page: bytes | None, has_key: bool) -> DocumentSteps | None:
     if (rule := find_rule(url, page)) is None:
         return None
     address = urlsplit(url)
@@ -54,6 +87,7 @@ def _start(url: str, options: ExtractOptions, page: bytes | None) -> DocumentSte
         query=dict(parse_qsl(address.query)),
         options=options,
         page=page,
+        has_key=has_key,
     )
     steps: DocumentSteps | None = import_module(f"extractors.sites.{rule.name}").read(target)
     return steps

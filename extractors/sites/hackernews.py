@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING
 
 from extractors._formats.writing import Draft
 from extractors._markup import day, escape, facts
-from extractors._threads import Comment, add_comments
+from extractors._threads import Comment, add_comments, add_opening
 from extractors._urls import resolve
+from extractors.sites._nodes import attribute_of, parse_reply, text_of
 from extractors.sites._registry import SOURCES
-from extractors.sites._rule import DocumentSteps, SourceFailed, SourceReply, SourceRequest, Target
-from extractors.text import decode
+from extractors.sites._rule import DocumentSteps, SourceFailed, SourceRequest, Target
 
 if TYPE_CHECKING:
-    from selectolax.lexbor import LexborHTMLParser, LexborNode
+    from selectolax.lexbor import LexborNode
 
 SITE = SOURCES["hackernews"]
 
@@ -26,7 +26,7 @@ def read(target: Target) -> DocumentSteps | None:
 
 def _read_item(target: Target, item: str, first: int) -> DocumentSteps:
     draft = Draft(target.options)
-    pages = [_parse((yield _request(item, first)))]
+    pages = [parse_reply((yield _request(item, first)))]
     if (top := pages[0].css_first(".fatitem")) is None:
         return None
     while pages[-1].css_first("a.morelink"):
@@ -34,27 +34,21 @@ def _read_item(target: Target, item: str, first: int) -> DocumentSteps:
         try:
             if len(pages) == MAX_PAGES:
                 raise SourceFailed("the thread is very long")
-            pages.append(_parse((yield _request(item, number))))
+            pages.append(parse_reply((yield _request(item, number))))
         except SourceFailed as failure:
             draft.omit(f"More comments are at {SITE.base}/item?id={item}&p={number}, since {failure}.")
             break
-    link, author = top.css_first(".titleline a"), _text(top, ".hnuser")
-    title = link.text() if link else f"Comment by {author} on {_text(top, '.onstory a')}".removesuffix(" on ")
+    link, author = top.css_first(".titleline a"), text_of(top, ".hnuser")
+    title = link.text() if link else f"Comment by {author} on {text_of(top, '.onstory a')}".removesuffix(" on ")
     address = resolve(target.url, link.attrs.get("href") or "") if link else ""
     draft.add(f"# {draft.link(title, address if '/item?id=' not in address else None)}", item)
-    draft.add(escape(facts(author and f"By {author}", _day(top), _text(top, ".score"))))
-    draft.add(_body(draft, top, ".toptext, .commtext", target.url))
+    text = _body(draft, top, ".toptext, .commtext", target.url)
+    add_opening(draft, author, facts(_day(top), text_of(top, ".score")), text)
     comments = [_comment(draft, row, target.url) for page in pages for row in page.css("tr.comtr")]
     if comments:
         draft.heading(2, "Comments")
     add_comments(draft, comments)
     return draft.finish("hackernews", title=title, author=author, published=_day(top), site="Hacker News")
-
-
-def _parse(reply: SourceReply) -> "LexborHTMLParser":
-    from extractors._html.parsing.tree import parse
-
-    return parse(decode(reply.body, "charset=utf-8"))
 
 
 def _request(item: str, page: int) -> SourceRequest:
@@ -64,8 +58,8 @@ def _request(item: str, page: int) -> SourceRequest:
 def _comment(draft: Draft, row: "LexborNode", url: str) -> Comment:
     indent = row.css_first("td.ind")
     depth = int(indent.attrs.get("indent") or 0) if indent else 0
-    body = _body(draft, row, ".commtext", url) or escape(_text(row, ".comment"))
-    return Comment(depth, _text(row, ".hnuser") or "deleted", _day(row) or "", body, (row.id or "",))
+    body = _body(draft, row, ".commtext", url) or escape(text_of(row, ".comment"))
+    return Comment(depth, text_of(row, ".hnuser") or "deleted", _day(row) or "", body, (row.id or "",))
 
 
 def _body(draft: Draft, node: "LexborNode", selector: str, url: str) -> str:
@@ -76,11 +70,5 @@ def _body(draft: Draft, node: "LexborNode", selector: str, url: str) -> str:
     return draft.from_html(body.inner_html or "", url)
 
 
-def _text(node: "LexborNode", selector: str) -> str:
-    found = node.css_first(selector)
-    return found.text().strip() if found else ""
-
-
 def _day(node: "LexborNode") -> str | None:
-    age = node.css_first(".age")
-    return day(age.attrs.get("title")) if age else None
+    return day(attribute_of(node, ".age", "title"))

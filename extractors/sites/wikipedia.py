@@ -16,10 +16,13 @@ _CLUTTER = (
     ".navigation-not-searchable:not(.hatnote), .mw-editsection, .mw-cite-backlink, .shortdescription, .toc)"
 )
 
+# The parameters that ask MediaWiki for something other than the article. It ignores those that it does not know.
+_OTHER_VIEWS = {"action", "veaction", "diff", "direction", "curid", "redirect", "search", "section", "variant"}
+
 
 def read(target: Target) -> DocumentSteps | None:
     language = target.host.partition(".")[0]
-    if language == "www" or not target.query.keys() <= {"oldid", "title", "wprov", "useskin"}:
+    if language == "www" or not _OTHER_VIEWS.isdisjoint(target.query):
         return None
     if target.parts[:1] == ("wiki",):
         title = unquote("/".join(target.parts[1:]))

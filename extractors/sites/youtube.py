@@ -6,8 +6,9 @@ from html import unescape
 from typing import Any
 from urllib.parse import urlsplit
 
+from extractors._errors import NoContent
 from extractors._formats.writing import Draft, escape_block
-from extractors._markup import day, escape, facts
+from extractors._markup import day, escape, facts, plain
 from extractors.sites._registry import SOURCES
 from extractors.sites._rule import DocumentSteps, SourceFailed, SourceRequest, Steps, Target
 
@@ -34,10 +35,13 @@ def read(target: Target) -> DocumentSteps | None:
 
 
 def _read_video(target: Target, video: str) -> DocumentSteps:
-    page = (yield SourceRequest(SITE, f"watch?v={video}")).body.decode("utf-8", "replace")
+    page = (yield SourceRequest(SITE, f"watch?v={video}", is_page=True)).body.decode("utf-8", "replace")
     found = _PLAYER.search(page)
     player = json.JSONDecoder().raw_decode(page, found.end())[0] if found else {}
     if not (details := player.get("videoDetails")):
+        # The rest of such a page is about other videos.
+        if reason := plain(player.get("playabilityStatus", {}).get("reason", "")):
+            raise NoContent(f'YouTube withheld the video, saying "{reason[:200]}". Try another source.')
         raise SourceFailed("YouTube withheld the video's details")
     published = day(player.get("microformat", {}).get("playerMicroformatRenderer", {}).get("publishDate"))
     draft, seconds = Draft(target.options), int(details.get("lengthSeconds", 0))
@@ -61,7 +65,10 @@ def _add_captions(draft: Draft, tracks: list[dict[str, Any]]) -> Steps[None]:
     spoken = next((track["languageCode"][:2] for track in tracks if track.get("kind") == "asr"), "en")
     track = min(tracks, key=lambda track: (track["languageCode"][:2] != spoken, track.get("kind") == "asr"))
     query = urlsplit(track["baseUrl"]).query.replace("&fmt=srv3", "")
-    cues = _CUE.findall((yield SourceRequest(SITE, f"api/timedtext?{query}")).body.decode("utf-8", "replace"))
+    cues = []
+    # An address with this mark answers nothing without a token that only YouTube's player can make.
+    if "exp=xpe" not in query.split("&"):
+        cues = _CUE.findall((yield SourceRequest(SITE, f"api/timedtext?{query}")).body.decode("utf-8", "replace"))
     if not cues:
         raise SourceFailed("YouTube gives this video's captions only to its own player")
     draft.heading(2, f"Transcript ({facts(track['languageCode'], track.get('kind') == 'asr' and 'automatic')})")

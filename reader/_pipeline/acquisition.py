@@ -30,6 +30,7 @@ from reader._pipeline.editions import EDITION_SECONDS, holds_page, with_edition
 from reader._pipeline.extractor_version import extractor_version
 from reader._pipeline.purpose import Purpose
 from reader._pipeline.site_rules import read_site
+from reader._pipeline.sources import Sources
 from reader._pipeline.verdicts import (
     WALL_STATUSES,
     asks_for_reload,
@@ -193,21 +194,15 @@ class Acquisition:
             return None
         if self._options.extraction().needs_markup:
             return None
+        sources, body = Sources(self._fetch_for_rule, self._settings, self._store), page.body if page else None
         try:
-            outcome = await read_site(
-                href,
-                self._options.extraction(),
-                self._fetch_for_rule,
-                self._settings,
-                self._workers,
-                self._deadline,
-                page.body if page else None,
-            )
+            outcome = await read_site(href, self._options.extraction(), sources, self._workers, self._deadline, body)
         except extractors.Moved as moved:
             # The rule knows where the file itself is, and leaves reading it to us.
             return await self._download(
                 redirect(Response(href, 200, {}, b""), moved.target, self._request, self._trail)[1], None
             )
+        self._request_failed |= sources.was_resting
         if isinstance(outcome, Document) and page and not await self._may_replace(outcome, page):
             outcome = "This is the page itself, because the site's API says something else."
         if isinstance(outcome, Document):
@@ -224,10 +219,11 @@ class Acquisition:
             return True
         return await asyncio.to_thread(holds_page, reading, shown)
 
-    async def _fetch_for_rule(self, href: str, headers: Mapping[str, str]) -> Response:
+    async def _fetch_for_rule(self, href: str, headers: Mapping[str, str], *, as_browser: bool) -> Response:
+        request = replace(self._side_request(href, headers), identity=self._request.identity if as_browser else PLAIN)
         self._sent_credentials |= "Authorization" in headers
         try:
-            response = await self._client.send(self._side_request(href, headers), Trail(private=self._trail.private))
+            response = await self._client.send(request, Trail(private=self._trail.private))
         except ReaderError:
             self._request_failed = True
             raise

@@ -13,4 +13,20 @@ class SourceSettings:
     url: str | None = declare(None, "Another base URL for this site's API.")
 
 
-TABLES: dict[str, type] = {**PROVIDER_TABLES, "server": ServerSettings, **dict.fromkeys(SOURCES, SourceSettings)}
+@dataclass(frozen=True, slots=True, kw_only=True, repr=False)
+class StackExchangeSettings(SourceSettings):
+    key: str | None = declare(None, "A key from stackapps.com, for 10,000 requests a day in place of 300.", secret=True)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class WikipediaSettings(SourceSettings):
+    contact: str | None = declare(None, "Your e-mail or web address, for which Wikipedia allows more requests.")
+
+
+TABLES: dict[str, type] = {
+    **PROVIDER_TABLES,
+    "server": ServerSettings,
+    **dict.fromkeys(SOURCES, SourceSettings),
+    "stackexchange": StackExchangeSettings,
+    "wikipedia": WikipediaSettings,
+}

@@ -90,10 +90,11 @@ class RunSiteRule(Job[Step]):
     url: str
     options: dict[str, Any]
     answers: list[dict[str, Any]]
+    has_key: bool
 
     @classmethod
     def with_bodies(
-        cls, url: str, options: ExtractOptions, page: bytes | None, answers: Sequence[Answer]
+        cls, url: str, options: ExtractOptions, page: bytes | None, answers: Sequence[Answer], has_key: bool
     ) -> tuple[Self, list[bytes]]:
         described: list[dict[str, Any]] = []
         bodies = []
@@ -105,7 +106,7 @@ class RunSiteRule(Job[Step]):
                 bodies.append(answer.body)
         if page is not None:
             bodies.append(page)
-        return cls(url, asdict(options), described), bodies
+        return cls(url, asdict(options), described, has_key), bodies
 
     def run(self, bodies: Sequence[bytes], seconds: float) -> Step:
         unused = iter(bodies)
@@ -116,7 +117,7 @@ class RunSiteRule(Job[Step]):
             for answer in self.answers
         ]
         page = next(unused, None)
-        return next_step(self.url, ExtractOptions(**self.options), page, answers)
+        return next_step(self.url, ExtractOptions(**self.options), page, answers, has_key=self.has_key)
 
     def encode_result(self, result: Step) -> bytes:
         match result:

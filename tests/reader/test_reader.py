@@ -6,11 +6,11 @@ import os
 
 import psutil
 import pytest
+from tests.extractors.sites.test_github import issue
 
 import reader
 from reader._net.dns import Resolver
 from tests.extractors.sites.sources import data
-from tests.extractors.sites.test_github import issue
 from tests.support import Reply, article, read_anew
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX files")

@@ -4,20 +4,27 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import quote, unquote
 
-from extractors._errors import NoContent
+from extractors._document import Document
 from extractors._formats import sniff
 from extractors._formats.links import LinkBase
 from extractors._formats.writing import Draft
-from extractors.sites._files import add_listing, add_readme, read_file
+from extractors._urls import resolve
+from extractors.sites._files import FolderEntry, add_listing, add_readme, choose_readme, read_file, read_html
+from extractors.sites._nodes import attribute_of, html_of, text_of
+from extractors.sites._registry import SOURCES
 from extractors.sites._rule import DocumentSteps, SourceFailed, SourceReply, SourceRequest, Steps, Target
-from extractors.sites.github.api import RAW, WEB, ask, get
+from extractors.sites.github.api import ask, get
+from extractors.sites.github.conversation import SITE
+from extractors.sites.github.pages import ServedPage, get_page, unknown_form
 
-_MOST_ENTRIES = 1_000  # The API lists no more of one folder.
+RAW = SOURCES["github_raw"]
+
+_MOST_ENTRIES = 1_000  # Neither the page nor the API lists more of one folder.
 _MOST_SLASHES_IN_BRANCH = 3
 
 
 def read_repository(target: Target, repo: str) -> DocumentSteps:
-    """The README comes from the file server, which spends none of the API's sixty keyless requests an hour."""
+    """The file server has the README as it was written, and is much quicker than the page."""
     try:
         reply = yield SourceRequest(RAW, f"{repo}/HEAD/README.md")
     except SourceFailed:
@@ -25,48 +32,91 @@ def read_repository(target: Target, repo: str) -> DocumentSteps:
     if _is_link(reply.body):
         return (yield from read_tree(target, repo, ()))
     document = read_file(reply, _link_base(repo, "HEAD/README.md"), target, "GitHub")
-    note = f"This is the README. The files are listed at {WEB}/{repo}/tree/HEAD."
+    note = f"This is the README. The files are listed at {SITE}/{repo}/tree/HEAD."
     anchors = {**document.anchors, "readme": 0}
     return replace(document, title=unquote(repo), anchors=anchors, notes=(*document.notes, note))
 
 
-def read_blob(target: Target, repo: str, place: str) -> DocumentSteps:
+def read_blob(target: Target, repo: str, place: tuple[str, ...]) -> DocumentSteps:
     """`place` is the branch and the path. The file server itself finds where a branch with slashes ends."""
     try:
-        reply = yield SourceRequest(RAW, f"{repo}/{place}")
-    except SourceFailed as failure:
-        if failure.status != 404:
-            raise
-        # A folder, or a private file that the operator's token may open.
-        return (yield from read_tree(target, repo, tuple(place.split("/"))))
-    return read_file(reply, _link_base(repo, place), target, "GitHub")
+        reply = yield SourceRequest(RAW, f"{repo}/{'/'.join(place)}")
+    except SourceFailed:
+        # It may be a folder, or a private file that the operator's token opens.
+        return (yield from read_tree(target, repo, place))
+    return read_file(reply, _link_base(repo, "/".join(place)), target, "GitHub")
 
 
 def read_tree(target: Target, repo: str, place: tuple[str, ...]) -> DocumentSteps:
-    ref, path, entries = yield from _contents(repo, place)
-    if isinstance(entries, dict):
-        if entries["type"] != "file":
+    try:
+        return (yield from _from_page(target, repo, place, (yield from get_page(target))))
+    except SourceFailed as failure:
+        # Agents often guess at paths, and without a token the API would only say the same.
+        if failure.status == 404 and not target.has_key:
             return None
-        reply = yield from _raw_through_api(repo, ref, path)
+    return (yield from _from_api(target, repo, place))
+
+
+def _from_page(target: Target, repo: str, place: tuple[str, ...], page: ServedPage) -> Steps[Document]:
+    if (file := page.find("rawLines")) and file["rawLines"] and not (page.find("truncated") or {}).get("truncated"):
+        text = "".join(f"{line}\n" for line in file["rawLines"]).encode(errors="replace")
+        return read_file(SourceReply(target.url, {}, text), _link_base(repo, "/".join(place)), target, "GitHub")
+    draft = Draft(target.options)
+    folder = next((found for found in page.find_all("tree") if "items" in (found["tree"] or ())), None)
+    if folder is not None:
+        tree = folder["tree"]
+        ref = quote((page.find("refInfo") or {}).get("refInfo", {}).get("name") or "HEAD")
+        entries = [_entry_of_data(repo, ref, item) for item in tree["items"]]
+        path = tree["items"][0]["path"].rpartition("/")[0] if entries else ""
+        files = [tree.get("readme"), *(folder.get("overview") or {}).get("overviewFiles", ())]
+        readmes = [file for file in files if file and "readme" in file["displayName"].lower()]
+        readme = (readmes[0].get("richText") or "") if readmes else ""
+        if tree.get("totalCount", 0) > len(entries):
+            draft.omit(f"GitHub lists only {len(entries):,} of the folder's {tree['totalCount']:,} entries.")
+    elif rows := page.root.css("tr.react-directory-row"):
+        links = [(text_of(row, "a"), resolve(SITE, attribute_of(row, "a", "href"))) for row in rows]
+        entries = [FolderEntry(name, f"/{repo.lower()}/tree/" in url.lower(), url) for name, url in links]
+        ref, path, readme = "/".join(place[:1]) or "HEAD", unquote("/".join(place[1:])), ""
+    else:
+        raise unknown_form()
+    title = f"{unquote(repo)}/{path}".rstrip("/")
+    draft.heading(1, title)
+    add_listing(draft, entries)
+    if readme := readme or html_of(page.root.css_first("article.markdown-body")):
+        draft.include(read_html(readme, target, "readme"))
+    elif name := choose_readme(entries):
+        where = f"{ref}/{quote(f'{path}/{name}'.lstrip('/'))}"
+        yield from add_readme(draft, SourceRequest(RAW, f"{repo}/{where}"), _link_base(repo, where, ref), target)
+    return draft.finish("github", title=title, site="GitHub")
+
+
+def _entry_of_data(repo: str, ref: str, item: dict[str, Any]) -> FolderEntry:
+    is_folder = item["contentType"] == "directory"
+    url = f"{SITE}/{repo}/{'tree' if is_folder else 'blob'}/{ref}/{quote(item['path'])}"
+    return FolderEntry(item["name"], is_folder, None if item["contentType"] == "submodule" else url)
+
+
+def _from_api(target: Target, repo: str, place: tuple[str, ...]) -> DocumentSteps:
+    ref, path, listed = yield from _contents(repo, place)
+    if isinstance(listed, dict):
+        if listed["type"] != "file":
+            return None
+        reply = yield _raw_through_api(repo, ref, path)
         if sniff(reply.body, "", "") == "pdf":
             # A PDF is fetched again by its reply's address, at which the API would then give its JSON record.
             reply = yield SourceRequest(RAW, f"{repo}/{ref}/{path}")
         return read_file(reply, _link_base(repo, f"{ref}/{path}", ref), target, "GitHub")
     draft, title = Draft(target.options), unquote(f"{repo}/{path}".rstrip("/"))
     draft.heading(1, title)
-    add_listing(draft, [(entry["name"], entry["type"] == "dir", entry["html_url"]) for entry in entries])
+    entries = [FolderEntry(entry["name"], entry["type"] == "dir", entry["html_url"]) for entry in listed]
+    add_listing(draft, entries)
     if len(entries) >= _MOST_ENTRIES:
-        draft.notes.append(f"GitHub lists only the first {_MOST_ENTRIES:,} entries of a folder.")
-    readmes = [e["path"] for e in entries if e["type"] != "dir" and e["name"].lower().partition(".")[0] == "readme"]
-    if readmes:
-        readme = quote(min(readmes, key=lambda name: (name.count("."), not name.endswith(".md"))))
-        try:
-            reply = yield from _raw_through_api(repo, ref, readme)
-            add_readme(draft, reply, _link_base(repo, f"{ref}/{readme}", ref), target)
-        except SourceFailed as failure:
-            draft.notes.append(f"The README is missing, because {failure}.")
-        except NoContent:
-            draft.notes.append("The README is empty or not text.")
+        draft.omit(f"GitHub lists only the first {_MOST_ENTRIES:,} entries of a folder.")
+    if name := choose_readme(entries):
+        readme = f"{path}/{quote(name)}".lstrip("/")
+        yield from add_readme(
+            draft, _raw_through_api(repo, ref, readme), _link_base(repo, f"{ref}/{readme}", ref), target
+        )
     return draft.finish("github", title=title, site="GitHub")
 
 
@@ -88,9 +138,9 @@ def _contents_path(repo: str, ref: str, path: str) -> str:
     return f"repos/{repo}/contents/{path}".rstrip("/") + query
 
 
-def _raw_through_api(repo: str, ref: str, path: str) -> Steps[SourceReply]:
+def _raw_through_api(repo: str, ref: str, path: str) -> SourceRequest:
     """Unlike the file server, the API follows symbolic links and accepts the token."""
-    return (yield ask(_contents_path(repo, ref, path), "application/vnd.github.raw+json"))
+    return ask(_contents_path(repo, ref, path), "application/vnd.github.raw+json")
 
 
 def _is_link(body: bytes) -> bool:
@@ -99,5 +149,5 @@ def _is_link(body: bytes) -> bool:
 
 
 def _link_base(repo: str, place: str, ref: str = "") -> LinkBase:
-    pages = f"{WEB}/{repo}/blob/"
+    pages = f"{SITE}/{repo}/blob/"
     return LinkBase(pages + place, pages + (ref or place.partition("/")[0]), (pages, f"{RAW.base}/{repo}/"))

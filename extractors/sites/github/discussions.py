@@ -1,95 +1,115 @@
-"""Issues and pull requests, with their comments, reviews and changes."""
+"""A discussion, with its replies and its accepted answer."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
-from extractors._formats.writing import Draft, counted, fence
-from extractors._markup import day, escape, facts
-from extractors._threads import Comment, add_comments, add_post
-from extractors.sites._rule import DocumentSteps, Target
-from extractors.sites.github.api import WEB, get, get_all, login, written
+from extractors._formats.writing import Draft
+from extractors._markup import facts
+from extractors.sites._nodes import attribute_of, closest, has_class, text_of
+from extractors.sites._rule import DocumentSteps, SourceFailed, Steps, Target
+from extractors.sites.github import from_api
+from extractors.sites.github.api import get
+from extractors.sites.github.conversation import Conversation, Entry, Posting, write
+from extractors.sites.github.from_markup import body_of
+from extractors.sites.github.held_back import describe, held_back, load_held_back
+from extractors.sites.github.pages import get_page, unknown_form
 
-_ROLES = ("OWNER", "MEMBER", "COLLABORATOR")
-_HUNK_LINES = 8
+if TYPE_CHECKING:
+    from selectolax.lexbor import LexborNode
+
+_COMMENT = "discussion-timeline-item"
+_REPLY = "discussion-nested-comment-timeline-item"
 
 
-def read_issue(target: Target, repo: str, number: str) -> DocumentSteps:
-    """To the API, a pull request is an issue that also has reviews."""
+def read_discussion(target: Target, repo: str, number: str) -> DocumentSteps:
+    """`repo` is "orgs/NAME" for an organisation's discussion, which the API knows by no such name."""
     draft = Draft(target.options)
-    issue = yield from get(f"repos/{repo}/issues/{number}")
-    draft.heading(1, f"{issue['title']} (#{number})", f"issue-{issue['id']}")
-    draft.add(escape(_summary(issue)))
-    draft.add(written(draft, issue.get("body"), target.url))
-    events: list[tuple[str, list[Any]]] = []
-    if issue["comments"]:
-        comments = yield from get_all(draft, f"repos/{repo}/issues/{number}/comments", "comments")
-        events += [(comment["created_at"], [comment]) for comment in comments]
-    if issue.get("pull_request"):
-        draft.add(draft.link("Files changed", f"{WEB}/{repo}/pull/{number}/files"))
-        reviews = yield from get_all(draft, f"repos/{repo}/pulls/{number}/reviews", "reviews")
-        # A remark on a line comes wrapped in a review that says nothing itself.
-        spoken = [review for review in reviews if review["body"] or review["state"] != "COMMENTED"]
-        events += [(review["submitted_at"], [review]) for review in spoken if review.get("submitted_at")]
-        threads: dict[int, list[Any]] = {}
-        for remark in (yield from get_all(draft, f"repos/{repo}/pulls/{number}/comments", "review comments")):
-            threads.setdefault(remark.get("in_reply_to_id") or remark["id"], []).append(remark)
-        events += [(thread[0]["created_at"], thread) for thread in threads.values()]
-    for _, posts in sorted(events, key=lambda event: event[0]):
-        _add_event(draft, posts, target.url)
-    author, published = login(issue["user"]), day(issue["created_at"])
-    return draft.finish("github", title=issue["title"], author=author, published=published, site="GitHub")
+    try:
+        root = (yield from get_page(target)).root
+        conversation = _read(root)
+    except SourceFailed:
+        if repo.startswith("orgs/"):
+            raise
+        return write(draft, (yield from _from_api(draft, repo, number)), target.url, repo, number)
+    if held_back(root):
+        comments: list[Entry] = []
+        cause = "GitHub's page did not load them"
+        if not repo.startswith("orgs/"):
+            comments, cause = yield from from_api.get_discussion_comments(repo, number)
+        if cause or _count(comments) <= _count(conversation.entries):
+            yield from load_held_back(root)
+            conversation = _read(root)
+            if held_back(root):
+                cause = cause or "GitHub's API did not list them"
+                draft.omit(f"Part of the discussion is missing ({describe(root)}), because {cause}.")
+        conversation.merge(comments)
+    return write(draft, conversation, target.url, repo, number)
 
 
-def read_changes(target: Target, repo: str, number: str) -> DocumentSteps:
-    draft = Draft(target.options)
-    pull = yield from get(f"repos/{repo}/pulls/{number}")
-    draft.heading(1, f"{pull['title']} (#{number})")
-    draft.add(draft.link("Conversation and reviews", f"{WEB}/{repo}/pull/{number}"))
-    for file in (yield from get_all(draft, f"repos/{repo}/pulls/{number}/files", "changed files")):
-        was = file.get("previous_filename")
-        about = facts(file["status"] + (f" from {was}" if was else ""), f"+{file['additions']} -{file['deletions']}")
-        patch = fence(file["patch"], "diff") if file.get("patch") else "GitHub gives no diff for this file."
-        add_post(draft, file["filename"], about, patch)
-    return draft.finish("github", title=pull["title"], author=login(pull["user"]), site="GitHub")
+def _from_api(draft: Draft, repo: str, number: str) -> Steps[Conversation]:
+    discussion = yield from get(f"repos/{repo}/discussions/{number}")
+    comments, cause = yield from from_api.get_discussion_comments(repo, number)
+    if cause:
+        draft.omit(f"Some comments are missing, because {cause}.")
+    answer = (discussion.get("answer_html_url") or "").partition("#")[2]
+    for post in (post for comment in comments for post in (comment, *comment.replies) if post.anchor == answer):
+        post.marks = "accepted answer"
+    state = facts(discussion.get("state"), answer and "answered")
+    opening = from_api.posting_of(discussion, "discussion-")
+    return Conversation("Discussion", discussion["title"], opening, state, entries=comments)
 
 
-def _summary(issue: dict[str, Any]) -> str:
-    pull = issue.get("pull_request")
-    state = "merged" if pull and pull.get("merged_at") else issue["state"]
-    if state == "closed" and issue.get("state_reason"):
-        state += f" as {issue['state_reason'].replace('_', ' ')}"
-    labels = [label if isinstance(label, str) else label["name"] for label in issue["labels"]]
-    return facts(
-        f"{'Pull request' if pull else 'Issue'} by {login(issue['user'])}",
-        day(issue["created_at"]),
-        issue.get("draft") and "draft",
-        state,
-        counted(issue["comments"], "comment"),
-        labels and f"labels: {', '.join(labels)}",
+def _count(entries: list[Entry]) -> int:
+    return sum(1 + len(entry.replies) for entry in entries if isinstance(entry, Posting))
+
+
+def _read(root: "LexborNode") -> Conversation:
+    posts: list[Posting] = []
+    seen = set()
+    for item in root.css(f":is(.{_COMMENT}, .{_REPLY})"):
+        post = _posting(item)
+        if post.anchor and post.anchor in seen:
+            continue
+        seen.add(post.anchor)
+        (posts[-1].replies if posts and has_class(item, _REPLY) else posts).append(post)
+    title = text_of(root, ".js-issue-title")
+    if not title or not posts or posts[0].body is None:
+        raise unknown_form()
+    opening, *comments = posts
+    # The opening post quotes the start of the answer, with its badge.
+    is_answered = any("answer" in post.marks for comment in comments for post in (comment, *comment.replies))
+    header = root.css_first("#partial-discussion-header")
+    is_closed = header is not None and any("Closed" in text_of(state) for state in header.css(".State"))
+    category = text_of(header, "a[href*='/discussions/categories/']")
+    return Conversation(
+        kind="Discussion",
+        title=title,
+        opening=opening,
+        state=facts(is_closed and "closed", is_answered and "answered"),
+        details=category and f"category: {category}",
+        entries=[*opening.replies, *comments],
     )
 
 
-def _about(post: dict[str, Any]) -> str:
-    role, votes = post.get("author_association", ""), (post.get("reactions") or {}).get("+1")
-    return facts(
-        role in _ROLES and role.lower(),
-        day(post.get("created_at") or post["submitted_at"]),
-        post.get("state", "").lower().replace("_", " "),
-        votes and counted(votes, "upvote"),
-        post.get("minimized") and "hidden by a moderator",
+def _posting(item: "LexborNode") -> Posting:
+    head, body = _own(item, ".timeline-comment-header-text"), _own(item, ".js-comment-body")
+    target = _own(item, ":is([id^=discussioncomment-], .discussions-timeline-scroll-target[id])")
+    return Posting(
+        anchor="" if target is None else (target.id or "").removesuffix("-permalink"),
+        author=text_of(head, ":is(a[data-hovercard-type=user], .author, a[href^='/apps/'])"),
+        time=attribute_of(head, "relative-time", "datetime"),
+        body=None if body is None else body_of(body),
+        role=text_of(head, ".Label"),
+        marks=facts(
+            _own(item, ".discussion-footer-answered-badge") is not None and "accepted answer",
+            body is None and (text_of(_own(item, ".minimized-comment .timeline-comment-header-text")) or "no text"),
+        ),
     )
 
 
-def _add_event(draft: Draft, posts: list[Any], url: str) -> None:
-    first = posts[0]
-    if "diff_hunk" not in first:
-        kind, anchor = ("Review", "pullrequestreview") if "state" in first else ("Comment", "issuecomment")
-        body = written(draft, first.get("body"), url)
-        add_post(draft, f"{kind} by {login(first['user'])}", _about(first), body, f"{anchor}-{first['id']}")
-        return
-    line = first.get("line") or first.get("original_line")
-    # The hunk ends at the line that is remarked on.
-    hunk = "\n".join(first["diff_hunk"].split("\n")[-_HUNK_LINES:])
-    add_post(draft, f"Review of {first['path']}", f"line {line}" if line else "", fence(hunk, "diff") if hunk else "")
-    for post in posts:
-        anchors = f"discussion_r{post['id']}", f"r{post['id']}"
-        add_comments(draft, [Comment(0, login(post["user"]), _about(post), written(draft, post["body"], url), anchors)])
+def _own(item: "LexborNode", selector: str) -> "LexborNode | None":
+    """The first match that belongs to this comment, and not to a reply inside it."""
+    for found in item.css(selector):
+        owner = found if found.mem_id == item.mem_id else closest(found, lambda up: has_class(up, _COMMENT, _REPLY))
+        if owner is not None and owner.mem_id == item.mem_id:
+            return found
+    return None

@@ -6,7 +6,8 @@ from extractors._formats.writing import Draft, fence
 from extractors._markup import day
 from extractors._threads import add_post
 from extractors.sites._rule import DocumentSteps, Target
-from extractors.sites.github.api import get, get_all, login, written
+from extractors.sites.github.api import get, get_all, login
+from extractors.sites.github.conversation import PostBody, as_markdown
 
 _GIST = re.compile(r"\d+|[\da-f]{20,32}")
 _REVISION = re.compile(r"[\da-f]{40}")
@@ -32,15 +33,19 @@ def _read_gist(target: Target, gist_id: str, revision: str) -> DocumentSteps:
         if file.get("encoding") == "base64":
             draft.add("This file is binary.")
         else:
-            draft.add(written(draft, content, target.url) if language == "Markdown" else fence(content, language))
+            is_prose = language == "Markdown"
+            draft.add(as_markdown(draft, PostBody(content), target.url) if is_prose else fence(content, language))
         if file.get("truncated"):
             draft.add(draft.link("The whole file", file["raw_url"]))
             draft.omit("GitHub's API cuts files short at one megabyte; each is followed by a link to it.")
     if gist.get("truncated"):
         draft.omit("GitHub's API lists only the first 300 files of a gist.")
     if gist.get("comments"):
-        for comment in (yield from get_all(draft, f"gists/{gist_id}/comments", "comments")):
-            body, anchor = written(draft, comment["body"], target.url), f"gistcomment-{comment['id']}"
+        comments, cause = yield from get_all(f"gists/{gist_id}/comments")
+        if cause:
+            draft.omit(f"Only {len(comments)} of {gist['comments']} comments are shown, because {cause}.")
+        for comment in comments:
+            body, anchor = as_markdown(draft, PostBody(comment["body"]), target.url), f"gistcomment-{comment['id']}"
             add_post(draft, f"Comment by {login(comment['user'])}", day(comment["created_at"]) or "", body, anchor)
     author, published = login(gist.get("owner")), day(gist.get("created_at"))
     return draft.finish("github", title=title, author=author, published=published, site="GitHub")

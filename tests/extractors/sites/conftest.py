@@ -11,6 +11,8 @@ from extractors.sites import SOURCES
 from reader._deadline import Deadline
 from reader._net.messages import Response
 from reader._pipeline.site_rules import read_site
+from reader._pipeline.sources import Sources
+from reader._pipeline.stores import open_store
 from reader._settings import load_settings
 from reader._workers.pool import Workers
 
@@ -25,7 +27,7 @@ def mocked_sources(clean_environment, monkeypatch, site):
 def rule(site):
     """`read_site` alone, for outcomes after which the pipeline would go on to the real site."""
 
-    async def fetch(url, headers):
+    async def fetch(url, headers, as_browser):
         assert url.startswith(site.base)
         connection = HTTPConnection("127.0.0.1", site.server_port)
         connection.request("GET", url.removeprefix(site.base), headers=headers)
@@ -37,9 +39,11 @@ def rule(site):
     def run(url, token=None, page=None, fetch=fetch, isolated=False, **options):
         settings = replace(load_settings(), github_token=token)
 
+        sources = Sources(fetch, settings, open_store(settings))
+
         async def main():
             async with aclosing(Workers(isolated=isolated)) as workers:
-                return await read_site(url, ExtractOptions(**options), fetch, settings, workers, Deadline(60), page)
+                return await read_site(url, ExtractOptions(**options), sources, workers, Deadline(60), page)
 
         return asyncio.run(main())
 

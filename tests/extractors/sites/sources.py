@@ -1,8 +1,10 @@
 """What the tests of site rules share: replies of mocked sources, and ways to look at a result."""
 
 import json
+import time
 from urllib.parse import parse_qs, urlsplit
 
+import extractors
 from tests.support import FIXTURES, Reply, article
 
 REPO = "https://github.com/port/tide"
@@ -51,3 +53,13 @@ def forum(site, total):
     )
     site.add("/forum/t/9/posts.json", lambda seen: data({"post_stream": {"posts": posts(asked(seen, "post_ids[]"))}}))
     return page
+
+
+def saved(page, url):
+    return extractors.extract(page.encode(), url=url)
+
+
+def spent(seconds=1800):
+    """GitHub's refusal once the hour's requests are used up."""
+    headers = {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": int(time.time() + seconds)}
+    return data({"message": "API rate limit exceeded"}, status=403, headers=headers)

@@ -36,9 +36,18 @@ def test_a_stack_exchange_question(read, rule, site, question):
     assert asked(site.seen[-1], "site") == ["unix.stackexchange.com"]
 
 
-def test_stack_exchange_backoff_and_throttling(rule, site, question):
+def test_a_backoff_holds_for_its_method_across_reads(rule, site, question):
     question[0]["backoff"] = 10
     assert rule("https://stackoverflow.com/q/1").notes[0].startswith("Only the 1 answers")
     assert site.hits("/stackexchange/2.3/questions/1/answers") == 1
-    site.add("/stackexchange/2.3/questions/1/answers", data({"error_name": "throttle_violation"}, status=400))
     assert "rate-limited" in rule("https://stackoverflow.com/q/1")
+    assert site.hits("/stackexchange/2.3/questions/1/answers") == 1
+    assert site.hits("/stackexchange/2.3/questions/1") == 2
+
+
+def test_the_key_is_sent_and_never_kept(read, site, question, monkeypatch, tmp_path):
+    monkeypatch.setenv("READER_STACKEXCHANGE_KEY", "a-test-key((")
+    result = read("https://stackoverflow.com/q/1")
+    assert all(asked(seen, "key") == ["a-test-key(("] for seen in site.seen)
+    stored = b"".join(file.read_bytes() for file in tmp_path.rglob("*") if file.is_file())
+    assert "a-test-key" not in str(result.to_dict()) and b"a-test-key" not in stored

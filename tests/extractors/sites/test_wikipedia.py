@@ -20,3 +20,10 @@ def test_a_wikipedia_article(read, rule, site):
         assert bool(rule("https://de.wikipedia.org/wiki/Gezeiten")) == is_article
     site.add("/wikipedia/w/api.php", data({"error": {"code": "missingtitle"}}))
     assert rule("https://en.wikipedia.org/wiki/Nothing") is None
+
+
+def test_tracking_parameters_do_not_matter_and_the_contact_is_sent(rule, site, monkeypatch):
+    monkeypatch.setenv("READER_WIKIPEDIA_CONTACT", "pilot@port.example")
+    site.add("/wikipedia/w/api.php", data({"parse": {"title": "Tide", "text": "<p>The sea rises.</p>"}}))
+    assert rule("https://en.wikipedia.org/wiki/Tide?utm_source=chat&fbclid=1").source == "wikipedia"
+    assert site.seen[-1].headers["User-Agent"].endswith("; pilot@port.example)")

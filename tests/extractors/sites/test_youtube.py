@@ -2,7 +2,10 @@
 
 import json
 
-from tests.extractors.sites.sources import raw
+import pytest
+
+from extractors import NoContent
+from tests.extractors.sites.sources import raw, saved
 
 
 def test_a_youtube_video(read, rule, site):
@@ -29,3 +32,25 @@ def test_a_youtube_video(read, rule, site):
     )
     site.add("/youtube/api/timedtext?lang=de", raw(""))
     assert "only to its own player" in rule("https://www.youtube.com/watch?v=abcdefghijk&t=5").notes[0]
+
+
+URL = "https://www.youtube.com/watch?v=abcdefghijk"
+
+
+def watch_page(player):
+    return f"<script>var ytInitialPlayerResponse = {json.dumps(player)};</script><h1>Another video</h1>"
+
+
+def test_captions_that_need_the_players_token_are_not_asked_for(rule, site):
+    track = {"baseUrl": "https://www.youtube.com/api/timedtext?exp=xpe&lang=en", "languageCode": "en"}
+    captions = {"playerCaptionsTracklistRenderer": {"captionTracks": [track]}}
+    page = watch_page({"videoDetails": {"title": "Tides", "author": "Port"}, "captions": captions})
+    site.add("/youtube/watch", page)
+    document = rule(URL)
+    assert document.partial and len(site.seen) == 1
+    assert saved(page, URL) == document
+
+
+def test_a_video_that_is_withheld_is_not_replaced_by_others():
+    with pytest.raises(NoContent, match="This video is private"):
+        saved(watch_page({"playabilityStatus": {"reason": "This video is private"}}), URL)

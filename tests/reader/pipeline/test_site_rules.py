@@ -19,7 +19,7 @@ def test_the_whole_page_is_never_a_rules(rule):
 @pytest.mark.parametrize(
     ("reply", "cause"),
     [
-        (data({}, status=403, headers={"X-RateLimit-Remaining": "0"}), "rate-limited (READER_GITHUB_TOKEN"),
+        (data({}, status=403, headers={"X-RateLimit-Remaining": "0"}), "UTC (READER_GITHUB_TOKEN"),
         (data({}, status=429), "rate-limited"),
         (data({}, status=502), "status 502"),
         (Reply("<html>"), "not in the expected form"),
@@ -34,7 +34,7 @@ def test_a_failing_source_becomes_a_note(rule, site, reply, cause):
 
 
 def test_so_does_one_that_cannot_be_reached(rule):
-    async def refuse(url, headers):
+    async def refuse(url, headers, as_browser):
         raise NetworkError("Refused.")
 
     assert "could not be read (network)" in rule(f"{REPO}/issues/7", fetch=refuse)
@@ -44,12 +44,12 @@ def test_the_page_is_read_when_its_source_fails(site):
     url = site.add("/forum/t/drift/9", forum(site, 5))
     site.add("/forum/t/9.json", Reply("Slow down", 429))
     result = reader.read(url)
-    assert "tide tables" in result.content and "rate-limited. Later posts may be missing." in " ".join(result.notes)
+    assert "tide tables" in result.content and "UTC. Later posts may be missing." in " ".join(result.notes)
 
 
 def test_every_kind_of_step_crosses_to_a_worker_and_back(rule, site):
     page = forum(site, 45).encode()
-    site.add("/forum/t/9/posts.json", Reply("Slow down", 429))
+    site.add("/forum/t/9/posts.json", Reply("Down", 500))
     for path in ("/forum/t/drift/9", "/forum/t/gone/10", "/forum/latest"):
         assert rule(site.base + path, page=page, isolated=True) == rule(site.base + path, page=page)
 
