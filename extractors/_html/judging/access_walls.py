@@ -1,12 +1,14 @@
 """Recognises a login or consent form that stands in place of the page, and not merely beside it."""
 
 import re
+from collections.abc import Iterator
+from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
 from extractors._errors import AccessWall
 from extractors._html.judging.prose import Prose, read_main_prose, read_prose, says_itself
-from extractors._html.judging.regions import form_of, in_main_region
+from extractors._html.judging.regions import form_of, in_main_region, is_outer
 from extractors._html.parsing.tree import ancestors
 from extractors._html.prepare import Prepared
 from extractors.text import count_words, one_line
@@ -33,7 +35,8 @@ _LOGIN_DEMAND = re.compile(
     r"""
       (?:log.?in|sign.in|subscribe|register) (?:.or.[\w ]{3,20})? .to.(?:continue|view|see|read|access)
     | (?:must|need.to|have.to).(?:be.)? (?:log|sign)(?:ged|ed)?.?in .to.(?:continue|view|see|read|access)
-    | (?:only.(?:available|visible).(?:to|for)|is.for) .(?:paid.|registered.|logged.in.)?(?:members|subscribers|users)
+    | (?:post|article|story|content|page|topic|thread|forum|area|video).is
+      .(?:only.(?:available|visible).(?:to|for)|for) .(?:paid.|registered.|logged.in.)?(?:members|subscribers|users)
     | melden.sie.sich.an,.um | connectez-vous.pour | inicia.sesión.para | 登录后(?:查看|可见|继续) | ログインが必要
     """,
     re.VERBOSE,
@@ -42,10 +45,30 @@ _PASSWORD = "input[type=password]"
 _LOGIN_FIELDS = (
     ":is([type=email], [autocomplete~=username], form[action*=login i], form[action*=auth i], [href*=oauth])"
 )
+_FIRST_STEP = re.compile(rf"{_LOGIN}|username|/o?auth|continu|next|weiter|siguiente|далее|次へ|下一步")
+_SMALL_PRINT = re.compile(
+    rf"""
+    {_LOGIN} | passw | user.?name | sign.?up | regist | an.account | terms | privacy | cookie | javascript | © | rights
+    | authori[sz]ed | kennwort | konto | mot.de.passe | compte | contraseña | cuenta | senha | парол | 密码 | パスワード
+    """,
+    re.VERBOSE,
+)
+_SENTENCE_ENDS = tuple(".?!。？！")
+_LEVELS = 12
 _NEWSLETTER = re.compile(r"newsletter|subscri|abonn|suscri|mailchimp|list-manage|подпис|订阅|購読", re.IGNORECASE)
 
 _CONSENT_TOPIC = re.compile(r"cookie|consent|tracking|einwilligung|zustimm|personali[sz]|werbung|données personnelles")
 _CONSENT_ANNOUNCEMENT = re.compile(r"before you continue|bevor (?:sie|du) zu|avant d.accéder|antes de (?:ir|continuar)")
+# A wall speaks for the site, where an explanation speaks of cookies in general.
+_SPEAKS_FOR_THE_SITE = re.compile(
+    r"""
+    \b(?: we | our | us | this.(?:web)?site | wir | unsere?[nmr]? | diese.(?:web)?s[ei]+te | nous | nos | notre
+        | ce.site | utilizamos | usamos | nuestr[oa]s? | noss[oa]s? | este.sit[ei]o? | utilizziamo | nostr[oi]
+        | questo.sito | wij | onze | мы | наш\w* )\b
+    | 我们 | 本网站 | 当サイト
+    """,
+    re.VERBOSE,
+)
 _BUTTONS = ":is(button, [type=submit], [role=button], a[class*=btn], a[class*=button])"
 _CONSENT_BUTTON = re.compile(
     r"accept|agree|allow all|akzeptier|zustimm|einverstanden|acept|accett|aceit|akkoord|принять|同意", re.IGNORECASE
@@ -78,18 +101,43 @@ def _asks_for_login(page: Prepared) -> bool:
     names = [name.strip().lower() for name in (*_TITLE_SEPARATOR.split(one_line(page.declared.title[:300])), *headings)]
     is_named = any(map(_LOGIN_NAME.fullmatch, names))
     # A comment form may ask for a password too.
-    if any(form_of(field).css_first("textarea") is None for field in in_main_region(page.body, _PASSWORD)):
-        if is_named:
-            return True
+    forms = [form for form in map(form_of, in_main_region(page.body, _PASSWORD)) if form.css_first("textarea") is None]
+    if forms and is_named:
+        return True
+    if forms and not _has_a_post(page, demands) and not _is_above_content(forms[0]):
         if demands or any(map(_LOGIN_WORD.search, names)):
-            return other_words <= 2 * _SENTENCE_WORDS and not _has_a_post(page, demands)
-        return main.words <= _SENTENCE_WORDS and main.links <= 10 and not _has_a_post(page, demands)
+            return other_words <= 2 * _SENTENCE_WORDS
+        return main.words <= _SENTENCE_WORDS and main.links <= 10
     if not is_named:
         return False
     if other_words < _SENTENCE_WORDS and page.body.css_first(_PASSWORD) is not None:
         return True  # The form is in a dialog or a side panel, with nothing beside it.
-    forms = map(form_of, in_main_region(page.body, _LOGIN_FIELDS))
-    return main.words <= 50 and any(not _NEWSLETTER.search((form.html or "")[:5000]) for form in forms)
+    return main.words <= 50 and any(map(_starts_a_login, in_main_region(page.body, _LOGIN_FIELDS)))
+
+
+def _is_above_content(form: LexborNode) -> bool:
+    """Whether a sentence about something else follows the form, as a thread does an unmarked header."""
+    for node in (form, *ancestors(form, _LEVELS)):
+        for block in islice(_following(node), _LEVELS):
+            lines = [] if is_outer(block) else read_prose(block, skip=is_outer).lines
+            if any(line.endswith(_SENTENCE_ENDS) and not _SMALL_PRINT.search(line.lower()) for line in lines):
+                return True
+    return False
+
+
+def _following(node: LexborNode) -> Iterator[LexborNode]:
+    sibling = node.next
+    while sibling is not None:
+        if sibling.is_element_node:
+            yield sibling
+        sibling = sibling.next
+
+
+def _starts_a_login(field: LexborNode) -> bool:
+    """Without a password, only its wording or its action tells a login from a newsletter's form or a link."""
+    form = form_of(field)
+    wording = (form.text() if form.tag == "a" else form.html or "")[:5000].lower()
+    return not _NEWSLETTER.search(wording) and _FIRST_STEP.search(wording) is not None
 
 
 def _has_a_post(page: Prepared, demands: list[str]) -> bool:
@@ -108,6 +156,8 @@ def _asks_for_consent(page: Prepared, prose: Prose) -> bool:
     long = [line for line in prose.lines if len(line) > 25]
     about = sum(len(line) for line in long if _CONSENT_TOPIC.search(line.lower()))
     if prose.banner or prose.links > 15 or about < 50 or 2 * about <= sum(map(len, long)):
+        return False
+    if not _SPEAKS_FOR_THE_SITE.search(prose.text.lower()):
         return False
     if read_main_prose(page.body).words < 4:
         return _consent_button(page.body.css(_BUTTONS)[:50], page.body.css("a")[:50]) is not None

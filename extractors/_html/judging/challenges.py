@@ -3,7 +3,7 @@
 import re
 
 from extractors._errors import BotWall, NoContent
-from extractors._html.judging.prose import Prose, read_main_prose, read_prose, says_itself
+from extractors._html.judging.prose import Prose, read_main_prose, read_own_words, read_prose, says_itself
 from extractors._html.judging.regions import in_main_region
 from extractors._html.prepare import Prepared, prepare_html
 from extractors.text import count_words, html_as_utf8, one_line
@@ -95,6 +95,7 @@ _EXPLAINING_HEADLINE = re.compile(
     r"""
     \b(?: what | how | fix | fixing | explained | understanding | troubleshooting | means | guide | warum | beheben
         | bedeutet | erklärt | comment | pourquoi | corriger | qué | cómo | solucionar | как | почему | что.такое )\b
+    | \b1[01]\d\d\b         # one of Cloudflare's error codes, on a page without its markup
     | 如何 | 什么 | 解决 | 原因 | とは | 対処 | 방법
     """,
     re.VERBOSE,
@@ -129,7 +130,7 @@ def raise_for_challenge(page: Prepared, prose: Prose, html: bytes) -> None:
 
 def _looks_like_a_check(page: Prepared) -> bool:
     main = read_main_prose(page.body)
-    says_so = any(says_itself(_CHALLENGE_WORDS, line.lower()) for line in (page.title, *main.lines))
+    says_so = any(says_itself(_CHALLENGE_WORDS, line.lower()) for line in (page.title, *read_own_words(page.body)))
     is_in_a_site = page.body.css_first("article, nav") is not None
     if _CHALLENGE_TITLE.fullmatch(one_line(page.declared.title).lower()) and main.links <= 10:
         return says_so or not is_in_a_site or main.words < 15

@@ -20,6 +20,7 @@ _FRAME_NAME = re.compile(
 _BANNER_NAME = re.compile(r"cookie|consent|gdpr|onetrust")
 _INLINE = frozenset({"b", "strong", "i", "em", "span", "code", "small", "u", "mark", "abbr", "sup", "sub", "font"})
 
+_QUOTING = frozenset({"blockquote", "q", "code", "samp", "em", "cite"})
 _LONGEST_LEAD_IN = 12
 _SENTENCE_END = re.compile(r"[.!?…]\s|[。！？]")
 _OPENING_QUOTE = re.compile(r"""(?:(?:^|\s)["']|[“„«‘「『])[^"“”»」』]*$""")
@@ -30,7 +31,7 @@ _EXPLAINING = re.compile(
         | si | quand | lorsque | signifie | affiche | visiteurs | cuando | significa | mensaje | aparece | muestra
         | quando | mensagem | messaggio | betekent | melding | oznacza | komunikat
         | если | когда | означает | сообщение )\b
-    | 如果 | 表示 | 意味 | 提示 | 显示 | 場合 | メッセージ | 경우 | 메시지
+    | 如果 | 表示 | 意味 | 提示 | 显示 | 访客 | 場合 | メッセージ | 경우 | 메시지
     """,
     re.VERBOSE,
 )
@@ -51,6 +52,11 @@ class Prose(NamedTuple):
 
 def read_main_prose(body: LexborNode) -> Prose:
     return read_prose(main_region(body), skip=is_outer)
+
+
+def read_own_words(body: LexborNode) -> list[str]:
+    """The lines of the main region, without what they quote."""
+    return read_prose(main_region(body), skip=lambda node: node.tag in _QUOTING or is_outer(node)).lines
 
 
 def read_prose(body: LexborNode, skip: Callable[[LexborNode], bool] | None = None) -> Prose:

@@ -187,6 +187,12 @@ NEWSLETTER = '<form action="/join"><input type="email"><button>Join</button></fo
         ("Error 1020", "<h1>Error 1020</h1><p>Cloudflare shows Sorry, you have been blocked for a firewall rule.</p>"),
         ("Fix error 1020", "<h1>Fix error 1020</h1><p>Your request was blocked by a rule. Ask the site's owner.</p>"),
         ("Fehler 1020", "<h1>Fehler 1020</h1><p>Die Meldung verlangt zu zeigen, dass Sie ein Mensch sind.</p>"),
+        ("Vraag", f'<div id="kop">{LOGIN}</div><h1>Vraag</h1><p>Welke zekering?</p><p>Vijf ampère.</p>'),
+        ("Single sign-on", f"<h1>Single sign-on</h1><p>SAML is now on all plans.</p>{NEWSLETTER}"),
+        ("Login", '<h1>Login</h1><p>The tool keeps a token. See <a href="/docs/oauth">the flow</a>.</p>'),
+        ("Plans", "<h1>Plans</h1><p>Export is only available to paid users.</p>"),
+        ("Blocks", "<h1>Blocks</h1><p>It is this page:</p><blockquote>Sorry, you have been blocked</blockquote>"),
+        ("Cookies", "<h1>Cookies</h1><p>A cookie is a name and a value that the browser sends back.</p><button>Accept"),
         ("Just a moment", f"{MENU}<article><h1>Just a moment</h1><p>{PROSE}</p></article>"),
         (
             "Cookies",
@@ -212,6 +218,8 @@ def test_a_sign_outside_the_main_region_or_only_spoken_of_is_no_wall(title, body
         ("Sign in", f'<h1>Forge</h1><div class="modal">{LOGIN}</div>'),
         ("Bei Forge anmelden", f"<header>{MENU}</header><main><p>{PROSE}</p>{LOGIN}</main><footer>{NEWSLETTER}"),
         ("用户登录", f"<p>{PROSE}</p>{LOGIN}"),
+        ("Router", f"<p>Welcome to the router.</p>{LOGIN}<p>Forgot your password?</p>"),
+        ("Tides", "<h1>Tides</h1><p>This post is for paid subscribers.</p>"),
         ("Sign in to Forge", '<main><form action="/u/login"><input name="username"></form></main>'),
     ],
 )
