@@ -84,8 +84,10 @@ RULES = (
         missing="Comments",
         hosts=("reddit.com", ".reddit.com"),
         sources=(SiteSource("reddit", "https://www.reddit.com", "Reddit"),),
+        reads_saved_pages=True,
     ),
     SiteRule("discourse", missing="Later posts", mark=b'name="generator" content="Discourse'),
+    SiteRule("bugzilla", missing="Comments", mark=b'id="bugzilla-body"', reads_saved_pages=True),
     SiteRule(
         "wikipedia",
         missing="Parts of the article",

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from importlib import import_module
+from types import ModuleType
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from extractors._document import Document, ExtractOptions
 from extractors._errors import AccessWall, BotWall, EmptyShell, TooComplex
-from extractors.sites._registry import find_rule
+from extractors.sites._registry import SiteRule, find_rule
 from extractors.sites._rule import DocumentSteps, SourceFailed, SourceReply, SourceRequest, Target
+from extractors.text import decode
 
 Answer = SourceReply | SourceFailed
 Step = SourceRequest | Document | SourceFailed | None
@@ -22,19 +24,22 @@ def next_step(
     The rule starts afresh each time, so that any process can take the next step and none waits for the network.
     Raises `NoContent` when the address stands for a file that is empty, binary, or a PDF (`Moved`).
     """
+    rule = find_rule(url, page)
+    if rule is None or not hasattr(_module(rule), "read") or not (target := _target(url, options, page, has_key)):
+        return None
     remaining = iter(answers)
-    return _run(_start(url, options, page, has_key), lambda request: next(remaining, None))
+    return _run(_module(rule).read(target), lambda request: next(remaining, None))
 
 
 def read_saved_page(body: bytes, url: str, content_type: str, options: ExtractOptions) -> Document | None:
     """What a rule makes of its site's page alone, or None if no rule knows the page."""
-    rule = find_rule(url)
+    rule = find_rule(url) or find_rule(url, body)
     if rule is None or not rule.reads_saved_pages or not wants_rules(options):
         return None
     from extractors._formats import sniff  # Imported on use: the settings import this package.
 
     # The address of a file's page ends like the file's name, and so says nothing of the type.
-    if sniff(body, content_type, "") != "html":
+    if sniff(body, content_type, "") != "html" or not (target := _target(url, options, None, has_key=False)):
         return None
 
     def answer(request: SourceRequest) -> Answer:
@@ -42,7 +47,11 @@ def read_saved_page(body: bytes, url: str, content_type: str, options: ExtractOp
             return SourceReply(url, {"content-type": content_type}, body)
         return SourceFailed("only the page itself was read")
 
-    step = _run(_start(url, options, None, has_key=False), answer)
+    module = _module(rule)
+    if hasattr(module, "read_page"):
+        step = module.read_page(target, decode(body, content_type))
+    else:
+        step = _run(module.read(target), answer)
     return step if isinstance(step, Document) else None
 
 
@@ -71,15 +80,17 @@ def _run(steps: DocumentSteps | None, answer: Callable[[SourceRequest], Answer |
     return request
 
 
-def _start(url: str, options: ExtractOptions, page: bytes | None, has_key: bool) -> DocumentSteps | None:
-    if (rule := find_rule(url, page)) is None:
-        return None
+def _module(rule: SiteRule) -> ModuleType:
+    return import_module(f"extractors.sites.{rule.name}")
+
+
+def _target(url: str, options: ExtractOptions, page: bytes | None, has_key: bool) -> Target | None:
     address = urlsplit(url)
     parts = tuple(part for part in address.path.split("/") if part)
     # Segments are copied into requests, some of which carry a token.
     if any(piece in (".", "..") for part in parts for piece in unquote(part).split("/")):
         return None
-    target = Target(
+    return Target(
         url=url,
         origin=f"{address.scheme}://{address.netloc}",
         host=(address.hostname or "").rstrip("."),
@@ -89,5 +100,3 @@ def _start(url: str, options: ExtractOptions, page: bytes | None, has_key: bool)
         page=page,
         has_key=has_key,
     )
-    steps: DocumentSteps | None = import_module(f"extractors.sites.{rule.name}").read(target)
-    return steps

@@ -1,8 +1,11 @@
 """A Reddit thread, from its Atom feed. Its JSON needs a key, and its pages are behind a bot check."""
 
+from extractors._document import Document
+from extractors._formats import read_as
 from extractors._formats.writing import Draft
 from extractors._markup import day
 from extractors._threads import Comment, add_comments, add_opening
+from extractors.sites._nodes import parse_html
 from extractors.sites._registry import SOURCES
 from extractors.sites._rule import DocumentSteps, SourceFailed, SourceRequest, Target
 from extractors.text import decode
@@ -48,3 +51,20 @@ def _read_thread(target: Target, path: str) -> DocumentSteps:
     add_comments(draft, comments)
     draft.omit("This is the thread's feed, which has no scores or nesting and may lack some comments.")
     return draft.finish("reddit", title=title, author=post.author, published=post.about, site="Reddit")
+
+
+def read_page(target: Target, html: str) -> Document | None:
+    """A thread in the old design, whose only headings are in the sidebar."""
+    if "commentarea" not in html:
+        return None
+    root = parse_html(html)
+    title = root.css_first("#siteTable p.title:has(a.title)")
+    if title is None or root.css_first(".commentarea") is None:
+        return None
+    for sidebar in root.css("body > .side"):
+        sidebar.decompose()
+    link = title.css_first("a.title")
+    assert link is not None
+    title.insert_before(parse_html(f"<h1>{link.html}</h1>").css("h1")[0])
+    title.decompose()
+    return read_as("html", (root.html or "").encode(), target.url, "text/html; charset=utf-8", target.options)

@@ -9,7 +9,7 @@ from reader._net.client import retry_after
 from reader._net.messages import Response
 from reader._urls import parse_url
 
-WALL_STATUSES = {401, 403, 405, 406, 429, 503}
+WALL_STATUSES = {401, 403, 405, 406, 418, 429, 503}
 _EDGE_BYTES = 16_384
 _META_REFRESH = re.compile(rb"""http-equiv\s*=\s*["']?refresh""", re.IGNORECASE)
 _ROOT_ELEMENT = re.compile(rb"<(html|body|rss|feed|urlset)[\s>]")

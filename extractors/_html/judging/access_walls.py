@@ -70,6 +70,7 @@ _SPEAKS_FOR_THE_SITE = re.compile(
     re.VERBOSE,
 )
 _BUTTONS = ":is(button, [type=submit], [role=button], a[class*=btn], a[class*=button])"
+_GOOGLE_CONSENT_FORM = "form:is([action^='https://consent.youtube.com/'], [action^='https://consent.google.'])"
 _CONSENT_BUTTON = re.compile(
     r"accept|agree|allow all|akzeptier|zustimm|einverstanden|acept|accett|aceit|akkoord|принять|同意", re.IGNORECASE
 )
@@ -151,6 +152,9 @@ def _asks_for_consent(page: Prepared, prose: Prose) -> bool:
     """Nearly all the text must be about consent, and belong to the button, or this is a page with a banner."""
     if _POLICY_TITLE.search(page.title.lower()):
         return False
+    # Google's form has a page of its own, in every language.
+    if prose.links <= 15 and page.body.css_first(_GOOGLE_CONSENT_FORM) is not None:
+        return True
     if _CONSENT_ANNOUNCEMENT.match(page.title.lower()) or (prose.banner and not prose.lines and prose.links <= 15):
         return _consent_button(page.body.css(_BUTTONS)[:50], page.body.css("a")[:50]) is not None
     long = [line for line in prose.lines if len(line) > 25]

@@ -20,7 +20,7 @@ _CHALLENGE_MARKUP = {
         'class="cf-error-code">1020<',
     ),
     "Anubis": ("anubis_challenge", "/.within.website/x/cmd/anubis/static/js/"),
-    "go-away": ("/go-away/cmd/go-away/challenge/",),
+    "go-away": ("/.well-known/.git.gammaspectra.live/git/go-away/",),
     "DataDome": ("captcha-delivery.com/c.js", "captcha-delivery.com/i.js", "captcha-delivery.com/captcha/"),
     "PerimeterX": ('id="px-captcha"', "captcha.px-cdn.net", "captcha.px-cloud.net"),
     "Akamai": ("sec-if-cpt-container", "/_sec/cp_challenge/", "bm-verify="),
@@ -31,6 +31,7 @@ _CHALLENGE_MARKUP = {
     "Sucuri": ("sucuri_cloudproxy_js",),
     "SiteGround": ("/.well-known/sgcaptcha/",),
     "Reddit": ('name="js_challenge"',),
+    "YouTube": ('action="/das_captcha',),
     "Amazon": ('action="/errors/validateCaptcha"',),
 }
 # Sensors that ordinary pages carry too, and that mean a challenge only when the page holds nothing else.

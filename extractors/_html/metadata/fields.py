@@ -123,6 +123,9 @@ def _title(declared: Declarations, site: str, url: str) -> tuple[str, LexborNode
     title_keys = {_key(part) for title in titles for part in (title, *_SEPARATOR.split(title))}
 
     def agreement(heading: tuple[LexborNode, str]) -> float:
+        # A component names its own title, where the page's may be only the site's slogan.
+        if attribute(heading[0], "slot") == "title":
+            return 1
         own = set(_NOT_WORD.split(heading[1].lower())) - {""}
         if len(headings) > 1 and _key(heading[1]) in title_keys:
             return 2 + len(own) / 100

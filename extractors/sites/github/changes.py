@@ -47,7 +47,7 @@ def read_pull_changes(target: Target, repo: str, number: str) -> DocumentSteps:
             files = _files_in(draft, page, cause)
     title, state = _pull_title(page) if page else (yield from _get_pull_title(repo, number))
     draft.heading(1, f"{title or 'Files changed'} (#{number})")
-    draft.add(facts(escape(state), draft.link("Conversation and reviews", f"{SITE}/{repo}/pull/{number}")))
+    draft.add(facts(escape(state.capitalize()), draft.link("Conversation and reviews", f"{SITE}/{repo}/pull/{number}")))
     _add_files(draft, files, cause, page, target)
     return draft.finish("github", title=title or f"Files changed in {unquote(repo)}#{number}", site="GitHub")
 

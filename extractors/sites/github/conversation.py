@@ -93,6 +93,7 @@ class Conversation:
     title: str
     opening: Posting
     state: str
+    """As its source words it."""
     details: str = ""
     labels: list[str] = field(default_factory=list)
     linked: list[tuple[str, str]] = field(default_factory=list)
@@ -181,7 +182,7 @@ def _summary(draft: Draft, conversation: Conversation, repo: str) -> str:
     endings = [event for event in conversation.events if event.action in ("Closed", "Merged")]
     # A merge is followed by a closing that names nothing, and an earlier closing may have been undone.
     ending = next((event for event in endings if event.action == "Merged"), endings[-1] if endings else None)
-    if ending and ending.url and conversation.state.startswith(("closed", "merged")):
+    if ending and ending.url and conversation.state.lower().startswith(("closed", "merged")):
         state += f" {'of' if state.endswith('duplicate') else 'in'} {_reference(draft, ending.url, repo)}"
     linked = [_with_facts(_reference(draft, url, repo), about) for url, about in conversation.linked]
     opening = conversation.opening

@@ -84,7 +84,7 @@ def _read(root: "LexborNode") -> Conversation:
         kind="Discussion",
         title=title,
         opening=opening,
-        state=facts(is_closed and "closed", is_answered and "answered"),
+        state=facts(is_closed and "Closed", is_answered and "Answered"),
         details=category and f"category: {category}",
         entries=[*opening.replies, *comments],
     )

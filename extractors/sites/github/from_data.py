@@ -30,7 +30,7 @@ def read_issue_data(page: ServedPage, number: str) -> tuple[Conversation, int] |
         kind="Issue",
         title=issue["title"],
         opening=_posting(issue, "issue-"),
-        state=state_of(issue),
+        state=state_of(issue).capitalize(),
         labels=[label["name"] for label in nodes(issue.get("labels"))],
         linked=list({pull["url"]: state_of(pull) for pull in linked if "url" in pull}.items()),
         entries=[_posting(item, "issuecomment-") for item in items if item["__typename"] == "IssueComment"],

@@ -56,7 +56,7 @@ def read_timeline(page: ServedPage, number: str) -> Conversation | None:
         kind="Pull request" if is_pull else "Issue",
         title=title,
         opening=opening,
-        state=state,
+        state=state.capitalize(),
         details=f"from {branches[1]} into {branches[0]}" if len(branches) == 2 else "",
         labels=list(dict.fromkeys(map(text_of, root.css(".js-issue-labels a")))),
         entries=entries[1:],

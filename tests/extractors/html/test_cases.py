@@ -47,7 +47,8 @@ def in_order(wanted, row):
 
 def extract(case):
     body = (FOLDER / f"{case['name']}.html").read_bytes()
-    return extractors.extract(body, url="https://site.example" + case["url_path"], content_type=case["content_type"])
+    url = case.get("url") or "https://site.example" + case["url_path"]
+    return extractors.extract(body, url=url, content_type=case["content_type"])
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])

@@ -1,6 +1,7 @@
 """Reddit, against a mock."""
 
-from tests.extractors.sites.sources import at, raw
+from tests.extractors.sites.sources import at, raw, saved
+from tests.support import article
 
 
 def test_a_thread_comes_from_its_feed(rule, site):
@@ -13,3 +14,19 @@ def test_a_thread_comes_from_its_feed(rule, site):
     document = rule("https://www.reddit.com/r/tides/comments/abc/drift/")
     assert at(document, "c1") == "- **user2** (2024-03-09):\n\n  Rounding." and "no scores" in document.notes[0]
     assert document.partial and len(site.seen) == 1
+
+
+def test_an_old_page_has_the_posts_title_and_not_the_sidebars():
+    page = (
+        '<!doctype html><title>Why does it drift? : tides</title><div class="side"><h1>Why read the rules</h1></div>'
+        '<div class="content"><div id="siteTable"><div class="thing link"><p class="title"><a class="title">Why does '
+        f'it drift?</a></p><div class="usertext-body"><p>{"It drifts in spring. " * 20}</div></div></div>'
+        '<div class="commentarea"></div></div>'
+    )
+    document = saved(page, "https://old.reddit.com/r/tides/comments/abc/drift/")
+    assert document.title == "Why does it drift?" and "rules" not in document.markdown
+
+
+def test_a_new_page_has_the_posts_title_and_not_the_sites_slogan():
+    page = article().replace("<title>Tides", "<title>Reddit - The front door").replace("<h1>", '<h1 slot="title">')
+    assert saved(page, "https://www.reddit.com/r/tides/comments/abc/drift/").title == "Tides"

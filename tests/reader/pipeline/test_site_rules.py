@@ -9,7 +9,7 @@ import pytest
 import reader
 from reader._errors import NetworkError
 from tests.extractors.sites.sources import REPO, data, forum
-from tests.support import ROOT, Reply, article
+from tests.support import FIXTURES, ROOT, Reply, article
 
 
 def test_the_whole_page_is_never_a_rules(rule):
@@ -95,3 +95,9 @@ def test_what_a_failed_request_left_out_is_marked_and_fetched_by_the_next_read(s
     site.add("/forum/t/9.json", topic)
     whole = reader.read(url)
     assert (whole.source, whole.partial) == ("discourse", False)
+
+
+def test_go_aways_challenge_is_answered_by_saying_who_we_are(site):
+    wall = Reply((FIXTURES / "cases" / "wall-go-away.html").read_text("utf-8"), 418)
+    url = site.add("/", lambda seen: wall if "Mozilla" in seen.headers["User-Agent"] else article())
+    assert reader.read(url).title == "Tides"

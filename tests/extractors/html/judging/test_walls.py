@@ -21,6 +21,7 @@ CHALLENGES = {
     "aws": ("", "<script>window.gokuProps={}</script><div id='challenge-container'></div>"),
     "fastly": ("Client Challenge", '<script src="/_fs-ch-1/script.js"></script><p>A part could not load.</p>'),
     "vercel": ("Vercel Security Checkpoint", "<p>We're verifying your browser</p>"),
+    "youtube": ("YouTube", '<p>Perdón por la interrupción.</p><form action="/das_captcha?fw=1"></form>'),
     "captcha": ("Shop", f'{MENU}<p>Please confirm that you are not a robot.</p><div class="g-recaptcha"></div>'),
     "bare captcha": ("Security check", '<form><div class="h-captcha" data-sitekey="k"></div></form>'),
     "german": ("Prüfung", "<p>Bitte bestätigen Sie, dass Sie ein Mensch sind.</p>"),
@@ -233,3 +234,9 @@ def test_data_never_drops_what_the_page_itself_says():
     shown = f"<h1>Tides</h1><p>{PROSE}</p><p>Closed until 4 May.</p>"
     markdown = read(f'{shown}<script type="application/json">{data}</script>').markdown
     assert "open at dawn" in markdown and "Closed until 4 May." in markdown and markdown.count(PROSE.strip()) == 1
+
+
+def test_googles_consent_form_is_a_wall_in_any_language():
+    form = '<form action="https://consent.youtube.com/save"><button>Hyväksy kaikki</button></form>'
+    with pytest.raises(AccessWall):
+        read(f"<h1>Ennen kuin jatkat</h1><p>{PROSE * 3}</p>{form}")

@@ -27,7 +27,7 @@ def test_the_changes_of_a_pull_request_cost_no_quota(rule, site):
     site.add(f"{WEB}/pull/7.diff", raw(DIFF))
     site.add(f"{WEB}/pull/7", pages.pull_page("", state="MERGED"))
     markdown = rule(f"{REPO}/pull/7/files", remove_links=True).markdown
-    assert markdown == f"# Round depths down (#7)\n\nmerged, Conversation and reviews\n\n{SECTION}"
+    assert markdown == f"# Round depths down (#7)\n\nMerged, Conversation and reviews\n\n{SECTION}"
     assert len(site.seen) == 2
 
 

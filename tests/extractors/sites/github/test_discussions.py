@@ -20,7 +20,7 @@ def test_a_discussion_whose_answer_is_a_reply(rule, site):
         rule(URL).markdown
         == saved(served, URL).markdown
         == (
-            "# Which datum? (#7)\n\nDiscussion by user2, 2024-03-01, answered\n\nChart or mean?\n\n"
+            "# Which datum? (#7)\n\nDiscussion by user2, 2024-03-01, Answered\n\nChart or mean?\n\n"
             "## Comment by user2 (2024-03-01)\n\nWhere?\n\n- **user2** (2024-03-01, accepted answer):\n\n  Chart."
         )
     )

@@ -82,7 +82,7 @@ def test_an_issue_comes_whole_from_its_page(rule, site):
     document = rule(f"{REPO}/issues/7")
     fix = f"[pull request #9]({REPO}/pull/9)"
     assert document.markdown == (
-        f"# Round depths down (#7)\n\nIssue by user1, 2024-03-01, closed as completed in {fix}, labels: bug\n\n"
+        f"# Round depths down (#7)\n\nIssue by user1, 2024-03-01, Closed as completed in {fix}, labels: bug\n\n"
         "Safer.\n\n## Comment by user2 (2024-03-01)\n\nRemark 1.\n\n"
         f"## Events\n\n- Closed by user3 in {fix} (2024-03-01)"
     )
@@ -96,7 +96,7 @@ def test_a_closing_that_was_undone_is_not_the_state():
         event | {"__typename": "ClosedEvent", "id": "1", "closer": {"url": f"{REPO}/pull/9"}},
         event | {"__typename": "ReopenedEvent", "id": "2"},
     ]
-    assert "2024-03-01, open\n" in saved(pages.issue_page(items), f"{REPO}/issues/7").markdown
+    assert "2024-03-01, Open\n" in saved(pages.issue_page(items), f"{REPO}/issues/7").markdown
 
 
 @pytest.mark.parametrize("count", [15, 22, 30])
