@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 from extractors._document import Document
 from extractors._formats.writing import Draft
-from extractors._markup import day, escape
+from extractors._markup import day, escape, plain
 from extractors._threads import add_post
 from extractors._urls import resolve
-from extractors.sites._nodes import html_of, parse_html, text_of
+from extractors.sites._nodes import html_of, text_of
 from extractors.sites._rule import Target
 
 if TYPE_CHECKING:
@@ -18,12 +18,16 @@ _CONTROLS = ":is(script, select, .bz_default_hidden, a[href^='#'], a[href*='bugl
 
 
 def read_page(target: Target, html: str) -> Document | None:
-    root = parse_html(html)
+    from extractors._html.prepare import prepare_html  # Imported on use: it loads the parser.
+
+    # Any host can claim to be Bugzilla, so what its styles hide is removed first.
+    page = prepare_html(html, target.url)
+    root = page.body
     comments = root.css(".bz_comment:has(.bz_comment_text)")
     # A list of whole bugs has comments too, but not this head.
     if not comments or root.css_first(".bz_short_desc_container, .bz_alias_short_desc_container") is None:
         return None
-    draft, title = Draft(target.options), text_of(root, "title")
+    draft, title = Draft(target.options), plain(page.declared.title)
     draft.heading(1, title)
     fields = (_field(draft, row, target.url) for row in root.css(".bz_show_bug_column tr:not(.bz_default_hidden)"))
     draft.add("\n".join(filter(None, fields)))
@@ -48,8 +52,9 @@ def _field(draft: Draft, row: "LexborNode", url: str) -> str:
         return ""
     for control in reversed(value.css(_CONTROLS)):
         control.decompose()
-    markdown = " ".join(draft.from_html(html_of(value), url).replace("()", "").split())
-    return "" if text_of(value).removesuffix("()").strip() in _NO_VALUE else f"- {escape(name)}: {markdown}"
+    # A control that is gone leaves its parentheses behind.
+    markdown = " ".join(word for word in draft.from_html(html_of(value), url).split() if word != "()")
+    return "" if text_of(value) in _NO_VALUE else f"- {escape(name)}: {markdown}"
 
 
 def _author(comment: "LexborNode") -> str:

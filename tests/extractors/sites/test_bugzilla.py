@@ -1,6 +1,7 @@
 """Bugzilla, on any host."""
 
 import reader
+from tests.extractors.sites.sources import saved
 from tests.support import FIXTURES
 
 FIELDS = """<table><tr><td class="bz_show_bug_column"><table>
@@ -20,3 +21,9 @@ def test_a_bug_has_its_fields_and_numbered_comments(site):
         f"- Blocks: [90]({site.base}/show_bug.cgi?id=90)\n\n## Comment 0 by Odile Marsh (2026-03-01)\n\n```\nWith more"
     )
     assert reader.read(f"{url}#c2").content.startswith("## Comment 2 by Ines Quill")
+
+
+def test_a_comment_that_the_page_hides_stays_hidden():
+    page = (FIXTURES / "cases" / "bugzilla-comments.html").read_text("utf-8")
+    markdown = saved(page.replace("</head>", "<style>#c1 { display: none }</style>"), "https://bugs.example/").markdown
+    assert "Bram Voss" not in markdown and "Ines Quill" in markdown
