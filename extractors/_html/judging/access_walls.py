@@ -98,8 +98,7 @@ def _asks_for_login(page: Prepared) -> bool:
     other_words = sum(count_words(line) for line in main.lines if line != page.title and line not in demands)
     if demands and main.words <= 40 and other_words < _SENTENCE_WORDS and not _has_a_post(page, demands):
         return True
-    headings = [one_line(heading.text()[:300]) for heading in in_main_region(page.body, "h1, h2")[:2]]
-    names = [name.strip().lower() for name in (*_TITLE_SEPARATOR.split(one_line(page.declared.title[:300])), *headings)]
+    names = _names(page)
     is_named = any(map(_LOGIN_NAME.fullmatch, names))
     # A comment form may ask for a password too.
     forms = [form for form in map(form_of, in_main_region(page.body, _PASSWORD)) if form.css_first("textarea") is None]
@@ -114,6 +113,14 @@ def _asks_for_login(page: Prepared) -> bool:
     if other_words < _SENTENCE_WORDS and page.body.css_first(_PASSWORD) is not None:
         return True  # The form is in a dialog or a side panel, with nothing beside it.
     return main.words <= 50 and any(map(_starts_a_login, in_main_region(page.body, _LOGIN_FIELDS)))
+
+
+def _names(page: Prepared) -> list[str]:
+    """What the page calls itself. Under a real headline, a subheading names only a box."""
+    headlines = [one_line(node.text()[:300]) for node in in_main_region(page.body, "h1")[:2]]
+    if all(count_words(headline) < 4 for headline in headlines):
+        headlines += (one_line(node.text()[:300]) for node in in_main_region(page.body, "h2")[:2])
+    return [name.strip().lower() for name in (*_TITLE_SEPARATOR.split(one_line(page.declared.title[:300])), *headlines)]
 
 
 def _is_above_content(form: LexborNode) -> bool:
