@@ -4,7 +4,7 @@ import asyncio
 import atexit
 import os
 import threading
-from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterable, Iterator
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from typing import TYPE_CHECKING, TypeVar, Unpack
@@ -66,12 +66,12 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_shared.reset)
 
 
-def read(url: str, query: str | None = None, **options: Unpack[KeywordsAfterQuery]) -> Result:
+def read(url: str, query: str | Sequence[str] | None = None, **options: Unpack[KeywordsAfterQuery]) -> Result:
     """Read one address. `options` are the fields of `ReadOptions`. Raises `ReaderError`."""
     return _shared.wait(lambda reader: reader.read(url, query=query, **options))
 
 
-async def aread(url: str, query: str | None = None, **options: Unpack[KeywordsAfterQuery]) -> Result:
+async def aread(url: str, query: str | Sequence[str] | None = None, **options: Unpack[KeywordsAfterQuery]) -> Result:
     return await asyncio.wrap_future(_shared.submit(lambda reader: reader.read(url, query=query, **options)))
 
 

@@ -42,8 +42,12 @@ class Declared(NamedTuple):
     least: float | None
     most: float | None
     marks: Mapping[str, Any]
+    is_usually_one: bool = False
+    """A list of texts that is declared to be a single text too."""
 
     def schema(self) -> dict[str, Any]:
+        if self.is_usually_one:
+            return one_or_many(self.help)
         schema: dict[str, Any] = {"type": _JSON_TYPES[self.type], "description": self.help}
         if self.choices:
             schema["enum"] = list(self.choices)
@@ -78,12 +82,20 @@ def describe(owner: type) -> dict[str, Declared]:
         if not field.metadata or field.default_factory is dataclasses.MISSING:
             continue
         hint: Any = field.type
+        others: list[Any] = []
         if typing.get_origin(hint) in (typing.Union, types.UnionType):
-            hint = typing.get_args(hint)[0]
+            hint, *others = typing.get_args(hint)
         choices = typing.get_args(hint) if typing.get_origin(hint) is Literal else ()
         kind = str if choices else typing.get_origin(hint) or hint
-        described[field.name] = Declared(field.name, kind, choices, field.default_factory(), **field.metadata)
+        described[field.name] = Declared(
+            field.name, kind, choices, field.default_factory(), **field.metadata, is_usually_one=str in others
+        )
     return described
+
+
+def one_or_many(description: str) -> dict[str, Any]:
+    """The schema of a text or a list of texts. Vertex refuses a tool that has any key beside `anyOf`."""
+    return {"anyOf": [{"type": "string", "description": description}, {"type": "array", "items": {"type": "string"}}]}
 
 
 def nearest(name: str, known: typing.Iterable[str]) -> str:

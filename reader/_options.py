@@ -20,8 +20,12 @@ TOOL_RESULT_BYTES = 20_000
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ReadOptions:
-    query: str | None = declare(
-        None, "Question or keywords: return only the best passages.", most=2_000, tool=True, view=True
+    query: tuple[str, ...] | str | None = declare(
+        None,
+        "Return only the best passages. Use the page's likely words; list several questions or wordings.",
+        most=10,
+        tool=True,
+        view=True,
     )
     section: str | None = declare(
         None,
@@ -41,7 +45,8 @@ class ReadOptions:
     )
     format: Literal["markdown", "text", "html", "json"] = declare("markdown", "Output format.", tool=True, view=True)
     refresh: bool = declare(False, "Skip the cache, and say what changed.", tool=True)
-    diff: bool = declare(False, "Refresh, and return the difference from the cached copy.")
+    diff: bool = declare(False, "Refresh, and return the difference from the cached copy.", tool=True)
+    compare: str | None = declare(None, "URL of another version: return the difference.", most=16_384, tool=True)
 
     whole_page: bool = declare(False, "Keep menus, sidebars and all other visible text.", tool=True, view=True)
     include_replies: bool = declare(False, "Keep comments under an article.", tool=True, view=True, setting=True)
@@ -50,7 +55,7 @@ class ReadOptions:
     raw: bool = declare(False, "Return the source as served.", tool=True, view=True)
     remove_images: bool = declare(False, "Leave images out.", view=True, setting=True)
     remove_links: bool = declare(False, "Keep the text of links but not their targets.", view=True, setting=True)
-    list_links: bool = declare(False, "Also list every link on the page, in JSON results.", view=True)
+    list_links: bool = declare(False, "Also list every link on the page.", view=True)
     engine: Literal["default", "classic"] = declare(
         "default", "The HTML engine; classic is trafilatura, as a second opinion.", view=True, setting=True
     )
@@ -86,6 +91,7 @@ class KeywordsAfterQuery(TypedDict, total=False):
     format: Literal["markdown", "text", "html", "json"] | None
     refresh: bool | None
     diff: bool | None
+    compare: str | None
     whole_page: bool | None
     include_replies: bool | None
     selector: str | None
@@ -104,7 +110,7 @@ class KeywordsAfterQuery(TypedDict, total=False):
 
 
 class ReadKeywords(KeywordsAfterQuery, total=False):
-    query: str | None
+    query: str | Sequence[str] | None
 
 
 def build(owner: type[T], given: Mapping[str, Any]) -> T:

@@ -27,6 +27,8 @@ class Page:
     """Sentences about this read, beside the document's own."""
     previous: Document | None = None
     """After a refresh: the cached copy that this one replaced."""
+    compared: "Page | None" = None
+    """With `compare`: the other page."""
     stale: bool = False
     """The site is down, so this is a copy that it could not confirm. A note says so."""
 

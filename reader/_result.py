@@ -4,8 +4,8 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, ClassVar, Literal, NamedTuple
 
 from extractors.text import strip_invisible
@@ -94,20 +94,24 @@ class Result:
     passages: tuple[Excerpt, ...] = ()
     matches: tuple[Excerpt, ...] = ()
     hidden: int = 0
-    """How many passages, matches or headings there are beyond those shown."""
+    """How many passages, matches, headings or characters of a difference there are beyond those shown."""
     outline: tuple[Heading, ...] = ()
     """The headings that were asked for or, in a first slice, those of the rest of the page."""
     changed: bool | None = None
-    """After a refresh: whether the page differs from the cached copy."""
+    """Whether the page differs from the cached copy, after a refresh, or from the one that it is compared with."""
     changes: tuple[Change, ...] = ()
+    compared_url: str | None = None
+    """With `compare`: the final address of the other page."""
     links: Mapping[str, str] | None = None
+    shorten_links: Callable[[str], str] | None = field(default=None, repr=False, compare=False)
+    """What `render` does to `content` to write its links briefly. It is no part of the JSON."""
 
     def noting(self, *notes: str) -> "Result":
         return replace(self, notes=(*self.notes, *notes))
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON object. Beyond the contract's keys, those with nothing to say are left out."""
-        values = ((field.name, getattr(self, field.name)) for field in fields(self))
+        values = ((each.name, getattr(self, each.name)) for each in fields(self) if each.repr)
         return {
             name: as_json(value) for name, value in values if name in self.ALWAYS_IN_JSON or value not in (None, ())
         }
@@ -122,15 +126,19 @@ class Result:
         theirs = []
         if self.final_url.partition("#")[0] != self.url.partition("#")[0]:
             theirs.append(f"Final URL: {one_line(self.final_url, 500)}")
+        if self.compared_url:
+            theirs.append(f"Other URL: {one_line(self.compared_url, 500)}")
         if byline := ", ".join(filter(None, (self.author, self.published))):
             theirs.append(f"{'By' if self.author else 'Published'}: {one_line(byline, 120)}")
         if self.section:
             theirs.append(f"Section: {one_line(' > '.join(self.section), 300)}")
         theirs += [f"Note: {one_line(note, 1000)}" for note in self.notes]
-        body = self.content
+        body = self.shorten_links(self.content) if self.shorten_links else self.content
         if self.outline and self.view != "outline":
             heading = "Outline of the rest" if self.view == "slice" else "Outline"
             body = "\n".join([f"{body.rstrip()}\n\n[{heading}]".lstrip("\n"), *map(Heading.line, self.outline)])
+        if self.links:
+            body = f"{body.rstrip()}\n\n{list_of_links(self.links)}"
         if framed:
             return "\n".join([*ours, frame("\n".join([*title, *theirs, "", body]))])
         return printable("\n".join([*title, *ours, *theirs, "", body]))
@@ -141,7 +149,13 @@ class Result:
         if self.view == "slice":
             shown = f"Showing {span}."
         elif self.view == "diff":
-            shown = f"Showing the difference from the cached copy; the page has {self.total_chars} characters."
+            sides = "this page (-) to the other (+)" if self.compared_url else "the cached copy"
+            part = (
+                f"characters {self.offset}-{self.end} of {self.end + self.hidden} of "
+                if self.offset or self.hidden
+                else ""
+            )
+            shown = f"Showing {part}the difference from {sides}."
         else:
             noun = "headings" if self.view == "outline" else self.view
             count = len(self.outline if self.view == "outline" else self.passages or self.matches)
@@ -156,6 +170,11 @@ class Result:
         if self.partial:
             shown += " Partial: some of the page could not be read."
         return f"{shown} Cached {duration(self.age)} ago." if self.cached else shown
+
+
+def list_of_links(links: Mapping[str, str]) -> str:
+    lines = (f"- {one_line(text, 200)}: {target}" if text else f"- {target}" for target, text in links.items())
+    return "\n".join(["[Links on the page]", *lines])
 
 
 def frame(text: str) -> str:

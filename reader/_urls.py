@@ -15,6 +15,13 @@ _WRAPPERS = {"<": ">", '"': '"', "'": "'", "`": "`", "“": "”", "(": ")"}
 _BLANKS = " \t\r\n\xa0\u3000\ufeff\u200b\u200e\u200f"
 # `host:8080/path` looks like a scheme, but no scheme is followed by a bare number.
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)
+_RELATIVE = re.compile(
+    r"""
+      \.\.?/ | /(?!/) | [\#?]
+    | [^:?\#./]+ (?: /[^:?\#]* )? \.(?: x?html? | php | aspx? | jsp ) (?: [?\#] | $ )     # os.html, library/os.html
+    """,
+    re.VERBOSE,
+)
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _AUTHORITY = re.compile(r"[a-z]+:/*([^/?#]*)", re.IGNORECASE)
 _HOST = re.compile(r"(?:[a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}\.?|\[[0-9a-f:]+\]")
@@ -71,7 +78,13 @@ def parse_url(pasted: str) -> URL:
         text = text[1:-1].strip(_BLANKS)
     if _SCHEME.match(text):
         return _canonical(text)
-    if not text or text.startswith((".", "~", "\\")) or (text.startswith("/") and not text.startswith("//")):
+    if _RELATIVE.match(text):
+        raise InvalidURL(
+            f"{_shown(text)} is relative, and not a web address by itself. Complete it from the URL of the page that "
+            "links to it: on https://example.com/a/b/c, ./x is https://example.com/a/b/x, ../x is "
+            "https://example.com/a/x, and /x is https://example.com/x."
+        )
+    if not text or text.startswith((".", "~", "\\")):
         raise InvalidURL(f"{_shown(text)} is not a web address. Give one like https://example.com/page.")
     secure = _canonical("https://" + text.lstrip("/"))
     development = secure.numeric or secure.host.rpartition(".")[2] == "localhost" or secure.port != 443

@@ -34,7 +34,7 @@ def reference() -> str:
 def _table(fields: Mapping[str, Declared]) -> str:
     rows = ["| Name | Values | Default | Meaning |", "|---|---|---|---|"]
     for name, field in fields.items():
-        values = ", ".join(field.choices) or field.schema()["type"]
+        values = ", ".join(field.choices) or field.schema().get("type", "string or array")
         default = "" if field.default in (None, (), {}) else f"`{json.dumps(field.default)}`"
         usual = "".join(f" Also `{variable}`." for variable in field.marks.get("env", ())[-1:])
         rows.append(f"| `{name}` | {values} | {default} | {field.help}{usual} |")

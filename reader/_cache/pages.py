@@ -20,6 +20,8 @@ from reader._codec import decode_document, digest_of, encode_document
 
 _PAGES = "v1:page:"
 _DOCUMENT = ":document"
+EARLIER = ":before:"
+"""In the key of a copy that a refresh replaced, which does not count as a page."""
 _KEPT_SECONDS = 7 * 86_400
 _MEMORY_CHARS = 24_000_000
 
@@ -99,7 +101,7 @@ class PageCache:
             self.store.delete(key + _DOCUMENT)
 
     def count(self) -> int:
-        return sum(key.endswith(_DOCUMENT) for key in self.store.keys(_PAGES))
+        return sum(map(_is_page, self.store.keys(_PAGES)))
 
     def clear(self, href: str | None = None) -> int:
         """Forget one address, in all its variants, or everything. Returns the number of pages removed."""
@@ -114,7 +116,7 @@ class PageCache:
             self.store.settle()
         else:
             self.store.clear()
-        return sum(key.endswith(_DOCUMENT) for key in keys)
+        return sum(map(_is_page, keys))
 
     def _store(self, key: str, snapshot: Snapshot) -> bool:
         encoded = encode_document(snapshot.document)
@@ -148,6 +150,10 @@ class PageCache:
     def _remember(self, memory: LRUCache[str, Any], key: str, value: object) -> None:
         with self._lock:
             memory[key] = value
+
+
+def _is_page(key: str) -> bool:
+    return key.endswith(_DOCUMENT) and EARLIER not in key
 
 
 def _weight(document: Document) -> int:

@@ -16,7 +16,7 @@ from reader._options import ReadOptions
 from reader._pipeline.pipeline import Pipeline
 from reader._pipeline.runtime import Runtime
 from reader._pipeline.saved_file import SavedFile
-from reader._result import Result, printable
+from reader._result import Result, list_of_links, printable
 from reader._settings import Settings, load_settings
 
 
@@ -68,3 +68,5 @@ def _write(result: Result, format: str) -> None:
     for sentence in result.notes:
         note(f"Note: {sentence}")
     emit(printable(result.content))
+    if result.links:
+        (note if format == "html" else emit)(printable(f"\n{list_of_links(result.links)}"))

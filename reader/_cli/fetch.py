@@ -20,7 +20,7 @@ from reader._reader import Reader
 from reader._result import json_line, one_line, printable
 from reader._urls import without_credentials
 
-_PARTS = ("query", "section", "find", "outline", "offset", "max_chars", "diff")
+_PARTS = ("query", "section", "find", "outline", "offset", "max_chars", "diff", "compare")
 _ERASE_LINE = "\r\x1b[K"
 
 
@@ -84,7 +84,9 @@ def _saving(reader: Reader, options: ReadOptions, folder: Folder) -> _Work:
                 return _Report(naming(url, file, skipped=True, partial=False))
             page = replace(await reader.pipeline.load(url, options, to_save=True), fragment="", previous=None)
             result = await reader.pipeline.view(page, replace(options, max_chars=0))
-            file = folder.save(url, written(result, options.format), is_partial=result.partial)
+            file = folder.save(
+                url, written(replace(result, shorten_links=None), options.format), is_partial=result.partial
+            )
         shortfall = one_line(f"{file} is not the whole page. {' '.join(result.notes)}", 1000) if result.partial else ""
         return _Report(naming(url, file, skipped=False, partial=result.partial), shortfall)
 

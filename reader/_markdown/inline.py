@@ -1,10 +1,12 @@
 """Inline Markdown: which characters are markup, and the text that is left without them."""
 
 import re
+import sys
 from array import array
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, chain, islice
+from typing import NamedTuple
 
 from extractors.text import LINK_END
 
@@ -46,19 +48,36 @@ class MappedText:
         return self._origins[stretch] + position - self._starts[stretch]
 
 
-def link_markup(text: str) -> list[Span]:
-    """The brackets and targets of links and images, in order."""
-    if "](" not in text:
-        return []
-    spans, opened = [], []
-    for found in islice(_LINK_MARKUP.finditer(text), MOST_MARKS):
+class InlineLink(NamedTuple):
+    """Where the markup of a link or an image stands. Its text lies between the two spans."""
+
+    opening: Span
+    """Empty if the text starts inside the link."""
+    closing: Span
+    target: str
+
+    @property
+    def is_image(self) -> bool:
+        return self.opening[1] - self.opening[0] == len("![")
+
+
+def links_in(text: str, start: int = 0, end: int = sys.maxsize) -> Iterator[InlineLink]:
+    """The links and images of a stretch of inline Markdown, in the order of their ends."""
+    if text.find("](", start, end) < 0:
+        return
+    opened: list[Span] = []
+    for found in islice(_LINK_MARKUP.finditer(text, start, end), MOST_MARKS):
         if found.lastgroup == "open":
             opened.append(found.span())
         elif found.lastgroup == "end":
-            spans += [opened.pop(), found.span()] if opened else [found.span()]
+            yield InlineLink(opened.pop() if opened else (found.start(), found.start()), found.span(), found["target"])
         elif found.lastgroup == "close" and opened:
             opened.pop()
-    return sorted(spans)
+
+
+def link_markup(text: str) -> list[Span]:
+    """The brackets and targets of links and images, in order."""
+    return sorted([span for link in links_in(text) for span in (link.opening, link.closing)])
 
 
 def text_markup(text: str) -> list[Span]:
@@ -97,6 +116,12 @@ def kept(spans: Iterable[Span], start: int, end: int) -> Iterator[Span]:
 def without_links(text: str) -> str:
     """Markdown in which links and images are reduced to their text."""
     return _without(link_markup(text), text)
+
+
+def with_only_images(text: str) -> str:
+    """Markdown in which links are reduced to their text, and images stay."""
+    spans = [span for link in links_in(text) if not link.is_image for span in (link.opening, link.closing)]
+    return _without(sorted(spans), text)
 
 
 def plain(text: str) -> str:

@@ -1,8 +1,11 @@
-"""The names by which a heading or an API entry goes."""
+"""The names and anchors by which a heading or an API entry goes."""
 
 import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Mapping
 
-from reader._markdown.blocks import Part
+from reader._markdown.blocks import Part, Structure
 
 LABEL_CHARS = 100
 """How much of a title a passage's label shows."""
@@ -25,6 +28,14 @@ _PLACEHOLDER = re.compile(
     """,
     re.VERBOSE,
 )
+_CALLABLE = re.compile(
+    r"""
+    (?<![\w.:$]) (?!pub\() (?P<name> [\w.:$]++ )     # not Rust's pub(crate)
+    (?: <[^()]{0,100}> | \[[^()]{0,100}\] )?        # type parameters
+    \(
+    """,
+    re.VERBOSE,
+)
 _NAME = re.compile(r"[\w.:$@%\\-]++")
 
 
@@ -36,9 +47,41 @@ def without_parameters(title: str) -> str:
     return _PARAMETERS.sub("", title)
 
 
+def callable_name(part: Part) -> str:
+    """`get`, for `pub fn get<K>(&self)` or `get(key)`. Empty if the title is no signature."""
+    found = "(" in part.title and _CALLABLE.search(part.title)
+    return found["name"] if found else ""
+
+
 def names_of(part: Part) -> list[str]:
     """Its title without a number and, for an API entry, the names in its signature."""
     title = without_numbering(part.title)
     if part.is_definition or "`" in part.source or "(" in title:
         return [title, *_NAME.findall(_PLACEHOLDER.sub(" ", without_parameters(title)))]
     return [title]
+
+
+def anchors_of(structure: Structure, anchors: Mapping[str, int]) -> dict[Part, str]:
+    """An anchor for each heading: the page's own, or else the slug that GitHub would give it."""
+    own: dict[int, list[str]] = {}
+    for anchor, offset in anchors.items():
+        own.setdefault(offset, []).append(anchor)
+    named = {}
+    for part, slug in slugs_of(structure):
+        candidates = own.get(part.start, [slug])
+        named[part] = slug if slug in candidates else candidates[0]
+    return named | {part: own[part.start][0] for part in structure.parts if part.is_definition and part.start in own}
+
+
+def slugs_of(structure: Structure) -> Iterable[tuple[Part, str]]:
+    seen: Counter[str] = Counter()
+    for part in structure.parts:
+        if not part.is_definition:
+            slug = part.custom_id or _slug(part.title)
+            yield part, f"{slug}-{seen[slug]}" if seen[slug] else slug
+            seen[slug] += 1
+
+
+def _slug(title: str) -> str:
+    letters = (c for c in title.lower() if c.isalnum() or c in " -_" or unicodedata.category(c)[0] == "M")
+    return "".join(letters).replace(" ", "-")

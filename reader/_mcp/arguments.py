@@ -36,7 +36,7 @@ def understand(tool: Tool, given: Mapping[str, Any]) -> dict[str, Any]:
             raise UsageError(f"The argument {name} was given twice, under different names. Give only {name}.")
         arguments[name] = value
     if tool.subject not in arguments:
-        raise UsageError(f"{tool.name} needs {tool.subject}. {tool.subject_schema['description']}")
+        raise UsageError(f"{tool.name} needs {tool.subject}. {tool.subject_help}")
     return _with_negated_domains(arguments)
 
 

@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from reader._cache import PageCache, Snapshot
+from reader._cache.earlier_copies import EarlierCopies
 from reader._codec import digest_of
 from reader._deadline import Deadline, collect_failure
-from reader._errors import AccessWall, HTTPStatusError, NetworkError, ReaderError, Timeout, translating
+from reader._errors import AccessWall, HTTPStatusError, NetworkError, ReaderError, Timeout, UsageError, translating
 from reader._net.gate import Gate
 from reader._net.guard import Guard
 from reader._options import ReadOptions
@@ -53,7 +54,8 @@ class _Read:
         self.purpose = purpose
         self.acquire = acquire
         self.deadline = Deadline(options.timeout)
-        self.refresh = options.refresh or options.diff
+        self.refresh = not options.offset if options.diff else options.refresh
+        """The later slices of a difference must be of the same two copies."""
         self.entry = entry_for(url, options, settings)
 
     def can_get_more_than(self, snapshot: Snapshot) -> bool:
@@ -64,6 +66,7 @@ class Loader:
     def __init__(self, settings: Settings, cache: PageCache, guard: Guard, gate: Gate) -> None:
         self._settings = settings
         self._cache = cache
+        self._earlier_copies = EarlierCopies(cache)
         self._guard = guard
         self._gate = gate
         self._running: dict[tuple[object, ...], _SharedFetch] = {}
@@ -79,6 +82,7 @@ class Loader:
                 raise
             fetched = _Fetched(held, outage=error)
         snapshot = fetched.snapshot
+        earlier = await asyncio.to_thread(self._earlier, read, fetched) if read.refresh or options.diff else None
         return Page(
             url=asked,
             final_url=snapshot.final_url,
@@ -92,8 +96,23 @@ class Loader:
             cached=fetched.cached,
             stale=fetched.outage is not None,
             notes=(*_outage_notes(fetched), *snapshot.notes, *_paging_notes(fetched, read)),
-            previous=fetched.replaced.document if read.refresh and fetched.replaced else None,
+            previous=earlier.document if earlier else None,
         )
+
+    def _earlier(self, read: _Read, fetched: _Fetched) -> Snapshot | None:
+        """The copy to compare with. A change that a refresh found is still there for the next `diff` to show."""
+        options, current = read.options, fetched.snapshot
+        earlier = fetched.replaced if read.refresh else None
+        if options.diff and (not earlier or earlier.digest == current.digest):
+            kept = self._earlier_copies.before(read.entry, current, even_if_shown=not read.refresh)
+            if kept and all(self._guard.permits(*hop) for hop in kept.private):
+                earlier = kept
+        if not earlier and not read.refresh:
+            raise UsageError("That difference is no longer cached. Ask for diff again, without an offset.")
+        if read.refresh and earlier and earlier.digest != current.digest:
+            shown = options.diff and not (options.section or read.url.fragment)
+            self._earlier_copies.keep(read.entry, earlier, current, shown=shown)
+        return earlier
 
     async def _held(self, read: _Read) -> Snapshot | None:
         """The cached copy, of whatever age, if this read may have it."""
@@ -193,7 +212,7 @@ def _outage_notes(fetched: _Fetched) -> tuple[str, ...]:
 
 
 def _paging_notes(fetched: _Fetched, read: _Read) -> tuple[str, ...]:
-    if not read.options.offset or read.refresh:
+    if not read.options.offset or read.refresh or read.options.diff:
         return ()
     snapshot, replaced = fetched.snapshot, fetched.replaced
     if replaced and replaced.digest != snapshot.digest:

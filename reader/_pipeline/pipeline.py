@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -78,6 +79,8 @@ class Pipeline:
                 parsed = parse_url(url)
                 acquire = partial(self._acquire, parsed, options, purpose)
                 page = await self._loader.load(url, parsed, options, purpose, acquire)
+                if other := (options.compare or "").strip():
+                    page = replace(page, compared=await self._load_compared(other, parsed, options))
         except ReaderError as error:
             self.on_load(error)
             raise
@@ -96,8 +99,8 @@ class Pipeline:
 
     async def view(self, page: Page, options: ReadOptions) -> Result:
         with translating(page.url):
-            slow = len(page.document.markdown) > _QUICK_VIEW_CHARS or options.query or options.find or page.previous
-            if slow:
+            is_searched, is_compared = options.query or options.find, page.previous or page.compared
+            if len(page.document.markdown) > _QUICK_VIEW_CHARS or is_searched or is_compared:
                 return await asyncio.to_thread(self.viewer.show, page, options)
             return self.viewer.show(page, options)
 
@@ -137,6 +140,18 @@ class Pipeline:
 
     async def aclose(self) -> None:
         await self._gate.aclose()
+
+    async def _load_compared(self, other: str, first: URL, options: ReadOptions) -> Page:
+        try:
+            if other.startswith(("./", "../", "/")):
+                other = first.join(other).href
+            # Custom headers are for the first origin only.
+            headers = options.headers if parse_url(other).origin == first.origin else {}
+            return await self.load(other, replace(options, compare=None, headers=headers))
+        except ReaderError as error:
+            error.message = f"The page to compare with, {without_credentials(other)[:300]}, failed. {error.message}"
+            error.args = (error.message,)
+            raise
 
     def _make_viewer(self) -> Viewer:
         if not self.settings.semantic:

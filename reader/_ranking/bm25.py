@@ -9,7 +9,7 @@ from typing import NamedTuple
 from reader._markdown.blocks import Part
 from reader._ranking.query import Concept, ParsedQuery
 from reader._ranking.term_index import TermIndex
-from reader._ranking.term_matches import TermMatch, term_matches
+from reader._ranking.term_matches import TermMatch, has_name, term_matches
 
 # Chosen on tools/passage_queries/tuning.json.
 _LENGTH_BIAS = 0.62
@@ -24,6 +24,7 @@ _OPENING_UNITS = 3
 _MOST_NAMED = 4
 _LONGEST_NAME = 8
 _RERANKED = 80
+_RAREST = 2
 
 
 class SearchRange(NamedTuple):
@@ -46,11 +47,16 @@ class Ranking:
         self.query = ParsedQuery(text, max(languages, key=languages.count))
         self.pages = [PageScores(searched) for searched in ranges]
         total = sum(len(searched.term_index.units) for searched in ranges)
+        attainable = 0.0
         for concept in self.query.concepts:
             seen = [list(term_matches(concept, searched.term_index)) for searched in ranges]
             rarities = _rarities(seen, total)
             for page_scores, matches in zip(self.pages, seen, strict=True):
                 page_scores.add(concept, matches, rarities)
+            if concept.kind in ("word", "letters") and not concept.is_minor:
+                attainable += concept.weight * min(rarities[""], _rarity(_RAREST, total))
+        for page_scores in self.pages:
+            page_scores.check_names(self.query.identifiers)
         hits = [
             ScoredUnit(score, page, unit)
             for page, page_scores in enumerate(self.pages)
@@ -63,6 +69,8 @@ class Ranking:
         self.hits = sorted(hits, key=best_first)
         if len(self.query.pieces) <= _LONGEST_NAME:
             self._raise_named(ranges)
+        self.strength = self.hits[0].score / attainable if self.hits and attainable else 0.0
+        """The best score, as a share of the weight of the query's words. A sentence that has them all gets over 0.5."""
 
     def _raise_named(self, ranges: Sequence[SearchRange]) -> None:
         """A query that is an entry's name wants that entry's opening, before all the places that mention it."""
@@ -112,6 +120,11 @@ class PageScores:
         """The query's words that the page has, but not the stretch that is searched."""
         self.absent: dict[str, str] = {}
         """The query's words that stand nowhere in the page, with the spelling that each was read as, if any."""
+        self.absent_names: list[str] = []
+        """The query's identifiers that the page has in no spelling, though it may have each of their pieces."""
+
+    def check_names(self, identifiers: Sequence[str]) -> None:
+        self.absent_names = [name for name in identifiers if not has_name(name, self._index)]
 
     def add(self, concept: Concept, matches: list[TermMatch], rarities: Mapping[str, float]) -> None:
         best: dict[int, float] = {}
@@ -177,9 +190,11 @@ def _rarities(seen: list[list[TermMatch]], total: int) -> dict[str, float]:
         for match in page:
             counts[match.variant] += len(match.counts)
     frequencies = {variant: max(count, counts[""]) for variant, count in counts.items()}
-    return {
-        variant: math.log(1 + (max(total - count, 0) + 0.5) / (count + 0.5)) for variant, count in frequencies.items()
-    }
+    return {variant: _rarity(count, total) for variant, count in frequencies.items()}
+
+
+def _rarity(count: int, total: int) -> float:
+    return math.log(1 + (max(total - count, 0) + 0.5) / (count + 0.5))
 
 
 def _presence(counts: Mapping[int, int], index: TermIndex) -> dict[int, float]:

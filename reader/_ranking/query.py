@@ -11,6 +11,7 @@ from reader._ranking.languages import FUNCTION_WORDS, UNSPACED_QUESTION_WORDS, l
 from reader._ranking.related import related_words
 
 MOST_CONCEPTS = 96
+_MOST_IDENTIFIERS = 8
 _QUESTION_WORD = re.compile("|".join(UNSPACED_QUESTION_WORDS))
 _SCRIPT_RUN = re.compile(
     r"""
@@ -63,6 +64,7 @@ class ParsedQuery:
         concepts = [Concept(piece, "word", 1.0) for piece in self.keywords] + letters
         # `is_dir` is an identifier, and its `is` no function word.
         compounds = [pieces for pieces in map(terms.pieces, typed) if len(pieces) > 1]
+        self.identifiers = [word for word in typed if self._is_identifier(word)][:_MOST_IDENTIFIERS]
         concepts += [Concept("".join(pieces), "joined", 1.5) for pieces in compounds]
         concepts += [Concept(piece, "word", 0.3, True) for piece in self.pieces if not self.is_question]
         concepts += self._phrases()
@@ -101,6 +103,10 @@ class ParsedQuery:
     def lacks_all(self, absent: Container[str]) -> bool:
         """Whether the query is only words, and all of them are among `absent`."""
         return all(concept.kind != "letters" for concept in self.concepts) and all(w in absent for w in self.keywords)
+
+    def _is_identifier(self, word: str) -> bool:
+        """`maxRetries`, `max_retries` or `--max-retries`, but not "read-only"."""
+        return len(terms.pieces(word)) > 1 and ("-" not in word or f"--{word}" in self.text)
 
     def _phrases(self) -> Iterator[Concept]:
         if terms.UNSPACED_RUN.search(self.text):

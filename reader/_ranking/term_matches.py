@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from itertools import islice, pairwise
 from typing import NamedTuple
 
+from reader._ranking import terms
 from reader._ranking.languages import language_of
 from reader._ranking.query import Concept
 from reader._ranking.related import related_words
@@ -14,6 +15,7 @@ _RELATED, _RELATED_ALONE = 0.55, 0.8
 _CORRECTED = 0.8
 _CONTAINED = 0.5
 _MOST_CONTAINING = 60
+_MOST_CHECKED = 2_000
 _COMPOUNDING = ("german", "dutch", "danish", "norwegian", "swedish", "finnish", "hungarian", "estonian")
 
 
@@ -53,6 +55,17 @@ def term_matches(concept: Concept, index: TermIndex) -> Iterator[TermMatch]:
     if correction := _correct(word, index):
         yield _of_stems("?", _CORRECTED, index, index.stems[correction])._replace(correction=correction)
     yield from _run_together(word, index)
+
+
+def has_name(identifier: str, index: TermIndex) -> bool:
+    """Whether the page has the identifier as one word, or its pieces in a row."""
+    pieces = terms.pieces(identifier)
+    if index.has(index.stem("".join(pieces))) or index.count_unlisted(identifier.lower()):
+        return True
+    stems = [index.stem(piece) for piece in pieces]
+    entries = set.intersection(*(set(index.count(index.spellings(stem))) for stem in stems))
+    in_a_row = f" {' '.join(stems)} "
+    return any(in_a_row in f" {' '.join(index.stem_sequence(entry))} " for entry in islice(entries, _MOST_CHECKED))
 
 
 def _for_phrase(phrase: str, index: TermIndex) -> Iterator[TermMatch]:

@@ -16,7 +16,7 @@ from reader._providers.failover import Failure
 from reader._result import one_line, printable
 from reader._search.results import CitedSource, Research, fit
 from reader._urls import parse_url
-from reader._views import Evidence
+from reader._views.evidence import Quote
 
 USUAL_CHARS = 10_000
 _UNBOUNDED_CHARS = 1_000_000
@@ -25,7 +25,12 @@ _EXCERPT = "excerpt"
 
 
 async def gather_evidence(
-    collector: PageCollector, excerpts: Sequence[SearchHit], question: str, max_chars: int | None, about: Research
+    collector: PageCollector,
+    excerpts: Sequence[SearchHit],
+    question: str,
+    max_chars: int | None,
+    about: Research,
+    exhaustive: bool,
 ) -> Research:
     """`about`, filled with the best passages of the pages, and of the `excerpts` of those that could not be read."""
     unread = tuple(
@@ -39,11 +44,14 @@ async def gather_evidence(
     failed = {url for url, error in collector.errors if not isinstance(error, BlockedAddress)}
     pages = [*collector.pages, *(_as_page(hit) for hit in excerpts if hit.url in failed)]
 
-    def draw(room: int) -> Research:
-        return _quote(collector.pipeline.viewer.best_passages(pages, question, room), about, room)
+    evidence = await asyncio.to_thread(collector.pipeline.viewer.evidence, pages, question, exhaustive)
+    about = replace(about, notes=(*about.notes, *evidence.notes))
+
+    def build(room: int) -> Research:
+        return _quote(evidence.quotes(room), about, room)
 
     room = USUAL_CHARS if max_chars is None else max_chars or _UNBOUNDED_CHARS
-    return await asyncio.to_thread(fit, draw, room, max_chars, lambda result: len(result.content))
+    return await asyncio.to_thread(fit, build, room, max_chars, lambda result: len(result.content))
 
 
 def flaws_of(pages: Sequence[Page]) -> tuple[str, ...]:
@@ -64,20 +72,24 @@ def _as_page(hit: SearchHit) -> Page:
     return Page(url=hit.url, final_url=hit.url, status=0, document=document, digest=digest, fetched_at=time.time())
 
 
-def _quote(passages: Sequence[Evidence], about: Research, room: int) -> Research:
+def _quote(passages: Sequence[Quote], about: Research, room: int) -> Research:
     numbers: dict[CitedSource, int] = {}
     excerpted: dict[str, None] = {}
     quotes = []
     for passage in passages:
-        page = passage.page
-        source = CitedSource(one_line(page.document.title or parse_url(page.final_url).host, 200), page.final_url)
-        number = numbers.setdefault(source, len(numbers) + 1)
+        page, source = passage.pages[0], _source(passage.pages[0])
+        credited = [page, *(other for other in passage.pages[1:] if other.document.source != _EXCERPT)]
+        marks = "".join(f"[{numbers.setdefault(_source(each), len(numbers) + 1)}]" for each in credited)
         place = f"@{passage.offset}"
         if page.document.source == _EXCERPT:
             place = f"(excerpt from {about.provider}; the page could not be read)"
             excerpted[source.url] = None
         heading = one_line(" > ".join(passage.section[-2:]) or source.title, 100)
-        quotes.append(f"[{number}] {heading} {place}\n{printable(passage.text).strip()}")
+        quotes.append(f"{marks} {heading} {place}\n{printable(passage.text).strip()}")
     if not quotes or room == 1:
         return replace(about, notes=(*about.notes, "No passage matches, or none fits. Reword the question."))
     return replace(about, content="\n\n".join(quotes), sources=tuple(numbers), excerpted=tuple(excerpted))
+
+
+def _source(page: Page) -> CitedSource:
+    return CitedSource(one_line(page.document.title or parse_url(page.final_url).host, 200), page.final_url)

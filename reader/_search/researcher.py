@@ -131,9 +131,9 @@ class _Researcher:
             lacking -= await self._collector.read(urls)
         return None
 
-    async def _evidence(self, max_chars: int | None, about: Research) -> Research:
+    async def _evidence(self, max_chars: int | None, about: Research, exhaustive: bool = False) -> Research:
         """Raises if no page could be read, and no excerpt answers in its place."""
-        evidence = await gather_evidence(self._collector, self._excerpts, self._words, max_chars, about)
+        evidence = await gather_evidence(self._collector, self._excerpts, self._words, max_chars, about, exhaustive)
         errors = self._collector.errors
         if evidence.content or self._collector.count or not errors:
             return evidence
@@ -155,7 +155,7 @@ class _Researcher:
         async def work(call: Call) -> Findings:
             nonlocal evidence
             assert call.provider.answer
-            evidence = await self._evidence(min(input_limit(call), 3 * USUAL_CHARS), about)
+            evidence = await self._evidence(min(input_limit(call), 3 * USUAL_CHARS), about, exhaustive=True)
             if not evidence.content:
                 return Findings()
             quoted = {source.url for source in evidence.sources}

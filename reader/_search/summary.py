@@ -82,11 +82,8 @@ def _material(pipeline: Pipeline, page: Page, prompt: str, most: int) -> tuple[s
     text = page.document.markdown
     if len(text) <= most:
         return text, ()
-    passages = (
-        sorted(pipeline.viewer.best_passages([page], prompt[:2000], most // 2), key=lambda p: p.offset)
-        if prompt
-        else []
-    )
+    quotes = pipeline.viewer.evidence([page], prompt[:2000], exhaustive=True).quotes(most // 2) if prompt else []
+    passages = sorted(quotes, key=lambda quote: quote.offset)
     start = text[: most - sum(len(passage.text) for passage in passages)]
     later = [passage.text for passage in passages if passage.offset + len(passage.text) > len(start)]
     seen = f"the first {len(start)} of the page's {len(text)} characters"

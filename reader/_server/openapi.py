@@ -38,7 +38,7 @@ def description() -> Schema:
     in_query = [
         {"name": name, "in": "query", "required": name == "url", "schema": schema}
         for name, schema in _arguments(ReadOptions, url=_TEXT)["properties"].items()
-        if schema["type"] != "object"
+        if schema.get("type") != "object"
     ]
     address = {"name": "address", "in": "path", "required": True, "schema": _TEXT}
     fetch = "Read one address."
@@ -123,7 +123,7 @@ def _arguments(options: type, **subject: Schema) -> Schema:
 
 def _bounded(option: Declared) -> Schema:
     schema = option.schema()
-    bounds = zip(_BOUNDS.get(schema["type"], ()), (option.least, option.most), strict=False)
+    bounds = zip(_BOUNDS.get(schema.get("type", "array"), ()), (option.least, option.most), strict=False)
     return schema | {keyword: bound for keyword, bound in bounds if bound is not None}
 
 

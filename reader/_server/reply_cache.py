@@ -31,7 +31,7 @@ class ReplyCache:
     ) -> bytes:
         """What `write` makes of the view. It must depend on its arguments alone, and not on the result's age."""
         key = repr((page.url, page.digest, page.fetched_at, page.notes, options, write, details))
-        reusable = page.cached and page.previous is None
+        reusable = page.cached and page.previous is None and page.compared is None
         if reusable and key in self._recent:
             return self._recent[key][1]
         with translating(page.url):

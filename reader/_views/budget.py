@@ -88,7 +88,7 @@ class Budget:
 
     def _brief(self, result: Result, allowed: int) -> Result:
         """`result` with no more said about the page than leaves room for the page."""
-        if result.links and self._json:
+        if result.links:
             links = result.links
             totals = accumulate(len(json_line(pair).encode()) for pair in links.items())
             count = len(list(takewhile(lambda total: total <= allowed // 2, totals)))
@@ -115,7 +115,7 @@ class Budget:
 
 
 def _empty(result: Result) -> Result:
-    return replace(result, content="", outline=(), passages=(), matches=())
+    return replace(result, content="", shorten_links=None, outline=(), passages=(), matches=())
 
 
 def _abridged(result: Result, most: int) -> Result:

@@ -37,8 +37,7 @@ def matches_view(page_index: PageIndex, base: Result, found: Found, options: Rea
         result = replace(base, content=content, matches=shown, hidden=len(found.spans) - count)
         if not result.hidden:
             return result
-        cap = "max_matches" if count == len(capped) else "max_chars"
-        note = f"Not shown: {result.hidden} more. Repeat the call at the next offset, or raise {cap}."
+        note = f"Not shown: {result.hidden} more. Repeat the call at the next offset."
         return replace(result, next_offset=found.spans[count][0]).noting(note)
 
     return build

@@ -8,9 +8,9 @@ from cachetools import LRUCache
 
 from extractors import Document
 from reader._markdown.blocks import Structure
+from reader._markdown.titles import anchors_of
 from reader._page import Page
 from reader._views.outline import Outline, outline
-from reader._views.sections import anchors_of
 
 if TYPE_CHECKING:
     from reader._ranking.term_index import TermIndex
@@ -27,8 +27,8 @@ class PageIndex:
     """Each part is built on first use, and imported then, so that a plain slice pays for no index."""
 
     def __init__(self, document: Document) -> None:
-        self._text, self._verbatim = document.markdown, document.verbatim
-        self._anchors, self._language = document.anchors, document.language
+        self.text, self.verbatim = document.markdown, document.verbatim
+        self.anchors, self._language = document.anchors, document.language
         self._built: dict[str, Any] = {}
         self._lock = threading.RLock()
         self.store_key = ""
@@ -43,16 +43,16 @@ class PageIndex:
         return cast(T, self._built[name])
 
     def is_of(self, document: Document) -> bool:
-        mine = self._verbatim, self._language, self._anchors
-        return mine == (document.verbatim, document.language, document.anchors) and self._text == document.markdown
+        mine = self.verbatim, self._language, self.anchors
+        return mine == (document.verbatim, document.language, document.anchors) and self.text == document.markdown
 
     @property
     def size(self) -> int:
-        return len(self._text)
+        return len(self.text)
 
     @property
     def structure(self) -> Structure:
-        return self.once("structure", lambda: Structure(self._text, self._verbatim))
+        return self.once("structure", lambda: Structure(self.text, self.verbatim))
 
     @property
     def term_index(self) -> "TermIndex":
@@ -67,7 +67,7 @@ class PageIndex:
         return self.once("finder", lambda: Finder(self.structure))
 
     def outline(self, start: int, end: int, room: int, anchored: bool = False) -> Outline:
-        anchors = self.once("anchors", lambda: anchors_of(self.structure, self._anchors)) if anchored else {}
+        anchors = self.once("anchors", lambda: anchors_of(self.structure, self.anchors)) if anchored else {}
         return outline(self.structure, start, end, room if anchored else min(room, 1500), anchors)
 
     def describe(self, start: int, end: int) -> str:

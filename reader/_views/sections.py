@@ -2,19 +2,24 @@
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from enum import Enum, auto
 from itertools import islice
 from typing import NamedTuple
 
 from reader._errors import SectionNotFound, UsageError
 from reader._markdown.blocks import Part, Structure
-from reader._markdown.inline import plain, without_tags
-from reader._markdown.titles import LABEL_CHARS, names_of, without_numbering, without_parameters
-from reader._options import ReadOptions
-from reader._page import Page
+from reader._markdown.inline import Span, plain, without_tags
+from reader._markdown.titles import (
+    LABEL_CHARS,
+    callable_name,
+    names_of,
+    slugs_of,
+    without_numbering,
+    without_parameters,
+)
 from reader._result import one_line
+from reader._views.page_index import PageIndex
 
 _LINES = re.compile(
     r"""
@@ -44,25 +49,27 @@ class Scope(NamedTuple):
     end: int
     path: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    overloads: tuple[Span, ...] = ()
+    """The entries of one name, if there are several. Others may stand between them."""
 
 
-def choose_scope(page: Page, structure: Callable[[], Structure], options: ReadOptions) -> Scope:
-    """The section that the options name, else the one that the fragment names, else the page."""
-    total, offset, anchors = len(page.document.markdown), options.offset, page.document.anchors
+def choose_scope(page_index: PageIndex, section: str | None, fragment: str, offset: int) -> Scope:
+    """The section that is named, else the one that the fragment names, else the page."""
+    total = page_index.size
     if offset > total:
         raise UsageError(f"The offset {offset} is past the end of the page, which has {total} characters.")
-    if options.section and options.section.strip():
-        scope = _by_name(structure(), anchors, options.section.strip())
+    if section and section.strip():
+        scope = _by_name(page_index.structure, page_index.anchors, section.strip(), offset)
         if offset and not scope.start <= offset <= scope.end:
             raise UsageError(
                 f"The offset {offset} is outside that section, which runs from {scope.start} to {scope.end}. "
                 "Offsets count from the start of the page; leave out either the offset or the section."
             )
         return scope
-    fragment = page.fragment.partition(":~:")[0]
+    fragment = fragment.partition(":~:")[0]
     if not fragment:
         return Scope(0, total)
-    found = _by_anchor(structure(), anchors, fragment)
+    found = _by_anchor(page_index.structure, page_index.anchors, fragment)
     if found and (not offset or found.start <= offset < found.end):
         return found
     named = f"#{one_line(fragment, 80)}"
@@ -71,18 +78,6 @@ def choose_scope(page: Page, structure: Callable[[], Structure], options: ReadOp
     if fragment.lower() == "top":
         return Scope(0, total)
     return Scope(0, total, (), (f"Nothing in the content has the anchor {named}, so the whole page was used.",))
-
-
-def anchors_of(structure: Structure, anchors: Mapping[str, int]) -> dict[Part, str]:
-    """An anchor for each heading: the page's own, or else the slug that GitHub would give it."""
-    own: dict[int, list[str]] = {}
-    for anchor, offset in anchors.items():
-        own.setdefault(offset, []).append(anchor)
-    named = {}
-    for part, slug in _slugs(structure):
-        candidates = own.get(part.start, [slug])
-        named[part] = slug if slug in candidates else candidates[0]
-    return named | {part: own[part.start][0] for part in structure.parts if part.is_definition and part.start in own}
 
 
 def label(structure: Structure, offset: int, brief: bool = False) -> str:
@@ -95,20 +90,6 @@ def label(structure: Structure, offset: int, brief: bool = False) -> str:
     return f"[{without_tags(' > '.join([*above, one_line(own.title, 48 if brief else LABEL_CHARS)]))} @{offset}]"
 
 
-def _slugs(structure: Structure) -> Iterable[tuple[Part, str]]:
-    seen: Counter[str] = Counter()
-    for part in structure.parts:
-        if not part.is_definition:
-            slug = part.custom_id or _slug(part.title)
-            yield part, f"{slug}-{seen[slug]}" if seen[slug] else slug
-            seen[slug] += 1
-
-
-def _slug(title: str) -> str:
-    letters = (c for c in title.lower() if c.isalnum() or c in " -_" or unicodedata.category(c)[0] == "M")
-    return "".join(letters).replace(" ", "-")
-
-
 def _by_anchor(structure: Structure, anchors: Mapping[str, int], anchor: str) -> Scope | None:
     if structure.verbatim and (lines := _LINES.fullmatch(anchor)):
         return _by_lines(structure.text, *sorted((int(lines["first"]), int(lines["last"] or lines["first"]))))
@@ -117,7 +98,7 @@ def _by_anchor(structure: Structure, anchors: Mapping[str, int], anchor: str) ->
     if offset is None:
         offset = next((at for name, at in anchors.items() if name.lower() == bare.lower()), None)
     if offset is None:
-        offset = next((part.start for part, slug in _slugs(structure) if slug.lower() == bare.lower()), None)
+        offset = next((part.start for part, slug in slugs_of(structure) if slug.lower() == bare.lower()), None)
     if offset is None or not 0 <= offset < len(structure.text):
         return None
     part = structure.part_at(offset)
@@ -134,19 +115,23 @@ def _by_lines(text: str, first: int, last: int) -> Scope | None:
     return Scope(start, min(end, len(text)), (f"Lines {first}-{last}",))
 
 
-def _by_name(structure: Structure, anchors: Mapping[str, int], name: str) -> Scope:
+def _by_name(structure: Structure, anchors: Mapping[str, int], name: str, offset: int) -> Scope:
     anchor = name.removeprefix("#")
     if name != anchor and (scope := _by_anchor(structure, anchors, anchor)):
         return scope
     steps = re.split(r" [>›»] ", name)
     spellings = [[name], [plain(name.lstrip("# "))], steps, list(map(plain, steps)), name.split(">")]
     paths = list(dict.fromkeys(tuple(map(_step_key, spelling)) for spelling in spellings))
-    for looseness in _Looseness:
+    # `entry()` asks for a function, and a heading that merely has the word is the last resort.
+    callables = [part for part in structure.parts if _is_callable(part)] if name.endswith("()") else []
+    searches = [(callables, _Looseness.TITLE), (callables, _Looseness.NAME)]
+    for parts, looseness in [*searches, *((structure.parts, looseness) for looseness in _Looseness)]:
         for path in paths:
-            if found := [part for part in structure.parts if _is_at(part, path, looseness)]:
-                return _first_of(found, name)
-        if looseness is _Looseness.TITLE and (scope := _by_anchor(structure, anchors, anchor)):
-            return scope
+            if found := [part for part in parts if _is_at(part, path, looseness)]:
+                return _best_of(found, name, offset)
+        is_title = parts is structure.parts and looseness is _Looseness.TITLE
+        if is_title and (scope := _by_anchor(structure, anchors, anchor)):
+            return _with_overloads(scope, structure, anchor)
     raise SectionNotFound(_explain_miss(structure, name))
 
 
@@ -187,16 +172,46 @@ def _is_named(part: Part, name: str, looseness: _Looseness) -> bool:
     return looseness is _Looseness.WORDS and (name[0] >= "\u0e00" or not (before[-1:].isalnum() or after[:1].isalnum()))
 
 
-def _first_of(parts: list[Part], name: str) -> Scope:
-    """A heading goes before a definition, and `-S` before `-s` if that is what was typed."""
-    first, *others = sorted(parts, key=lambda part: (part.is_definition, part.is_definition and name not in part.title))
+def _is_callable(part: Part) -> bool:
+    return callable_name(part) != ""
+
+
+def _best_of(parts: list[Part], name: str, offset: int) -> Scope:
+    """The match at `offset`, if any, with its overloads.
+
+    Otherwise a heading goes before a definition, and `-S` before `-s` if that is what was typed.
+    """
+    typed = name.removesuffix("()")
+
+    def rank(part: Part) -> tuple[bool, ...]:
+        is_code = part.is_definition or _is_callable(part)
+        return not (offset and part.start <= offset < part.end), part.is_definition, is_code and typed not in part.title
+
+    best = min(parts, key=rank)
+    overloads = [part for part in parts if _are_overloads(part, best)]
+    others = [part for part in parts if not _are_overloads(part, best)]
     notes = []
-    if others:
+    if others and not offset:
         notes.append(f"{len(parts)} sections match, and the first is shown. Choose another by its path or offset:")
         notes += [f"Also: {_address(part)}" for part in others[:_MOST_NAMED]]
-    if len(others) > _MOST_NAMED:
-        notes.append(f"The outline has the other {len(others) - _MOST_NAMED}.")
-    return Scope(first.start, first.end, first.path(), tuple(notes))
+        if len(others) > _MOST_NAMED:
+            notes.append(f"The outline has the other {len(others) - _MOST_NAMED}.")
+    spans = tuple((part.start, part.end) for part in overloads) if len(overloads) > 1 else ()
+    return Scope(overloads[0].start, overloads[-1].end, best.path(), tuple(notes), spans)
+
+
+def _with_overloads(scope: Scope, structure: Structure, name: str) -> Scope:
+    """A page gives the plain name of a function, as an anchor, to only the first of its overloads."""
+    first = structure.part_at(scope.start)
+    if first.start != scope.start or not _is_named(first, _key(name), _Looseness.NAME):
+        return scope
+    return _best_of([part for part in structure.parts if _are_overloads(part, first)], name, offset=0)
+
+
+def _are_overloads(one: Part, other: Part) -> bool:
+    if one.parent is not other.parent:
+        return False
+    return one.title == other.title or callable_name(one) == callable_name(other) != ""
 
 
 def _address(part: Part) -> str:

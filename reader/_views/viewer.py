@@ -6,30 +6,22 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from reader._errors import ReaderError, UsageError
-from reader._markdown.blocks import Structure
-from reader._markdown.breaks import text_break
-from reader._markdown.inline import without_tags
 from reader._options import ReadOptions
 from reader._page import Page
 from reader._result import Result
-from reader._views.budget import UNBOUNDED, Budget, Build
+from reader._views.budget import Budget, Build
+from reader._views.formats import formatted
+from reader._views.outline_view import outline_view
 from reader._views.page_index import PageIndex, PageIndexCache
-from reader._views.sections import choose_scope
-from reader._views.slices import slice_end
+from reader._views.sections import Scope, choose_scope
+from reader._views.slices import slice_view
 
 if TYPE_CHECKING:
     from reader._ranking.semantic import Embedder
-    from reader._views.changes import Comparison
-
-_MOST_CHANGES = 40
+    from reader._views.evidence import Evidence
 
 
-class Evidence(NamedTuple):
-    page: Page
-    section: tuple[str, ...]
-    offset: int
-    text: str
-    score: float
+_MOST_QUERY_CHARS = 2_000
 
 
 class _PageInView(NamedTuple):
@@ -38,6 +30,7 @@ class _PageInView(NamedTuple):
     page: Page
     page_index: PageIndex
     base: Result
+    scope: Scope
 
 
 class Viewer:
@@ -62,9 +55,13 @@ class Viewer:
         budget = Budget(options, reserved_bytes)
         outcomes: dict[int, Result | ReaderError] = {}
         in_view: dict[int, _PageInView] = {}
+        builds, questions = list[Build](), _questions(options)
         for position, page in enumerate(pages):
             try:
-                in_view[position] = self._page_in_view(page, options)
+                viewed = self._page_in_view(page, options)
+                if not questions:
+                    builds.append(self._view(viewed, options))
+                in_view[position] = viewed
             except ReaderError as error:
                 error.url = page.url
                 if budget.in_bytes and budget.cost(error) > budget.total // len(pages):
@@ -72,27 +69,26 @@ class Viewer:
                 outcomes[position] = error
         # An error that is still longer than its share is cut short when it is written.
         allowed = budget.total - sum(min(budget.cost(error), budget.total // len(pages)) for error in outcomes.values())
-        if in_view and _query(options):
+        if in_view and questions:
             results = budget.fit_all(self._passages(list(in_view.values()), options), allowed)
         else:
-            results = _share(budget, [_view(viewed, options) for viewed in in_view.values()], allowed)
+            results = _share(budget, builds, allowed)
         outcomes.update(zip(in_view, results, strict=True))
         return [outcomes[position] for position in range(len(pages))]
 
-    def best_passages(self, pages: Sequence[Page], query: str, max_chars: int) -> list[Evidence]:
-        """The best passages of all the pages, best first, without near-duplicates. 0 lifts the bound on their text."""
-        from reader._views.query import QueryView
+    def evidence(self, pages: Sequence[Page], query: str, exhaustive: bool = False) -> "Evidence":
+        """What `pages` have to say to `query`. `exhaustive` keeps weak matches too, for a model that will sift them."""
+        from reader._views.evidence import Evidence
 
-        if not pages:
-            return []
-        page_indexes = [self._page_indexes.of(page) for page in pages]
-        search = QueryView([(page_index, 0, page_index.size) for page_index in page_indexes], query, self._embedder)
-        passages = sorted(search.choose(max_chars or UNBOUNDED, 0).passages, key=lambda passage: -passage.score)
-        return [Evidence(pages[p.page], p.path, p.offset, p.text, p.score) for p in passages]
+        return Evidence(pages, [self._page_indexes.of(page) for page in pages], query, self._embedder, exhaustive)
 
     def _page_in_view(self, page: Page, options: ReadOptions) -> _PageInView:
         document, page_index = page.document, self._page_indexes.of(page)
-        scope = choose_scope(page, lambda: page_index.structure, options)
+        # A difference has offsets of its own, and its section may be in only one of the two pages.
+        is_difference = page.compared or (options.diff and page.previous)
+        scope = Scope(0, page_index.size)
+        if not is_difference:
+            scope = choose_scope(page_index, options.section, page.fragment, 0 if options.diff else options.offset)
         base = Result(
             url=page.url,
             final_url=page.final_url,
@@ -116,36 +112,77 @@ class Viewer:
             section=scope.path,
             links=document.links if options.list_links else None,
         )
-        if page.previous is not None and not options.diff:
-            base = _with_changes(base, _comparison(page, page_index))
-        return _PageInView(page, page_index, base)
+        if page.previous and not is_difference:
+            from reader._views.difference import with_changes
+
+            base = with_changes(base, page, page_index)
+        return _PageInView(page, page_index, base, scope)
+
+    def _view(self, viewed: _PageInView, options: ReadOptions) -> Build:
+        page, page_index, base, scope = viewed
+        verbatim, stretches = page.document.verbatim, scope.overloads or [(scope.start, scope.end)]
+        if page.compared:
+            from reader._views.difference import compare_view
+
+            page_indexes = page_index, self._page_indexes.of(page.compared)
+            build, verbatim = compare_view(base, page, page_indexes, options), True
+        elif options.diff and page.previous:
+            from reader._views.difference import diff_view
+
+            build, verbatim = diff_view(base, page, page_index, options), True
+        elif options.diff:
+            base = base.noting("There was no cached copy to compare with, so this is the page itself.")
+            return slice_view(page_index, base, stretches, replace(options, format="markdown"))
+        elif options.outline:
+            # As plain text, an outline needs its marks to show its levels.
+            verbatim = options.format == "text"
+            build = outline_view(page_index, base, verbatim)
+        elif strings := _filled(options.find):
+            from reader._views.matches import matches_view
+
+            found = page_index.finder.find(strings, options.match, base.offset, base.end)
+            build = matches_view(page_index, base, found, options, page.document.dropped)
+            # Rendering would hide a match in a link's target.
+            verbatim = verbatim or found.in_link_targets
+        else:
+            return slice_view(page_index, base, stretches, options)
+        return lambda room: formatted(build(room), options, verbatim)
 
     def _passages(self, in_view: list[_PageInView], options: ReadOptions) -> Callable[[int], list[Result]]:
         from reader._views.query import QueryView
 
-        stretches = [(page_index, base.offset, base.end) for _, page_index, base in in_view]
-        search = QueryView(stretches, _query(options), self._embedder)
-        bases = [base.noting(*search.explain(at, page.document.dropped)) for at, (page, _, base) in enumerate(in_view)]
+        stretches = [(page_index, base.offset, base.end) for _, page_index, base, _ in in_view]
+        view = QueryView(stretches, _questions(options), self._embedder)
+        bases = [each.base.noting(*view.explain(at, each.page.document.dropped)) for at, each in enumerate(in_view)]
         return lambda room: [
-            _formatted(result, options, viewed.page.document.verbatim)
-            for result, viewed in zip(search.build(bases, room, options.max_matches * len(bases)), in_view, strict=True)
+            formatted(result, options, viewed.page.document.verbatim)
+            for result, viewed in zip(view.build(bases, room, options.max_matches), in_view, strict=True)
         ]
 
 
 def check_view(options: ReadOptions) -> None:
     """Raises `UsageError` if the options ask for two views at once."""
-    asked = {"query": _query(options), "find": _strings(options), "outline": options.outline, "diff": options.diff}
+    asked = {
+        "query": _questions(options),
+        "find": _filled(options.find),
+        "outline": options.outline,
+        "diff": options.diff,
+        "compare": (options.compare or "").strip(),
+    }
     if len(names := [name for name, value in asked.items() if value]) > 1:
         raise UsageError(f"The options {' and '.join(names)} are different views. Ask for one at a time.")
+    if (longest := max(map(len, _questions(options)), default=0)) > _MOST_QUERY_CHARS:
+        raise UsageError(f"The option query must be at most {_MOST_QUERY_CHARS:,} characters, not {longest:,}.")
 
 
-def _query(options: ReadOptions) -> str:
-    return (options.query or "").strip()
+def _questions(options: ReadOptions) -> list[str]:
+    asked = [options.query] if isinstance(options.query, str) else options.query or ()
+    return _filled([question.strip() for question in asked])
 
 
-def _strings(options: ReadOptions) -> list[str]:
+def _filled(texts: Sequence[str]) -> list[str]:
     # Models fill unused arguments with blanks.
-    return [string for string in dict.fromkeys(options.find) if string.strip()]
+    return [text for text in dict.fromkeys(texts) if text.strip()]
 
 
 def _share(budget: Budget, builds: list[Build], allowed: int) -> list[Result]:
@@ -158,110 +195,3 @@ def _share(budget: Budget, builds: list[Build], allowed: int) -> list[Result]:
             results[position] = budget.fit(builds[position], share)
         allowed -= budget.cost(results[position])
     return results
-
-
-def _view(viewed: _PageInView, options: ReadOptions) -> Build:
-    page, page_index, base = viewed
-    verbatim = page.document.verbatim
-    if options.diff:
-        build, verbatim = _difference(viewed, options), True
-    elif options.outline:
-        # As plain text, an outline needs its marks to show its levels.
-        verbatim = options.format == "text"
-        build = _outline(page_index, base, verbatim)
-    elif strings := _strings(options):
-        from reader._views.matches import matches_view
-
-        found = page_index.finder.find(strings, options.match, base.offset, base.end)
-        build = matches_view(page_index, base, found, options, page.document.dropped)
-        # Rendering would hide a match in a link's target.
-        verbatim = verbatim or found.in_link_targets
-    else:
-        return _slice(viewed, options)
-    return lambda room: _formatted(build(room), options, verbatim)
-
-
-def _slice(viewed: _PageInView, options: ReadOptions) -> Build:
-    page, page_index, base = viewed
-    text, start, head = page.document.markdown, base.offset, ""
-    block = page_index.structure.block_at(start) if start else None
-    if block and block.kind in ("code", "table") and start > block.start:
-        head = page_index.structure.head(block)
-        if block.kind == "code":
-            base = base.noting(f"This slice starts inside a code block, which opens at offset {block.start}.")
-        else:
-            header = head.partition("\n")[0].strip()[:300] or f"at offset {block.start}"
-            base = base.noting(f"This slice starts inside a table, whose header is: {header}")
-        head = head if block.start + len(head) <= start else ""
-
-    def build(room: int) -> Result:
-        end = base.end if base.end - start <= room else slice_end(page_index.structure, start, base.end, room)
-        result = replace(base, content=text[start:end], end=end, next_offset=end if end < base.end else None)
-        if end < base.end and not options.offset:
-            result = replace(result, outline=page_index.outline(end, base.end, max(room // 8, min(room, 400))).headings)
-        return _formatted(result, options, page.document.verbatim, head if len(head) <= room else "")
-
-    return build
-
-
-def _outline(page_index: PageIndex, base: Result, verbatim: bool) -> Build:
-    base = replace(base, view="outline")
-    if not page_index.structure.complete:
-        last = page_index.structure.blocks[-1].start
-        base = base.noting(f"The page has so many blocks that headings past offset {last} are not listed.")
-
-    def build(room: int) -> Result:
-        headings, hidden, next_offset = page_index.outline(base.offset, base.end, room, anchored=True)
-        lines = "\n".join(heading.line() for heading in headings)
-        content = lines if verbatim else without_tags(lines)
-        result = replace(base, content=content, outline=headings, hidden=hidden, next_offset=next_offset)
-        if hidden:
-            return result.noting(f"{hidden} more headings do not fit. Outline one section, or raise max_chars.")
-        return result if headings else result.noting("There are no headings here. Use query, find or offset.")
-
-    return build
-
-
-def _comparison(page: Page, page_index: PageIndex) -> "Comparison | None":
-    """What a refresh changed, if anything."""
-    if page.previous is None or page.previous.markdown == page.document.markdown:
-        return None
-    from reader._views.changes import Comparison
-
-    return Comparison(Structure(page.previous.markdown, page.previous.verbatim), page_index.structure)
-
-
-def _with_changes(base: Result, comparison: "Comparison | None") -> Result:
-    if comparison is None:
-        return replace(base, changed=False).noting("The page has not changed since the cached copy.")
-    return replace(base, changed=True, changes=comparison.changes[:_MOST_CHANGES]).noting(comparison.summary())
-
-
-def _difference(viewed: _PageInView, options: ReadOptions) -> Build:
-    page, page_index, base = viewed
-    if page.previous is None:
-        base = base.noting("There was no cached copy to compare with, so this is the page itself.")
-        return _slice(_PageInView(page, page_index, base), replace(options, format="markdown"))
-    comparison = _comparison(page, page_index)
-    base = _with_changes(replace(base, view="diff", offset=0, end=base.total_chars, section=()), comparison)
-    difference = comparison.difference() if comparison else ""
-
-    def build(room: int) -> Result:
-        if len(difference) <= room:
-            return replace(base, content=difference)
-        end = text_break(difference, room // 2, room)
-        note = (
-            f"Only {end} of the difference's {len(difference)} characters fit. Read the changed sections for the rest."
-        )
-        return replace(base, content=difference[:end]).noting(note)
-
-    return build
-
-
-def _formatted(result: Result, options: ReadOptions, verbatim: bool, head: str = "") -> Result:
-    if options.format not in ("text", "html") or not result.content:
-        return result
-
-    from reader._markdown import conversion
-
-    return replace(result, content=conversion.convert(head, result.content, options.format, verbatim))

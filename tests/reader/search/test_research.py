@@ -45,10 +45,10 @@ def test_evidence_is_quoted_once_with_sources_and_unread_pages(api, site):
     ]
     api.add("/html/", duck_page(found))
     result = research("When does a neap tide come?")
-    assert result.content.startswith("[1] ")
+    assert result.content.startswith("[1][2] ")
     assert result.content.count("at right angles") == 1
-    assert "Pilots avoid the bar" in result.content.partition("[2] ")[2]
-    assert result.to_dict()["sources"][1] == {"title": "Pilots", "url": found[3]}
+    assert "Pilots avoid the bar" in result.content.partition("[3] ")[2]
+    assert result.to_dict()["sources"][2] == {"title": "Pilots", "url": found[3]}
     assert [(each["url"], each["kind"]) for each in result.to_dict()["unread"]] == [(found[1], "http_status")]
     assert f"Could not be read:\n- {found[1]}" in result.render()
 

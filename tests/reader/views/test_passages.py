@@ -36,7 +36,7 @@ def test_part_of_a_long_code_block_is_fenced(show):
     ).content
     assert content.splitlines()[1] == "```py"
     assert "\nstep_200 = 200\n" in content
-    assert content.endswith("\n```")
+    assert content.endswith("\n```\n[continues @3366]")
 
 
 def test_link_targets_neither_match_nor_take_room(show):
@@ -50,10 +50,10 @@ def test_neighbours_merge_into_one_passage(show):
 
 
 def test_hidden_passages_are_counted(show):
-    text = sections(*(f"Otter number {n} swims." for n in range(30)))
+    text = sections(*(f"Otter number {n} swims." for n in range(10, 40)))
     capped = show(text, query="otter", max_matches=5)
     assert (len(capped.passages), capped.hidden) == (5, 25)
-    assert "max_matches" in capped.notes[-1]
+    assert "25 more" in capped.notes[-1] and "max_" not in capped.notes[-1]
     assert "max_chars" in show(text, query="otter", max_chars=100).notes[-1]
     assert show(text, query="otter", max_chars=0, max_matches=0).hidden == 0
 
@@ -133,14 +133,6 @@ def test_a_batch_gives_its_room_to_the_best_passages(make_page):
     assert 250 < len(results[1].content) <= 300
 
 
-def test_best_passages_drop_what_another_page_has_said(make_page):
-    said = "Otters sleep on their backs and hold hands so that they do not drift apart"
-    pages = [make_page(f"{said}."), make_page(f"{said}, it seems."), make_page("# Food\n\nOtters eat clams.")]
-    evidence = Viewer().best_passages(pages, "otters", 1000)
-    assert len(evidence) == 2
-    assert (pages[2], ("Food",), 8, "Otters eat clams.") in [found[:4] for found in evidence]
-
-
 def test_threads_share_a_viewer_whose_memory_is_bounded(make_page, monkeypatch):
     monkeypatch.setattr(page_index, "_MOST_CHARS", 3 * page_index._LEAST_CHARS)
     viewer, pages = Viewer(), [make_page(f"Otter number {n} is swimming.") for n in range(8)] * 20
@@ -152,7 +144,7 @@ def test_threads_share_a_viewer_whose_memory_is_bounded(make_page, monkeypatch):
 
 def test_a_match_by_related_words_alone_says_so(show):
     assert "None of the query's words" in show("Deletes a directory.", query="wipe folder").notes[0]
-    assert show("Deletes a directory.", query="directory walrus").notes == ("Not in the page's text: walrus.",)
+    assert show("Deletes a directory.", query="directory walrus").notes[0] == "Not in the page's text: walrus."
 
 
 def test_long_paths_and_many_errors_keep_within_a_tool_result(show, make_page):

@@ -87,9 +87,9 @@ def test_a_refresh_says_what_changed(show, make_page, manual):
     result = show(make_page(previous=old))
     assert (result.changed, result.content) == (True, manual)
     assert [(change.section[-1], change.change) for change in result.changes] == [
+        ("Setup", "removed"),
         ("Install", "added"),
         ("Cache", "changed"),
-        ("Setup", "removed"),
     ]
 
 

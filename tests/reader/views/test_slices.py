@@ -184,3 +184,52 @@ def test_a_title_may_itself_end_in_an_ellipsis(show):
 def test_an_outline_as_text_keeps_its_levels(show):
     lines = show("# `<a>`\n\n## B\n", outline=True, format="text").content.splitlines()
     assert [line.partition(" (")[0] for line in lines] == ["# <a>", "## B"]
+
+
+OVERLOADS = (
+    "# Text\n\n### `join(a)`\n\nOne.\n\n### `join(a, b)`\n\nTwo.\n\n### `split(a)`\n\nOther.\n\n"
+    "### `join<T>(all)`\n\nThree.\n\n# Paths\n\n### `join(path)`\n\nElsewhere.\n"
+)
+
+
+@pytest.mark.parametrize("max_chars", [None, 7, 30, 45])
+def test_overloads_come_together_in_order(show, max_chars):
+    pieces, offset = [], 0
+    while offset is not None:
+        result = show(OVERLOADS, section="join", offset=offset, max_chars=max_chars)
+        pieces.append(result.content)
+        offset = result.next_offset
+    assert "".join(pieces) == "### `join(a)`\n\nOne.\n\n### `join(a, b)`\n\nTwo.\n\n### `join<T>(all)`\n\nThree.\n\n"
+
+
+def test_the_offset_that_a_note_offers_chooses_that_section(show, manual):
+    for page, name, text in ((OVERLOADS, "join", "Elsewhere."), (manual, "Cache", "size of the store")):
+        offset = int(show(page, section=name).notes[-1].rpartition(" ")[2].rstrip(")"))
+        assert text in show(page, section=name, offset=offset).content
+
+
+@pytest.mark.parametrize("heading", ["Entry API", "`Entry` API", "Entry"])
+def test_parentheses_ask_for_a_function(show, make_page, heading):
+    text = f"# Map\n\n## {heading}\n\nProse.\n\n## Methods\n\n#### `pub fn entry(&mut self) -> Entry<K>`\n\nGets it.\n"
+    assert show(make_page(text, anchors={"entry": 7}), section="entry()").content.startswith("#### `pub fn entry")
+
+
+def linked(count):
+    return "".join(
+        f"Step {n} is like [the first](https://kettle.test/#a-long-name-for-step-{n}).\n\n" for n in range(count)
+    )
+
+
+def test_brief_links_make_room_for_more_of_the_page(show):
+    result = show(linked(2000))
+    assert linked(2000).startswith(result.content) and len(result.content) > 2 * TOOL_RESULT_BYTES
+    assert 0.95 * TOOL_RESULT_BYTES < len(result.render(framed=True).encode()) < TOOL_RESULT_BYTES
+    assert "](" not in result.render() and "shorten_links" not in result.to_dict()
+    assert len(show(linked(2000), format="json").to_json().encode()) < TOOL_RESULT_BYTES
+
+
+def test_links_are_brief_deep_in_a_list_but_never_in_code(show):
+    link = "[a](https://kettle.test/#a)"
+    page = f"- One\n\n  - Two\n\n    Deep {link}.\n\n```\nx\n{link}\n```\n\nAfter {link}.\n"
+    assert "Deep a." in show(page, offset=page.index("    Deep")).render()
+    assert show(page, offset=page.index("x\n")).render().endswith(f"x\n{link}\n```\n\nAfter a.\n")
