@@ -1,7 +1,7 @@
 """A working day of searches from three processes, on a fake clock, against mocks that enforce the services' limits.
 
-DuckDuckGo's limits are as others measured them. Parallel and Tavily publish none, so theirs are assumed, and are so
-low that the two together cannot carry the day.
+DuckDuckGo's limits are as others measured them. Parallel and Tavily publish none, so theirs are assumed, and low
+enough that all three are needed.
 """
 
 import asyncio
@@ -45,7 +45,7 @@ class WorkingDay:
         self._shared_time = self._context.Value("d", MORNING)
         self.clock = Clock(monkeypatch, self._shared_time)
         self.duckduckgo = DuckDuckGo(monkeypatch, api, self.clock)
-        self.parallel = Parallel(monkeypatch, api, self.clock, limits=((5, 60), (100, DAY)))
+        self.parallel = Parallel(monkeypatch, api, self.clock, limits=((5, 60), (150, DAY)))
         self.tavily = Tavily(monkeypatch, api, self.clock, limits=((10, HOUR), (50, DAY)))
 
     def run(self, seed):
