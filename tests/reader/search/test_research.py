@@ -3,6 +3,7 @@
 import json
 import re
 import threading
+import time
 
 import pytest
 
@@ -257,3 +258,13 @@ def test_command_line(api, site, local_model):
     assert NEAP in found["content"]
     assert cli("summarize", url, "How", "small?").stdout.endswith("\n\nNeaps are small [1].\n")
     assert asked(api.seen[-1])["messages"][1]["content"].endswith("How small?")
+
+
+def test_research_and_summaries_name_a_page_that_is_not_fresh(monkeypatch, api, site, local_model):
+    url = site.add("/a", page("Almanac", NEAP))
+    assert not research(f"neap {url}", max_pages=1).notes
+    site.add("/a", Reply(status=500))
+    later = time.time() + 3 * 3600
+    monkeypatch.setattr(time, "time", lambda: later)
+    for result in (research(f"neap {url}", max_pages=1), summarize(url)):
+        assert f"an older copy was used of: {url}" in result.render()
