@@ -11,7 +11,17 @@ from reader._cache import PageCache, Snapshot
 from reader._cache.earlier_copies import EarlierCopies
 from reader._codec import digest_of
 from reader._deadline import Deadline, collect_failure
-from reader._errors import AccessWall, HTTPStatusError, NetworkError, ReaderError, Timeout, UsageError, translating
+from reader._errors import (
+    AccessWall,
+    BotWall,
+    HTTPStatusError,
+    NetworkError,
+    NoContent,
+    ReaderError,
+    Timeout,
+    UsageError,
+    translating,
+)
 from reader._net.gate import Gate
 from reader._net.guard import Guard
 from reader._options import ReadOptions
@@ -183,7 +193,7 @@ class Loader:
                 try:
                     with translating():
                         snapshot = await read.acquire(read.deadline, current)
-                except (HTTPStatusError, AccessWall) as error:
+                except (HTTPStatusError, NoContent) as error:
                     await self._learn_from_refusal(read, held, error)
                     raise
                 snapshot = replace(snapshot, credentials=self._credentials_for(snapshot))
@@ -195,7 +205,9 @@ class Loader:
 
     async def _learn_from_refusal(self, read: _Read, held: Snapshot | None, error: ReaderError) -> None:
         status = error.status if isinstance(error, HTTPStatusError) else None
-        if status in _GONE or status in _WITHHELD or isinstance(error, AccessWall):
+        # A challenge says nothing about the page, but an empty page or a binary in its place does.
+        is_replaced = held is not None and isinstance(error, NoContent) and not isinstance(error, BotWall)
+        if status in _GONE or status in _WITHHELD or isinstance(error, AccessWall) or is_replaced:
             for_everyone = status in _GONE or read.refresh
             await asyncio.to_thread(self._cache.withdraw, read.entry, held, for_everyone=for_everyone)
 

@@ -127,3 +127,12 @@ def test_an_outage_does_not_bring_back_a_copy_that_is_known_to_be_stale(site):
     site.add("/", Reply("Sorry", 500))
     with pytest.raises(reader.HTTPStatusError):
         read_anew(url, whole_page=True)
+
+
+def test_a_page_that_a_refresh_finds_empty_is_not_served_again(site):
+    url = site.add("/", article())
+    read_anew(url)
+    site.add("/", "<html><body></body></html>")
+    for refresh in (True, False):
+        with pytest.raises(reader.NoContent):
+            read_anew(url, refresh=refresh, render="never")
