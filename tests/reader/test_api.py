@@ -46,7 +46,8 @@ def test_a_bad_option_is_named(site, options, complaint):
 def test_the_typed_keywords_are_the_declared_options(name, declaration):
     declared = {}
     for field, hint in typing.get_type_hints(declaration).items():
-        declared[field] = (str | Sequence[str] if hint == tuple[str, ...] else hint) | None
+        is_list = tuple[str, ...] in (hint, *typing.get_args(hint))
+        declared[field] = (str | Sequence[str] if is_list else hint) | None
     assert list(declared) == list(describe(declaration)), "every field of the options is a declared option"
 
     for function in filter(None, (getattr(reader, name), getattr(reader.Reader, name, None))):
