@@ -3,10 +3,10 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Unpack
 
-from extractors._document import Document, ExtractKeywords, ExtractOptions
+from extractors._document import MAX_UNPACKED_BYTES, Document, ExtractKeywords, ExtractOptions
 from extractors._errors import (
     AccessWall,
-    BadSelector,
+    BadOption,
     BotWall,
     EmptyShell,
     Moved,
@@ -17,7 +17,7 @@ from extractors._errors import (
 )
 
 if TYPE_CHECKING:
-    from extractors._formats import refuse_binary, sniff, type_of_name
+    from extractors._formats import BINARY_FORMATS, refuse_binary, sniff, type_of_name
     from extractors._html.judging.challenges import raise_for_wall
     from extractors._html.selection import explain
     from extractors._refresh import is_stub, raise_for_refresh
@@ -25,8 +25,9 @@ if TYPE_CHECKING:
     from extractors._urls import resolve
 
 __all__ = [
+    "BINARY_FORMATS",
     "AccessWall",
-    "BadSelector",
+    "BadOption",
     "BotWall",
     "Document",
     "EmptyShell",
@@ -51,6 +52,7 @@ __all__ = [
 
 # These are imported on first use: a cache hit needs `Document` and nothing else.
 _HOMES = {
+    "BINARY_FORMATS": "extractors._formats",
     "explain": "extractors._html.selection",
     "is_stub": "extractors._refresh",
     "missing_from": "extractors._substitutes",
@@ -70,21 +72,23 @@ def extract(
     content_type: str | None = None,
     content_disposition: str | None = None,
     seconds: float | None = None,
+    max_bytes: int = MAX_UNPACKED_BYTES,
     **options: Unpack[ExtractKeywords],
 ) -> Document:
     """Read `body` in whichever format it turns out to be. `options` are the fields of `ExtractOptions`.
 
     A file name in `content_disposition` gives the title, and the format where `content_type` is vague.
     A PDF that cannot be read in about `seconds` gives its first pages, and is marked `hurried`.
+    A packed file may hold `max_bytes` once it is unpacked.
     Raises `NoContent`, or a subclass, for a wall, an empty shell or an unreadable type.
     """
-    from extractors._formats import read_reply
+    from extractors._formats import Allowance, read_reply
     from extractors.sites import read_saved_page
 
     url, content_type, chosen = url or "", content_type or "", ExtractOptions(**options)
     if document := read_saved_page(body, url, content_type, chosen):
         return document
-    return read_reply(body, url, content_type, content_disposition or "", chosen, seconds)
+    return read_reply(body, url, content_type, content_disposition or "", chosen, Allowance(seconds, max_bytes))
 
 
 def load_parsers() -> None:

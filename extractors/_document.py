@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, TypedDict
 
+MAX_UNPACKED_BYTES = 50_000_000
+
 Engine = Literal["default", "classic"]
 
 
@@ -18,11 +20,12 @@ class ExtractOptions:
     selector: str | None = None
     remove_selector: str | None = None
     raw: bool = False
+    page_image: int | None = None
 
     @property
     def needs_markup(self) -> bool:
         """Whether only the page's own markup will do, and no other edition of its content."""
-        return bool(self.selector or self.remove_selector or self.raw)
+        return bool(self.selector or self.remove_selector or self.raw or self.page_image)
 
 
 class ExtractKeywords(TypedDict, total=False):
@@ -37,6 +40,7 @@ class ExtractKeywords(TypedDict, total=False):
     selector: str | None
     remove_selector: str | None
     raw: bool
+    page_image: int | None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -60,6 +64,8 @@ class Document:
     """The format or site rule that produced it, such as `html`, `pdf` or `github`."""
     verbatim: bool = False
     """`markdown` holds a file's own text (source code, JSON), in which `#` starts no heading."""
+    notation: str = ""
+    """Of a verbatim text whose keys or titles are its sections: `json`, `yaml`, `rst` or `asciidoc`."""
     anchors: Mapping[str, int] = field(default_factory=dict)
     """Each fragment id, with the offset of the line in `markdown` on which its heading or block starts."""
     notes: tuple[str, ...] = ()
@@ -74,6 +80,8 @@ class Document:
     """With `list_links`: the absolute target and the text of each link on the whole page, in order."""
     alternate: str | None = None
     """The address of the Markdown edition that the page declares."""
+    image: str = ""
+    """For a picture, or a drawn page: a `data:` address of a copy that is small enough for a model."""
     cost_usd: float | None = None
     """What a paid remote reader is estimated to have charged for it."""
 

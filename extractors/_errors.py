@@ -6,7 +6,7 @@ NoContent               nothing readable was found
 ├── EmptyShell          scripts would have built the page
 ├── Moved               the page only forwards to another address
 ├── UnsupportedType     a binary that we do not read
-├── BadSelector         the selector is not CSS, or the document is not HTML
+├── BadOption           a selector or a page number does not fit the document
 ├── Unreadable          a type that we read, but damaged, encrypted or scanned
 └── TooComplex          past a stated limit of size or nesting
 """
@@ -40,7 +40,7 @@ class UnsupportedType(NoContent):
     kind = "unsupported_type"
 
 
-class BadSelector(NoContent):
+class BadOption(NoContent):
     kind = "invalid_option"
 
 

@@ -15,6 +15,7 @@ _INLINE_MARKUP = re.compile(
     """,
     re.VERBOSE,
 )
+_EXPONENT = re.compile(r"(?!(?:st|nd|rd|th|TM)$)[-−–+]?\w[\w,.+−–-]{0,20}")
 _HTML_HEADING = re.compile(r"(</?h)([1-6])(?=[\s>])", re.I)
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
@@ -62,6 +63,18 @@ def plain(text: str) -> str:
 def escape(text: str) -> str:
     """Plain text as one line of Markdown. `snake_case` stays as it is, so that it can be searched for."""
     return _INLINE_MARKUP.sub(r"\\\g<0>", plain(text))
+
+
+def is_exponent(raised: str) -> bool:
+    """Whether raised text would read as part of its base. The ending of `4th`, or a star, may."""
+    return _EXPONENT.fullmatch(raised.strip()) is not None
+
+
+def as_exponent(raised: str, following: str = "") -> str:
+    """Ten to the third must not read as 103, so it becomes `10^3`."""
+    if not is_exponent(raised):
+        return raised
+    return f"^({raised})" if following[:1].isalnum() and not raised[-1].isspace() else f"^{raised}"
 
 
 def lower_headings(html: str, levels: int) -> str:

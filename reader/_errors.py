@@ -137,7 +137,7 @@ def translating(url: str | None = None) -> Iterator[None]:
             yield
         except ReaderError:
             raise
-        except extractors.BadSelector as error:
+        except extractors.BadOption as error:
             raise UsageError(str(error)) from None
         except extractors.TooComplex as error:
             raise TooLarge(str(error)) from None

@@ -29,7 +29,7 @@ class ReadOptions:
     )
     section: str | None = declare(
         None,
-        "Return one section: a heading, a path like 'Config > Cache', or an anchor.",
+        "Return one section: a heading, anchor, 'POST /orders', or a path like 'limits > burst'.",
         most=2_000,
         tool=True,
         view=True,
@@ -53,6 +53,7 @@ class ReadOptions:
     selector: str | None = declare(None, "CSS: read only what matches.", most=1_000, tool=True, view=True)
     remove_selector: str | None = declare(None, "CSS: leave out what matches.", most=1_000, view=True)
     raw: bool = declare(False, "Return the source as served.", tool=True, view=True)
+    page_image: int | None = declare(None, "Show this page of a PDF as an image.", least=1, tool=True, view=True)
     remove_images: bool = declare(False, "Leave images out.", view=True, setting=True)
     remove_links: bool = declare(False, "Keep the text of links but not their targets.", view=True, setting=True)
     list_links: bool = declare(False, "Also list every link on the page.", view=True)
@@ -97,6 +98,7 @@ class KeywordsAfterQuery(TypedDict, total=False):
     selector: str | None
     remove_selector: str | None
     raw: bool | None
+    page_image: int | None
     remove_images: bool | None
     remove_links: bool | None
     list_links: bool | None

@@ -103,6 +103,8 @@ class Result:
     compared_url: str | None = None
     """With `compare`: the final address of the other page."""
     links: Mapping[str, str] | None = None
+    image: str = field(default="", repr=False)
+    """A picture or a drawn page, as a `data:` address, scaled for a model. It is no part of the JSON."""
     shorten_links: Callable[[str], str] | None = field(default=None, repr=False, compare=False)
     """What `render` does to `content` to write its links briefly. It is no part of the JSON."""
 

@@ -2,30 +2,50 @@
 
 from dataclasses import replace
 from importlib import import_module
+from typing import NamedTuple
 
-from extractors._document import Document, ExtractOptions
-from extractors._errors import BadSelector
-from extractors._formats.sniffing import HEAD_BYTES, refuse_binary, sniff, type_of_name, with_named_type
+from extractors._document import MAX_UNPACKED_BYTES, Document, ExtractOptions
+from extractors._errors import BadOption, TooComplex, Unreadable, UnsupportedType
+from extractors._formats.notations import may_describe_api
+from extractors._formats.packed import unpack, unpacked_address
+from extractors._formats.sniffing import BINARY_FORMATS, HEAD_BYTES, refuse_binary, sniff, type_of_name, with_named_type
 from extractors._formats.verbatim import file_name
 
-__all__ = ["HEAD_BYTES", "read_as", "read_reply", "refuse_binary", "sniff", "type_of_name"]
+__all__ = [
+    "BINARY_FORMATS",
+    "HEAD_BYTES",
+    "Allowance",
+    "read_as",
+    "read_reply",
+    "refuse_binary",
+    "sniff",
+    "type_of_name",
+]
 
 _ERROR_PAGE_WORDS = 120
 _READERS = {
     "html": ("extractors._html", "extract_html"),
-    "pdf": ("extractors._formats.pdf", "read_pdf"),
     "markdown": ("extractors._formats.markdown", "read_markdown"),
     "notebook": ("extractors._formats.notebook", "read_notebook"),
     "feed": ("extractors._formats.feed", "read_feed"),
     "csv": ("extractors._formats.table", "read_csv"),
     "json": ("extractors._formats.verbatim", "read_json"),
+    "svg": ("extractors._formats.svg", "read_svg"),
     "xml": ("extractors._formats.verbatim", "read_xml"),
     "text": ("extractors._formats.verbatim", "read_text"),
 }
 
 
+class Allowance(NamedTuple):
+    seconds: float | None = None
+    max_bytes: int = MAX_UNPACKED_BYTES
+
+
+_USUAL = Allowance()
+
+
 def read_reply(
-    body: bytes, url: str, content_type: str, disposition: str, options: ExtractOptions, seconds: float | None
+    body: bytes, url: str, content_type: str, disposition: str, options: ExtractOptions, allowance: Allowance
 ) -> Document:
     """Read `body` in the format that it and its headers show."""
     name = ""
@@ -34,7 +54,7 @@ def read_reply(
 
         name = offered_name(disposition)
     content_type = with_named_type(content_type, name)
-    document = read_as(sniff(body, content_type, url), body, url, content_type, options, seconds)
+    document = read_as(sniff(body, content_type, url), body, url, content_type, options, allowance)
     if name and document.title in (None, file_name(url)):
         document = replace(document, title=name)
     if document.word_count <= _ERROR_PAGE_WORDS and document.source in ("html", "markdown", "text"):
@@ -45,19 +65,58 @@ def read_reply(
 
 
 def read_as(
-    name: str, body: bytes, url: str, content_type: str, options: ExtractOptions, seconds: float | None = None
+    name: str, body: bytes, url: str, content_type: str, options: ExtractOptions, allowance: Allowance = _USUAL
 ) -> Document:
     """Read `body` in the format that `sniff` named."""
+    if name == "gzip":
+        body, url, content_type = unpack(body, allowance.max_bytes), unpacked_address(url), ""
+        name = sniff(body, content_type, url)
     if name == "binary":
         refuse_binary(body[:HEAD_BYTES], content_type, url, len(body))
     if options.selector and name != "html":
-        raise BadSelector(f"A selector needs HTML, and this document is {name}. Leave it out, and use section or find.")
+        raise BadOption(f"A selector needs HTML, and this document is {name}. Leave it out, and use section or find.")
+    if options.page_image and name != "pdf":
+        raise BadOption(f"Only a PDF has pages to draw, and this document is {name}. Leave page_image out.")
+    if name in BINARY_FORMATS:
+        return _read_binary(name, body, url, options, allowance)
     if options.raw:
         from extractors._formats.raw import read_raw
 
         return read_raw(name, body, url, content_type, options)
     module, function = _READERS[name]
-    # Only a PDF takes long enough, and has parts enough, to stop half way.
-    more = (seconds,) if name == "pdf" else ()
-    document: Document = getattr(import_module(module), function)(body, url, content_type, options, *more)
-    return document
+    document: Document = getattr(import_module(module), function)(body, url, content_type, options)
+    return _as_api_manual(document, url, options) if name in ("json", "text") else document
+
+
+def _read_binary(name: str, body: bytes, url: str, options: ExtractOptions, allowance: Allowance) -> Document:
+    if options.raw:
+        raise UnsupportedType("This file is not text, so it has no raw form. Read it without raw.")
+    if name == "image":
+        from extractors._formats.image import read_image
+
+        return read_image(body, url)
+    if name == "office":
+        from extractors._formats.office import read_office
+
+        return read_office(body, url, options, allowance.max_bytes)
+    if options.page_image:
+        from extractors._formats.pdf.picture import draw_page
+
+        return draw_page(body, url, options.page_image)
+    from extractors._formats.pdf import read_pdf
+
+    return read_pdf(body, options, allowance.seconds)
+
+
+def _as_api_manual(file: Document, url: str, options: ExtractOptions) -> Document:
+    """The manual that `file` describes, if it is an OpenAPI description."""
+    is_source_code = not file.notation and type_of_name(url) == "text/x-source"
+    if is_source_code or not may_describe_api(file.markdown):
+        return file
+    from extractors._formats.openapi import read_description
+
+    try:
+        return read_description(file.markdown, url, options) or file
+    except (Unreadable, TooComplex) as fault:
+        note = f"This API description is shown as it came, because {fault}."
+        return replace(file, notes=(*file.notes, note)) if file.notation != "json" or not file.notes else file

@@ -4,11 +4,27 @@ import re
 from urllib.parse import unquote
 
 from extractors._errors import UnsupportedType
+from extractors._formats.packed import unpack_start, unpacked_address
 from extractors.markdown import scan_blocks
 from extractors.text import decode
 
 HEAD_BYTES = 4096
 """`sniff` looks no further."""
+
+BINARY_FORMATS = ("pdf", "office", "image", "gzip")
+"""The formats that are read but are not text."""
+
+_IMAGE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")
+_OFFICE_PART = re.compile(
+    rb"""
+    PK\x03\x04 .{26}       # the header of a zip file's entry, and then its name
+    (?: mimetype .{0,40}? application/(?:epub|vnd\.oasis\.opendocument\.(?:text|spreadsheet|presentation))
+      | (?:word|xl|ppt|docProps)/ | \[Content_Types\]\.xml )
+    """,
+    re.DOTALL | re.VERBOSE,
+)
+_OFFICE_TYPE = re.compile(r"officedocument|opendocument|epub|msword|ms-(?:word|excel|powerpoint)")
+_OFFICE_NAME = re.compile(r"\.(?:(?:doc|xls|ppt|pps)[xm]?|od[tsp]|epub)\Z", re.IGNORECASE)
 
 # Only signatures that no text begins with. Whatever else is binary betrays itself by control bytes.
 _SIGNATURES = (
@@ -152,17 +168,22 @@ _SENTENCE_START = re.compile(
     r"[A-Z][a-z]*+[\s,'.:]|[A-Z][\w-]*+(?:[ ][a-z]++){2}|[^\x00-\x7f]|[*`]|!?\[[^\n]*?\][(\[:]"
 )
 _FRONT_MATTER = re.compile(r"---\r?\n.*?\n---\r?\n", re.DOTALL)
+_API_DESCRIPTION_START = re.compile(r"""(?:\s++|\#[^\n]*+|---)*+ ["']?(?:openapi|swagger)["']?:[ ]""", re.VERBOSE)
 _RAW_FILE = re.compile(r"//(?:raw|gist)\.|/raw/")
 
 
 def sniff(head: bytes, content_type: str, url: str) -> str:
-    """One of html, pdf, markdown, notebook, feed, csv, json, xml, text and binary."""
+    """One of html, markdown, notebook, feed, csv, json, svg, xml, text, the `BINARY_FORMATS`, and binary."""
     head, media = head[:HEAD_BYTES], _media_type(content_type)
     if head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"%PDF-") or (b"%PDF-" in head and media.endswith("pdf")):
         return "pdf"
+    if head.startswith(b"{\\rtf"):
+        return "office"
+    if signature := _signature(head):
+        return _by_signature(signature, head, media, url)
     text = decode(head, content_type, html=False)
-    if _signature(head) or _is_binary(text):
-        return "pdf" if media == "application/pdf" and not _signature(head) else "binary"
+    if _is_binary(text):
+        return "pdf" if media == "application/pdf" else "binary"
     text = text.replace("\0", "")
     named = type_of_name(url.partition("#")[0].partition("?")[0])
     if media in _VAGUE_TYPES:
@@ -217,7 +238,25 @@ def _media_type(content_type: str) -> str:
 
 
 def _signature(head: bytes) -> str:
+    if head.startswith(b"RIFF") and head.startswith(b"WEBPVP8", 8):
+        return "image/webp"
     return next((media for start, media in _SIGNATURES if head.startswith(start)), "")
+
+
+def _by_signature(signature: str, head: bytes, media: str, url: str) -> str:
+    if signature in _IMAGE_TYPES:
+        return "image"
+    if signature == "application/gzip":
+        inside = unpack_start(head, HEAD_BYTES)
+        is_read = _signature(inside) != signature and sniff(inside, "", unpacked_address(url)) != "binary"
+        return "gzip" if is_read else "binary"
+    path = url.partition("#")[0].partition("?")[0]
+    says_office = _OFFICE_TYPE.search(media) or _OFFICE_NAME.search(path)
+    if signature == "application/zip":
+        return "office" if says_office or _OFFICE_PART.search(head) else "binary"
+    # An old office file shows what it is only further on.
+    is_unnamed = media in _VAGUE_TYPES and "." not in path.rpartition("/")[2]
+    return "office" if signature == "application/x-ole-storage" and (says_office or is_unnamed) else "binary"
 
 
 def _is_binary(text: str) -> bool:
@@ -231,6 +270,8 @@ def _by_content(text: str, media: str) -> str:
     root = first["name"].lower() if first else ""
     if media == "text/x-source" or (declared in ("markdown", "csv") and root != "html"):
         return declared or "text"
+    if root == "svg" and declared != "html" and not _PAGE_TAG.search(text):
+        return "svg"
     if root in ("rss", "feed") or (root == "rdf:rdf" and "purl.org/rss" in text):
         return "feed"
     if declared == "notebook" and root != "html":
@@ -251,6 +292,8 @@ def _by_content(text: str, media: str) -> str:
 
 def _guess(text: str, media: str, root: str) -> str:
     """With no label to go by."""
+    if _API_DESCRIPTION_START.match(text):
+        return "text"
     outside_code = text.partition("```")[0]
     # A README may open with HTML, and have no heading but that.
     titled = _HEADING.search(text) or (root and "\n\n```" in text and "<pre" not in text)

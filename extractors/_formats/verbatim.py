@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 from extractors._document import Document, ExtractOptions
 from extractors._errors import NoContent
+from extractors._formats.notations import notation_of
 from extractors.text import count_words, decode, one_line, strip_invisible
 
 INVISIBLE_NOTE = "Invisible characters or terminal escapes were removed."
@@ -51,7 +52,7 @@ def file_name(url: str) -> str | None:
 
 
 def read_text(body: bytes, url: str, content_type: str, options: ExtractOptions) -> Document:
-    return as_verbatim(decode_file(body, content_type), url, "text")
+    return as_verbatim(decode_file(body, content_type), url, "text", content_type)
 
 
 def read_json(body: bytes, url: str, content_type: str, options: ExtractOptions) -> Document:
@@ -64,7 +65,7 @@ def read_json(body: bytes, url: str, content_type: str, options: ExtractOptions)
         return document
     except json.JSONDecodeError as error:
         if error.msg == "Extra data" or "json" not in f"{content_type} {file_name(url)}".lower():
-            return replace(document, source="text")
+            return replace(document, source="text", notation="")
         note = f"This is not valid JSON (line {error.lineno}, column {error.colno}), and is shown as it came."
         return replace(document, notes=(*document.notes, note))
     return _rewritten(document, _indent_json(text)) if _is_minified(text) else document
@@ -79,7 +80,7 @@ def read_xml(body: bytes, url: str, content_type: str, options: ExtractOptions) 
     return _rewritten(document, broken)
 
 
-def as_verbatim(text: str, url: str, source: str) -> Document:
+def as_verbatim(text: str, url: str, source: str, content_type: str = "") -> Document:
     visible = strip_invisible(text)
     if not visible or visible.isspace():
         raise NoContent("The file is empty. Check the address.")
@@ -90,6 +91,7 @@ def as_verbatim(text: str, url: str, source: str) -> Document:
         word_count=count_words(visible),
         source=source,
         verbatim=True,
+        notation="json" if source == "json" else notation_of(file_name(url) or "", content_type),
         notes=notes,
     )
 

@@ -9,7 +9,7 @@ from itertools import groupby
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from extractors._document import ExtractOptions
-from extractors._errors import BadSelector, NoContent
+from extractors._errors import BadOption, NoContent
 from extractors._html.limits import paced, time_limit
 from extractors._html.parsing.tree import ancestors, attribute, detach, parse
 
@@ -85,7 +85,7 @@ def _matches(tree: LexborHTMLParser, selector: str | None) -> list[LexborNode]:
     try:
         return tree.css(selector) if selector else []
     except (SelectolaxError, UnicodeError):
-        raise BadSelector(
+        raise BadOption(
             f"{selector!r} is not a CSS selector that we can read. Give one like 'main', '#id' or 'table.prices'."
         ) from None
 

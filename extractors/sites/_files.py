@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from extractors._document import Document
 from extractors._errors import Moved, NoContent
-from extractors._formats import read_as, sniff, type_of_name
+from extractors._formats import BINARY_FORMATS, read_as, sniff, type_of_name
 from extractors._formats.links import LinkBase
 from extractors._formats.markdown import markdown_document
 from extractors._formats.verbatim import as_verbatim, decode_file
@@ -27,8 +27,8 @@ def read_file(reply: SourceReply, link_base: LinkBase, target: Target, site: str
     """Markdown, notebooks and tables are rendered, as the forge would. All else keeps its line numbers."""
     named = type_of_name(link_base.url)
     name = sniff(reply.body, named or "text/x-source", "")
-    if name == "pdf":
-        raise Moved(reply.url)  # The pipeline reads PDFs in a process that it can stop.
+    if name in BINARY_FORMATS:
+        raise Moved(reply.url)  # The pipeline reads these in a process that it can stop.
     rendered = name in ("markdown", "notebook", "csv") and target.query.get("plain") != "1"
     if name == "markdown" and rendered:
         document = markdown_document(decode_file(reply.body, ""), link_base, target.options)

@@ -34,8 +34,8 @@ class SiteRule(NamedTuple):
     """What the page itself may lack, should the rule's source fail."""
     hosts: tuple[str, ...] = ()
     """Exact names. One that starts with a dot stands for all its subdomains."""
-    mark: bytes = b""
-    """Identifies, in the head of a page, software that runs on any host."""
+    marks: tuple[bytes, ...] = ()
+    """Each identifies, in the head of a page, software that runs on any host."""
     sources: tuple[SiteSource, ...] = ()
     reads_saved_pages: bool = False
     """It can do without the network, given the page."""
@@ -64,7 +64,7 @@ RULES = (
         "gitlab",
         missing="Comments, changes or files",
         hosts=("gitlab.com",),
-        mark=b'content="GitLab" property="og:site_name"',
+        marks=(b'content="GitLab" property="og:site_name"',),
         sources=(SiteSource("gitlab", "https://gitlab.com", "GitLab"),),
     ),
     SiteRule(
@@ -86,8 +86,8 @@ RULES = (
         sources=(SiteSource("reddit", "https://www.reddit.com", "Reddit"),),
         reads_saved_pages=True,
     ),
-    SiteRule("discourse", missing="Later posts", mark=b'name="generator" content="Discourse'),
-    SiteRule("bugzilla", missing="Comments", mark=b'id="bugzilla-body"', reads_saved_pages=True),
+    SiteRule("discourse", missing="Later posts", marks=(b'name="generator" content="Discourse',)),
+    SiteRule("bugzilla", missing="Comments", marks=(b'id="bugzilla-body"',), reads_saved_pages=True),
     SiteRule(
         "wikipedia",
         missing="Parts of the article",
@@ -111,8 +111,22 @@ RULES = (
         "docc",
         missing="The documentation",
         hosts=("developer.apple.com",),
-        mark=b'var baseUrl = "',
+        marks=(b'var baseUrl = "',),
         sources=(SiteSource("apple", "https://developer.apple.com", "Apple's documentation"),),
+    ),
+    SiteRule(
+        "api_viewers",
+        missing="The API's operations",
+        marks=(
+            b"swagger-ui",
+            b"redoc",
+            b"Redoc.",
+            b"<rapi-doc",
+            b"<elements-api",
+            b'id="api-reference"',
+            b"createApiReference",
+            b"data-spec-url",
+        ),
     ),
     SiteRule(
         "terraform",
@@ -147,7 +161,7 @@ def find_rule(url: str, page: bytes | None = None) -> SiteRule | None:
     if page is None:
         return next((rule for rule in RULES if rule.serves(host) and port is None), None)
     head = page[:_HEAD_BYTES]
-    return next((rule for rule in RULES if rule.mark and rule.mark in head and not rule.serves(host)), None)
+    return next((rule for rule in RULES if any(mark in head for mark in rule.marks) and not rule.serves(host)), None)
 
 
 def with_sheet_in_query(url: str) -> str:

@@ -4,7 +4,7 @@ import { Connection, type OnProgress } from "./connection.ts";
 import type { Environment } from "./environment.ts";
 
 export interface Reply {
-  content: { type: "text"; text: string }[];
+  content: ({ type: "text"; text: string } | { type: "image"; data: string; mimeType: string })[];
   /** The result's JSON, as `--format json` prints it. */
   structuredContent: Record<string, any>;
   isError: boolean;

@@ -159,4 +159,5 @@ def _is_page(key: str) -> bool:
 def _weight(document: Document) -> int:
     """Capped, so that even the largest document can be held, alone."""
     entries = len(document.anchors) + len(document.links)
-    return min(_MEMORY_CHARS, 2_000 + len(document.markdown) + len(document.dropped) + 150 * entries)
+    texts = len(document.markdown) + len(document.dropped) + len(document.image)
+    return min(_MEMORY_CHARS, 2_000 + texts + 150 * entries)

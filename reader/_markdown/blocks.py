@@ -3,17 +3,23 @@
 import re
 from bisect import bisect_right
 from dataclasses import dataclass
-from itertools import accumulate
+from heapq import heappop, heappush
+from itertools import accumulate, islice, pairwise
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from extractors.markdown import MarkdownBlock, scan_blocks
 from extractors.text import LINK_END
 from reader._markdown.inline import plain
+from reader._markdown.keys import members_of, whole_file
+from reader._markdown.source_titles import titles_in
 from reader._result import one_line
 
 MOST_BLOCKS, MOST_PARTS = 200_000, 50_000
 """Past this many blocks, or headings and definitions, the rest of a document is one stretch of text."""
+MOST_KEYS = 20_000
+"""In the outline of JSON or YAML. A key path finds the others too."""
+_KEY_PASSES = 5
 _STRIDE = 4096
 _LONGEST_HEAD = 2_000
 _LONGEST_TERM = 3_000
@@ -85,15 +91,20 @@ class Block(NamedTuple):
 
 
 class Structure:
-    def __init__(self, text: str, verbatim: bool = False) -> None:
+    def __init__(self, text: str, verbatim: bool = False, notation: str = "") -> None:
         self.text = text
         self.verbatim = verbatim
+        self.notation = notation
+        self.has_keys = notation in ("json", "yaml")
         self.root = Part("", 0, 0, 0, len(text), None)
         self.parts: list[Part] = []
         self.blocks: list[Block] = []
         self._breaks: list[int] = []
         """How many line breaks come before each multiple of `_STRIDE`."""
-        scanned = 0 if verbatim else _TreeBuilder(self).build()
+        if notation:
+            self.parts = _key_parts(self) if self.has_keys else _title_parts(self)
+            self.blocks = _verbatim_blocks(self)
+        scanned = len(text) if notation else 0 if verbatim else _TreeBuilder(self).build()
         self.complete = verbatim or scanned >= len(text)
         if scanned < len(text):
             self.blocks.append(Block(scanned, len(text), "verbatim", self.root, 0))
@@ -194,6 +205,45 @@ class _TreeBuilder:
     def _close(self, end: int) -> None:
         self.part.end = end
         self.part = self.part.parent or self.part
+
+
+def _key_parts(structure: Structure) -> list[Part]:
+    """The largest values are opened first, so that a limit leaves out only the smallest keys."""
+    text, parts = structure.text, list[Part]()
+    chars_left = _KEY_PASSES * len(text) + 1_000_000
+    waiting = [(-len(text), 0, whole_file(text), structure.root)]
+    while waiting and len(parts) < MOST_KEYS and chars_left > 0:
+        _, _, holder, parent = heappop(waiting)
+        chars_left -= holder.end - holder.start
+        for member in islice(members_of(holder, text, structure.notation), MOST_KEYS - len(parts)):
+            title, level = one_line(member.title(text), 200), min(parent.level + 1, 6)
+            parts.append(Part("", level, member.start, member.start, member.end, parent, _title=title))
+            heappush(waiting, (member.start - member.end, len(parts), member, parts[-1]))
+    return sorted(parts, key=lambda part: (part.start, -part.end))
+
+
+def _title_parts(structure: Structure) -> list[Part]:
+    parts, above = [], structure.root
+    for level, title, start, body in islice(titles_in(structure.text, structure.notation), MOST_PARTS):
+        while above.parent and above.level >= level:
+            above.end, above = start, above.parent
+        above = Part("", level, start, body, len(structure.text), above, _title=one_line(title, 200))
+        parts.append(above)
+    return parts
+
+
+def _verbatim_blocks(structure: Structure) -> list[Block]:
+    """A key that takes one line stays in the block of its neighbours, so that a passage shows them together."""
+    text, owners = structure.text, {0: structure.root}
+    whole = {structure.root}
+    for part in structure.parts:
+        starts_line = part.start == 0 or text[part.start - 1] == "\n"
+        if part.parent in whole and starts_line and text.find("\n", part.start, part.end - 1) >= 0:
+            whole.add(part)
+            owners[part.start] = part
+            owners.setdefault(part.end, part.parent)
+    starts = sorted(start for start in owners if start < len(text))
+    return [Block(start, end, "verbatim", owners[start], 0) for start, end in pairwise([*starts, len(text)])]
 
 
 def _heading_text(line: str) -> str:

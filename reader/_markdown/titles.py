@@ -63,6 +63,8 @@ def names_of(part: Part) -> list[str]:
 
 def anchors_of(structure: Structure, anchors: Mapping[str, int]) -> dict[Part, str]:
     """An anchor for each heading: the page's own, or else the slug that GitHub would give it."""
+    if structure.has_keys:
+        return {}
     own: dict[int, list[str]] = {}
     for anchor, offset in anchors.items():
         own.setdefault(offset, []).append(anchor)

@@ -37,6 +37,9 @@ def build_server(reader: Reader) -> Server[Any]:
         async with _reporting(context) as report:
             reply = await call(reader, TOOLS[params.name], params.arguments or {}, report)
         result = types.CallToolResult(content=[types.TextContent(type="text", text=reply.text)], is_error=reply.failed)
+        for image in reply.images:
+            media_type, _, data = image.removeprefix("data:").partition(";base64,")
+            result.content.append(types.ImageContent(type="image", data=data, mime_type=media_type))
         if (params.meta or {}).get(WANTS_DATA):
             result.structured_content = reply.data
         return result

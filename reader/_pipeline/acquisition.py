@@ -119,10 +119,12 @@ class Acquisition:
         try:
             return await self._download(self._request, stale)
         except extractors.EmptyShell as shell:
+            # The notes say why a site rule could not stand in for the scripts.
+            told = " ".join([*self._notes, str(shell)])
             if self._options.render == "never":
-                raise
+                raise extractors.EmptyShell(told) from None
             if missing := self._browser.missing(self._settings):
-                raise extractors.EmptyShell(f"{shell} {missing}") from None
+                raise extractors.EmptyShell(f"{told} {missing}") from None
             return await self._render()
         except extractors.BotWall as wall:
             if self._request.identity == PLAIN:
@@ -186,7 +188,9 @@ class Acquisition:
         raise_for_status(response)
 
     async def _extract(self, response: Response) -> Document:
-        return await self._workers.extract(response, self._options.extraction(), self._deadline)
+        return await self._workers.extract(
+            response, self._options.extraction(), self._deadline, self._settings.max_bytes
+        )
 
     async def _by_site_rule(self, href: str, page: Response | None = None) -> Snapshot | None:
         # With custom headers the caller wants the page as that login sees it, which no public API gives.
@@ -302,7 +306,7 @@ class Acquisition:
         is_worth_retrying = document.partial and (self._request_failed or self._site_rule_failed)
         return Snapshot(
             document=document,
-            digest=digest_of(document.markdown),
+            digest=digest_of(document.markdown + document.image),
             final_url=final_url,
             timeout=self._deadline.seconds,
             max_age=0 if is_worth_retrying else max_age_of(replies),

@@ -92,7 +92,8 @@ class Pipeline:
         with translating(file.label):
             deadline = file.deadline(options.timeout)
             async with deadline.enforce("the file"):
-                return file.page(await self.workers.extract(file.as_response(), options.extraction(), deadline))
+                response, max_bytes = file.as_response(), self.settings.max_bytes
+                return file.page(await self.workers.extract(response, options.extraction(), deadline, max_bytes))
 
     async def show(self, url: str, options: ReadOptions) -> Result:
         return await self.view(await self.load(url, options), options)

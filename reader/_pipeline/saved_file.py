@@ -40,7 +40,7 @@ class SavedFile:
             final_url=address.href if address else self.name,
             status=200,
             document=document,
-            digest=digest_of(document.markdown),
+            digest=digest_of(document.markdown + document.image),
             fetched_at=time.time(),
             fragment=address.fragment if address else "",
         )

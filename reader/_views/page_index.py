@@ -29,6 +29,7 @@ class PageIndex:
     def __init__(self, document: Document) -> None:
         self.text, self.verbatim = document.markdown, document.verbatim
         self.anchors, self._language = document.anchors, document.language
+        self._notation = document.notation
         self._built: dict[str, Any] = {}
         self._lock = threading.RLock()
         self.store_key = ""
@@ -43,8 +44,8 @@ class PageIndex:
         return cast(T, self._built[name])
 
     def is_of(self, document: Document) -> bool:
-        mine = self.verbatim, self._language, self.anchors
-        return mine == (document.verbatim, document.language, document.anchors) and self.text == document.markdown
+        mine = self.verbatim, self._notation, self._language, self.anchors, self.text
+        return mine == (document.verbatim, document.notation, document.language, document.anchors, document.markdown)
 
     @property
     def size(self) -> int:
@@ -52,7 +53,7 @@ class PageIndex:
 
     @property
     def structure(self) -> Structure:
-        return self.once("structure", lambda: Structure(self.text, self.verbatim))
+        return self.once("structure", lambda: Structure(self.text, self.verbatim, self._notation))
 
     @property
     def term_index(self) -> "TermIndex":

@@ -19,6 +19,7 @@ from reader._markdown.titles import (
     without_parameters,
 )
 from reader._result import one_line
+from reader._views.key_paths import find_key_path
 from reader._views.page_index import PageIndex
 
 _LINES = re.compile(
@@ -85,6 +86,8 @@ def label(structure: Structure, offset: int, brief: bool = False) -> str:
     part = structure.part_at(offset)
     if not part.parent:
         return f"[line {structure.line_number(offset)} @{offset}]" if structure.verbatim else f"[@{offset}]"
+    if structure.has_keys:
+        return f"[{without_tags(' > '.join(one_line(key, 48) for key in part.path()))} @{offset}]"
     *outer, own = part.lineage()
     above = [one_line(without_parameters(part.title), 32) for part in outer[-1 if brief else -2 :] if part.level > 1]
     return f"[{without_tags(' > '.join([*above, one_line(own.title, 48 if brief else LABEL_CHARS)]))} @{offset}]"
@@ -93,6 +96,8 @@ def label(structure: Structure, offset: int, brief: bool = False) -> str:
 def _by_anchor(structure: Structure, anchors: Mapping[str, int], anchor: str) -> Scope | None:
     if structure.verbatim and (lines := _LINES.fullmatch(anchor)):
         return _by_lines(structure.text, *sorted((int(lines["first"]), int(lines["last"] or lines["first"]))))
+    if structure.has_keys:
+        return _by_key_path(structure, anchor)
     bare = anchor.removeprefix("user-content-")
     offset = next((anchors[name] for name in (anchor, bare, f"user-content-{bare}") if name in anchors), None)
     if offset is None:
@@ -103,6 +108,12 @@ def _by_anchor(structure: Structure, anchors: Mapping[str, int], anchor: str) ->
         return None
     part = structure.part_at(offset)
     return Scope(part.start if offset < part.body else offset, part.end, part.path())
+
+
+def _by_key_path(structure: Structure, name: str) -> Scope | None:
+    if not (structure.has_keys and (path := find_key_path(structure, name))):
+        return None
+    return Scope(path[-1].start, path[-1].end, tuple(one_line(member.title(structure.text), 200) for member in path))
 
 
 def _by_lines(text: str, first: int, last: int) -> Scope | None:
@@ -116,6 +127,8 @@ def _by_lines(text: str, first: int, last: int) -> Scope | None:
 
 
 def _by_name(structure: Structure, anchors: Mapping[str, int], name: str, offset: int) -> Scope:
+    if scope := _by_key_path(structure, name):
+        return scope
     anchor = name.removeprefix("#")
     if name != anchor and (scope := _by_anchor(structure, anchors, anchor)):
         return scope
@@ -228,4 +241,5 @@ def _explain_miss(structure: Structure, name: str) -> str:
     titles = list(dict.fromkeys(part.title for part in islice(structure.parts, 20_000)))
     nearest = process.extract(name.rpartition(">")[2][:200], titles, scorer=fuzz.WRatio, processor=_key, limit=5)
     listed = ", ".join(repr(one_line(title, 60)) for title, _, _ in nearest)
-    return f"{miss}. The nearest headings are {listed}. Ask for the outline to see them all, or use query."
+    kind = "keys" if structure.has_keys else "headings"
+    return f"{miss}. The nearest {kind} are {listed}. Ask for the outline to see them all, or use query."

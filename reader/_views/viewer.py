@@ -110,6 +110,7 @@ class Viewer:
             cost_usd=None if page.cached else document.cost_usd,
             notes=(*page.notes, *scope.notes, *document.notes),
             section=scope.path,
+            image=document.image,
             links=document.links if options.list_links else None,
         )
         if page.previous and not is_difference:

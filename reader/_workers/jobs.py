@@ -40,6 +40,7 @@ class Extract(Job[Document]):
     url: str
     content_type: str
     options: dict[str, Any]
+    max_bytes: int
     content_disposition: str = ""
 
     def run(self, bodies: Sequence[bytes], seconds: float) -> Document:
@@ -50,11 +51,12 @@ class Extract(Job[Document]):
             content_type=self.content_type,
             content_disposition=self.content_disposition,
             seconds=seconds,
+            max_bytes=self.max_bytes,
             **self.options,
         )
 
     def is_risky(self, bodies: Sequence[bytes]) -> bool:
-        return extractors.sniff(bodies[0], self.content_type, self.url) == "pdf"
+        return extractors.sniff(bodies[0], self.content_type, self.url) in extractors.BINARY_FORMATS
 
     def encode_result(self, result: Document) -> bytes:
         return encode_document(result)

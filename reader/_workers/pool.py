@@ -47,10 +47,12 @@ class Workers:
         if not (self._in_process_left or self._idle or self._running):
             self._idle.append(_Worker())
 
-    async def extract(self, response: Response, options: ExtractOptions, deadline: Deadline) -> Document:
+    async def extract(
+        self, response: Response, options: ExtractOptions, deadline: Deadline, max_bytes: int
+    ) -> Document:
         """Raises what `extractors.extract` raises."""
         disposition = response.headers.get("content-disposition", "")
-        job = Extract(response.url, response.content_type, asdict(options), disposition)
+        job = Extract(response.url, response.content_type, asdict(options), max_bytes, disposition)
         return await self.run(job, [response.body], deadline)
 
     async def explain(self, response: Response, options: ExtractOptions, deadline: Deadline) -> str:

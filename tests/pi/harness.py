@@ -97,7 +97,8 @@ class Pi:
             "PI_TELEMETRY": "0",
             **environment,
         }
-        mock = {"baseUrl": f"{self.model.base}/v1", "api": "openai-completions", "apiKey": "x", "models": [{"id": "m"}]}
+        model = {"id": "m", "input": ["text", "image"]}
+        mock = {"baseUrl": f"{self.model.base}/v1", "api": "openai-completions", "apiKey": "x", "models": [model]}
         (self.agent / "models.json").write_text(json.dumps({"providers": {"mock": mock}}))
 
     def __enter__(self):

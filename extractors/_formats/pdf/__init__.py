@@ -20,7 +20,7 @@ _DATE = re.compile(r"(?:D:)?(\d{4})(0[1-9]|1[0-2])([0-3]\d)")
 _FILE_NAME = re.compile(r"untitled|anonymous|unspecified|microsoft word - .*|.*\.(?:docx?|dvi|pdf|tex|indd|ps)", re.I)
 
 
-def read_pdf(body: bytes, url: str, content_type: str, options: ExtractOptions, seconds: float | None) -> Document:
+def read_pdf(body: bytes, options: ExtractOptions, seconds: float | None) -> Document:
     contents = load(body, math.inf if seconds is None else seconds)
     pages = contents.pages
     require_text(contents)

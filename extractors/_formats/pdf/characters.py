@@ -12,6 +12,7 @@ import pypdfium2.raw as pdfium
 
 from extractors._formats.pdf.objects import address_of
 from extractors._formats.pdf.page import UNTAGGED, Line, Word, stretches_of, with_fixed_pitch
+from extractors._markup import as_exponent, is_exponent
 
 REPAIRS = {
     **dict.fromkeys([*range(32), *range(127, 160), 0xFFFF]),
@@ -40,7 +41,6 @@ _BOLD = re.compile(
     re.VERBOSE,
 )
 _OPTION_DASH = re.compile(r"−(?=−|[a-zA-Z])|(?<=−)−")  # Manuals set `--flag` with minus signs.
-_EXPONENT = re.compile(r"(?!(?:st|nd|rd|th|TM)$)[-−–+]?\w[\w,.–-]*")
 _CLOSING_MARKS = frozenset([",", ".", ";", ":", ")", "),", ")."])
 _FIXED_PITCH = 1
 _LEFT, _TOP, _RIGHT, _BOTTOM = range(4)  # The fields of FS_RECTF.
@@ -182,19 +182,17 @@ class Characters:
         return "".join(letters)
 
     def _mark_raised(self, letters: list[str], start: int, size: float) -> None:
-        """Ten to the third must not read as 103, so it becomes `10^3`, as in a web page."""
         indices, base = range(len(letters)), self._baseline(start, 0)
         for is_raised, group in groupby(indices, lambda at: self._baseline(start + at, 0) - base > 0.2 * size):
             run = list(group)
             first, last = run[0], run[-1]
             if is_raised and self._is_exponent("".join(letters[first : last + 1]), start + first, start):
-                runs_on = last + 1 < len(letters) and letters[last + 1].isalnum()
-                letters[first] = ("^(" if runs_on else "^") + letters[first]
-                letters[last] += ")" if runs_on else ""
+                marked = as_exponent("".join(letters[first : last + 1]), "".join(letters[last + 1 : last + 2]))
+                letters[first : last + 1] = [marked, *[""] * (last - first)]
 
     def _is_exponent(self, text: str, index: int, base: int) -> bool:
         """Whether `text`, which starts at `index`, is raised and small beside the character at `base`."""
-        if not _EXPONENT.fullmatch(text):
+        if not is_exponent(text):
             return False
         size = self._size(base)
         return self._size(index) < 0.9 * size and self._baseline(index, 0) - self._baseline(base, 0) > 0.2 * size

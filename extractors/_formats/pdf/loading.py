@@ -29,7 +29,7 @@ SECONDS_PER_MEGABYTE = 8.0
 
 _SHARE_FOR_LOADING = 0.55  # Of the time allowed. The rest is for laying out the pages, and for handing them over.
 _SHARE_FOR_OCR = 0.85
-_PDFIUM = threading.Lock()  # It is not safe from threads, even on separate documents.
+PDFIUM = threading.Lock()  # It is not safe from threads, even on separate documents.
 
 
 class Bookmark(NamedTuple):
@@ -53,17 +53,17 @@ class Contents:
 
 def load(body: bytes, seconds: float) -> Contents:
     began = time.monotonic()
-    with _PDFIUM:
-        document = _open(body)
+    with PDFIUM:
+        document = open_pdf(body)
     try:
-        with _PDFIUM:
+        with PDFIUM:
             contents = _read_pages(document, len(body), began + seconds * _SHARE_FOR_LOADING)
             contents.bookmarks = list(_bookmarks(document))
             contents.metadata = {key: _metadata(document, key) for key in ("Title", "Author", "CreationDate")}
         # Laying the pages out will take about as long as loading them did.
         _recognise_scans(document, contents, began + seconds * _SHARE_FOR_OCR - (time.monotonic() - began))
     finally:
-        with _PDFIUM:
+        with PDFIUM:
             document.close()
     return contents
 
@@ -95,7 +95,7 @@ def _recognise_scans(document: Any, contents: Contents, stop: float) -> None:
         try:
             if time.monotonic() >= stop:
                 raise TimeoutError
-            with _PDFIUM, closing(document[page.number - 1]) as loaded:
+            with PDFIUM, closing(document[page.number - 1]) as loaded:
                 scan, height = draw_scan(loaded), loaded.get_height()
             lines = recognise(scan, stop - time.monotonic())
         except TimeoutError:
@@ -107,7 +107,7 @@ def _recognise_scans(document: Any, contents: Contents, stop: float) -> None:
             page.scanned, page.recognised, page.turn = False, True, 0
 
 
-def _open(body: bytes) -> Any:
+def open_pdf(body: bytes) -> Any:
     try:
         return pypdfium2.PdfDocument(body)
     except pypdfium2.PdfiumError as error:

@@ -17,7 +17,7 @@ def labels(node: LexborNode, out: Builder) -> None:
     """One label joins the line that the drawing stands in. More are a paragraph, marked as a drawing's."""
     if not node.text().strip() or _is_invisible(node.attributes) or _is_tiny(node.attributes):
         return
-    texts = [text for text in _drawn_texts(node) if 0 < len(text) <= _LONGEST_LABEL]
+    texts = [text for text in drawn_texts(node) if 0 < len(text) <= _LONGEST_LABEL]
     if len(texts) == 1:
         out.text(f" {texts[0]} ")
     elif texts:
@@ -26,7 +26,7 @@ def labels(node: LexborNode, out: Builder) -> None:
         out.block_boundary()
 
 
-def _drawn_texts(drawing: LexborNode) -> Iterator[str]:
+def drawn_texts(drawing: LexborNode) -> Iterator[str]:
     has_shapes = drawing.css_first(_SHAPES) is not None
     view = [float(number) for number in _NUMBER.findall(drawing.attributes.get("viewBox") or "")]
     # Each element, and whether a transform has moved it from the coordinates that it states.

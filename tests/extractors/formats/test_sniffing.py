@@ -58,14 +58,14 @@ PNG = b"\x89PNG\r\n\x1a\n" + bytes(50)
         ('<?xml version="1.0"?><rss version="2.0">', "text/html", "", "feed"),
         ('<feed xmlns="http://www.w3.org/2005/Atom">', "", "", "feed"),
         ('<?xml version="1.0"?><project><title>a</title>', "", "", "xml"),
-        ("<svg><path/></svg>", "image/svg+xml", "", "xml"),
+        ("<svg><path/></svg>", "image/svg+xml", "", "svg"),
         ("a,b\n1,2", "application/vnd.ms-excel", "/a.CSV?v=2", "csv"),
         ("port,depth,open\nLeith,9.5,yes\nOban,7,no\n", "", "", "csv"),
         ("Dear pilot, hello,\nthe tide is high, so wait.\nYours, the office.\n", "", "", "text"),
         ("%PDF-1.7", "text/html", "", "pdf"),
         ("Files start with %PDF-1.7", "text/plain", "", "text"),
-        (PNG, "text/html", "/a.html", "binary"),
-        (gzip.compress(b"text", mtime=0), "text/plain", "", "binary"),
+        (PNG, "text/html", "/a.html", "image"),
+        (gzip.compress(b"text", mtime=0), "text/plain", "", "gzip"),
         (random.Random(1).randbytes(1000), "", "", "binary"),
     ],
     ids=lambda value: ascii(value)[:24],
@@ -80,10 +80,10 @@ def test_a_host_name_is_no_file_name():
 
 
 def test_a_binary_is_refused_with_its_type_and_size():
-    with pytest.raises(UnsupportedType, match=r"image/png, 58 bytes"):
-        extract(PNG, content_type="text/plain")
-    with pytest.raises(UnsupportedType, match=r"application/epub\+zip, size not stated"):
-        refuse_binary(b"PK\x03\x04", "application/epub+zip", "", None)
+    with pytest.raises(UnsupportedType, match=r"application/wasm, 54 bytes"):
+        extract(b"\0asm" + bytes(50), content_type="text/plain")
+    with pytest.raises(UnsupportedType, match=r"application/java-archive, size not stated"):
+        refuse_binary(b"PK\x03\x04", "application/java-archive", "", None)
 
 
 def test_choosing_a_format_or_a_site_rule_imports_no_parser():

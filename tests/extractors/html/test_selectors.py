@@ -1,6 +1,6 @@
 import pytest
 
-from extractors import BadSelector, BotWall, EmptyShell, NoContent, UnsupportedType, extract
+from extractors import BadOption, BotWall, EmptyShell, NoContent, UnsupportedType, extract
 
 PAGE = """<!doctype html><title>Kettle</title><meta name="version" content="4.2">
 <style>.gone { display: none }</style><script type="application/ld+json">{"price": 12}</script>
@@ -61,12 +61,12 @@ def test_no_match_offers_what_the_page_has():
 
 @pytest.mark.parametrize("selector", ["div[", "//div[@id='a']", "p >", " ", "\ud800"])
 def test_a_bad_selector(selector):
-    with pytest.raises(BadSelector, match="not a CSS selector"):
+    with pytest.raises(BadOption, match="not a CSS selector"):
         read(selector=selector)
 
 
 def test_a_selector_needs_html():
-    with pytest.raises(BadSelector, match="this document is json"):
+    with pytest.raises(BadOption, match="this document is json"):
         read('{"a": 1}', "application/json", selector="p")
 
 

@@ -53,7 +53,7 @@ def test_a_wall_that_remains_is_an_error_and_is_not_cached(site):
         (Reply("", 304), "http_status"),
         (Reply(article(), 206, {"Content-Range": "bytes 0-400/90000"}), "http_status"),
         (Reply("Forbidden", 403, {"cf-mitigated": "challenge"}), "bot_wall"),
-        (Reply(b"\x89PNG\r\n\x1a\n" + bytes(50)), "unsupported_type"),
+        (Reply(b"\x7fELF" + bytes(50)), "unsupported_type"),
         (Reply("<div>" * 300_000), "too_large"),
     ],
     ids=lambda value: value if isinstance(value, str) else value.status,

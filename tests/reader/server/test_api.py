@@ -58,7 +58,7 @@ def test_a_query_string_carries_lists_and_numbers(server, site):
         (Reply("Oops", 500), {}, (502, "http_status")),
         (Reply("Wait", 429, {"Retry-After": "900"}), {}, (429, "http_status")),
         (Reply("Prove it", 403, {"cf-mitigated": "challenge"}), {}, (422, "bot_wall")),
-        (Reply(b"\x89PNG\r\n\x1a\n" + bytes(99), content_type="image/png"), {}, (422, "unsupported_type")),
+        (Reply(b"\x7fELF" + bytes(99), content_type="application/x-executable"), {}, (422, "unsupported_type")),
         (Reply("x " * 2_000_000), {}, (422, "too_large")),
         (Reply(status=302, headers={"Location": "file:///nowhere"}), {}, (400, "invalid_url")),
         (article(), {"section": "Quasars"}, (404, "section_not_found")),

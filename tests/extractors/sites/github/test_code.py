@@ -57,7 +57,7 @@ def test_files_that_stay_as_they_are(rule, site, name, body):
 
 @pytest.mark.parametrize(
     ("body", "error"),
-    [(b"\x89PNG\r\n", UnsupportedType), (b"", NoContent), (build([[text(72, 700, "Tides")]]), Moved)],
+    [(b"\x7fELF", UnsupportedType), (b"", NoContent), (build([[text(72, 700, "Tides")]]), Moved)],
     ids=["binary", "empty", "pdf"],
 )
 def test_files_that_are_not_text(rule, site, body, error):
