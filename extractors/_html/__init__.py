@@ -100,13 +100,14 @@ def _read(page: Prepared, url: str, options: ExtractOptions) -> Document:
             written = append_posts(written, posts, page.base_url, options)
     markdown, anchors = _without_invisible(written)
     words = count_words(markdown)
+    notes = page.notes_on(markdown)
     may_be_cut = words < _TEASER_WORDS and page.declared.is_paywalled
     return Document(
         markdown=markdown,
         **page.metadata._asdict(),
         word_count=words,
         anchors=anchors,
-        notes=(*page.notes, PAYWALL_NOTE) if may_be_cut else page.notes,
+        notes=(*notes, PAYWALL_NOTE) if may_be_cut else notes,
         dropped=dropped,
         links=links,
         alternate=page.declared.alternate,

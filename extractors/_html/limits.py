@@ -20,6 +20,10 @@ MAX_NAMES = 20_000
 MAX_REOPENED_BYTES = 200_000_000
 MAX_TEXT = 16_000_000
 MAX_DECLARATIONS = 500_000
+MAX_STYLE_NESTING = 100
+MAX_SELECTOR_CHARS = 200_000
+MAX_ELEMENTS_TO_COUNT_SIBLINGS = 20_000
+MAX_RULES_TO_COMBINE = 300
 MAX_CLASSIC_ELEMENTS = 30_000
 MAX_SECONDS = 2.0
 
@@ -37,6 +41,8 @@ def time_limit() -> Iterator[None]:
     token = _deadline.set(min(_deadline.get(), (time.monotonic() + MAX_SECONDS, time.thread_time() + MAX_SECONDS)))
     try:
         yield
+    except RecursionError:
+        refuse("selectors or variables nested hundreds deep")
     finally:
         _deadline.reset(token)
 

@@ -6,10 +6,13 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from extractors._errors import NoContent
+from extractors._html.css.cascade import Cascade
+from extractors._html.css.page_styles import read_styles
 from extractors._html.elements.stand_ins import show_stand_ins
 from extractors._html.limits import MAX_TEXT, paced, refuse, time_limit
 from extractors._html.metadata.declared import Declarations
 from extractors._html.metadata.fields import Metadata, read_metadata
+from extractors._html.parsing.shadow import ShadowTrees
 from extractors._html.parsing.tree import ElementIndex, Tags, attribute, detach, parse
 from extractors._html.visibility.folds import Folds
 from extractors._html.visibility.hiding import Hider, remove_invisible_characters
@@ -20,20 +23,25 @@ from extractors._html.visibility.reveal import (
     unwrap_accordion_heads,
     unwrap_page_form,
 )
-from extractors._html.visibility.stylesheet import StyleSheet
+from extractors._html.visibility.surroundings import Surroundings
 from extractors._html.visibility.tabs import label_panels, pair_tabs
+from extractors._html.visibility.verdicts import find_hidden
 from extractors._urls import resolve_page
 from extractors.text import html_as_utf8
 
 HIDDEN_NOTE = "Some text that the page hides from people was removed."
 TABS_NOTE = "Some tabs are empty until scripts fill them, so their content is missing."
 
+_MAX_PHRASES = 500
+
 
 class Cleaned(NamedTuple):
     elements: ElementIndex
     text: str
     css: str
+    cascade: Cascade
     notes: tuple[str, ...]
+    beside_hidden: frozenset[str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,9 +54,17 @@ class Prepared:
     text: str
     """All the text of `body`, before selection."""
     css: str
+    cascade: Cascade
     notes: tuple[str, ...]
+    beside_hidden: frozenset[str]
+    """Phrases that stood next to hidden text."""
     is_all_content: bool = False
     """`body` came from the page's data, and has no menus to select from."""
+
+    def notes_on(self, markdown: str) -> tuple[str, ...]:
+        """The notes for what was written of the page. Text that was hidden elsewhere on it is not worth one."""
+        stood_in_it = len(self.beside_hidden) > _MAX_PHRASES or any(each in markdown for each in self.beside_hidden)
+        return (HIDDEN_NOTE, *self.notes) if stood_in_it else self.notes
 
 
 def prepare(body: bytes, url: str, content_type: str) -> Prepared:
@@ -61,32 +77,36 @@ def prepare_html(html: str | bytes, url: str) -> Prepared:
         frames = [resolve_page(url, attribute(frame, "src")) for frame in tree.css("frame[src]")[:5]]
         raise NoContent(f"The page only shows other pages in frames. Read those: {' '.join(filter(None, frames))}")
     with time_limit():
-        tags = reveal(tree, body)
+        tags, shadows = reveal(tree, body)
         declared = Declarations(tree.root or body, tags, url)
-        index, text, css, notes = clean(body, tags)
+        index, text, css, cascade, notes, beside_hidden = clean(body, tags, shadows)
         metadata = read_metadata(declared, body, index, url, text)
-    return Prepared(body, metadata.title or "", declared.base_url, metadata, declared, text, css, notes)
+    return Prepared(
+        body, metadata.title or "", declared.base_url, metadata, declared, text, css, cascade, notes, beside_hidden
+    )
 
 
 def prepare_fragment(html: str) -> LexborNode | None:
     tree = parse(f"<body>{html}")
     if tree.body is not None:
         with time_limit():
-            clean(tree.body, reveal(tree, tree.body))
+            clean(tree.body, *reveal(tree, tree.body), is_fragment=True)
     return tree.body
 
 
-def clean(body: LexborNode, tags: Tags) -> Cleaned:
+def clean(body: LexborNode, tags: Tags, shadows: ShadowTrees, *, is_fragment: bool = False) -> Cleaned:
     """Open what a person could open, and remove what none could see."""
-    css = "\n".join(node.text() for node in tags["style"] if attribute(node, "media") in ("", "all", "screen"))
-    _remove_never_shown(tags)
     root = body.parent or body
     index = ElementIndex(root)
     show_stand_ins(body, index)
+    cascade, css = read_styles(root, tags, index, shadows, is_fragment=is_fragment)
+    verdicts = find_hidden(cascade)
+    _remove_never_shown(tags)
     toggles = body.css("[role=tab], [data-toggle], [data-bs-toggle], [data-tab], [panel]")
     tabs = pair_tabs(body, toggles, tags["button"], index)
     folds = Folds(body, toggles, [panel for _, panel in tabs])
-    hid = Hider(body, tags, index, StyleSheet(css, root, index), folds).remove_hidden()
+    surroundings = Surroundings()
+    Hider(body, tags, folds, surroundings).remove(verdicts)
     complete = label_panels(tabs + folds.found_tabs, index)
     unwrap_accordion_heads(tags["button"])
     restore_addresses(index.with_class({"__cf_email__"}))
@@ -94,8 +114,8 @@ def clean(body: LexborNode, tags: Tags) -> Cleaned:
     if len(text) > MAX_TEXT:
         refuse(f"more than {MAX_TEXT:,} characters of text")
     unwrap_page_form(tags["form"], len(text))
-    hid = remove_invisible_characters(body, text) or hid
-    return Cleaned(index, text, css, (HIDDEN_NOTE,) * hid + (TABS_NOTE,) * (not complete))
+    remove_invisible_characters(body, text, surroundings)
+    return Cleaned(index, text, css, cascade, () if complete else (TABS_NOTE,), surroundings.phrases())
 
 
 def _remove_never_shown(tags: Tags) -> None:

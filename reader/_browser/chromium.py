@@ -31,7 +31,7 @@ _PROGRAMS = (
 )
 # Whatever is not intercepted must fail. No name or literal address resolves, and every connection, even to
 # loopback, goes to a proxy that therefore cannot be found. Either measure would stop TCP alone.
-_NO_NETWORK = (
+NO_NETWORK = (
     "--host-resolver-rules=MAP * ~NOTFOUND",
     "--proxy-server=http://nowhere.invalid",
     "--proxy-bypass-list=<-loopback>",
@@ -116,7 +116,7 @@ class Chromium:
         try:
             return await self._driver.chromium.launch(
                 executable_path=program,
-                args=[*_NO_NETWORK, *_THRIFT],
+                args=[*NO_NETWORK, *_THRIFT],
                 ignore_default_args=["--disable-popup-blocking", "--disable-ipc-flooding-protection"],
                 # Chromium refuses to run as root with its sandbox.
                 chromium_sandbox=not (hasattr(os, "geteuid") and os.geteuid() == 0),

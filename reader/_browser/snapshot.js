@@ -16,7 +16,12 @@ function snapshot(mostChars) {
     "clip-path": "none",
     "content-visibility": "visible",
     "animation-name": "none",
+    "mask-image": "none",
+    "background-clip": "border-box",
+    position: "static",
+    clip: "auto",
   };
+  const INDENT_PROPERTIES = ["text-indent", "text-align", "white-space", "padding-left"];
   // These are reported for every element that has text of its own.
   const TEXT_PROPERTIES = ["font-size", "color", "-webkit-text-fill-color"];
   const styleOf = (element, pseudo) => element.ownerDocument.defaultView.getComputedStyle(element, pseudo);
@@ -30,32 +35,40 @@ function snapshot(mostChars) {
       if (style.getPropertyValue(name) !== initial) values[name] = style.getPropertyValue(name);
     }
     const parent = parentOf(element);
-    if (style.display === "none" || element.style?.display) values.display = style.display;
-    if (style.visibility !== (parent ? styleOf(parent).visibility : "visible")) values.visibility = style.visibility;
-    if (style.textIndent !== "0px") values["text-indent"] = style.textIndent;
+    const outer = styleOf(parent ?? element);
+    if (style.visibility !== outer.visibility || element.style?.visibility) values.visibility = style.visibility;
+    if (style.textIndent !== outer.textIndent) {
+      for (const name of INDENT_PROPERTIES) values[name] = style.getPropertyValue(name);
+    }
     if (parseFloat(style.transitionDuration) > 0 && /opacity|all/.test(style.transitionProperty)) {
       values["transition-property"] = style.transitionProperty;
     }
-    if (style.clip !== "auto" && /absolute|fixed/.test(style.position)) values.clip = style.clip;
-    return values;
+    // Where a transform leaves a box is measured, so only its scale and rotation are reported.
+    if (values.transform) values.transform = values.transform.replace(/^(matrix\((?:[^,]+,){4}).*/, "$1 0, 0)");
+    Object.assign(values, measurements(element, style));
+    const hasSay = element.matches("[style], [hidden], [popover], dialog") || Object.keys(values).length;
+    return hasSay || style.display === "none" ? { display: style.display, ...values } : values;
   }
 
   function measurements(element, style) {
-    if (element.localName === "body" || !element.getClientRects().length) return {};
+    if (["html", "body"].includes(element.localName) || !element.getClientRects().length) return {};
+    const sizeOf = (box) => ({ width: `${box.width}px`, height: `${box.height}px` });
+    const isFixed = style.position === "fixed";
+    const isOutside = (box) =>
+      box.right + scrollX <= 0 || box.bottom + scrollY <= 0 || (isFixed && (box.left >= innerWidth || box.top >= innerHeight));
     const box = element.getBoundingClientRect();
-    const values = {};
-    // Children that are placed outside the flow may escape the box's clipping.
-    const escapes = () => [...element.children].some((child) => /absolute|fixed/.test(styleOf(child).position));
-    if (style.overflow !== "visible") {
-      values.overflow = escapes() ? "visible" : style.overflowY;
-      Object.assign(values, { width: `${box.width}px`, height: `${box.height}px` });
+    const offsets = [style.left, style.top, style.marginLeft, style.marginTop];
+    const isMoved = isFixed || style.transform !== "none" || style.translate !== "none" || offsets.some((each) => each[0] === "-");
+    if (isMoved && isOutside(box)) {
+      const contents = new Range();
+      contents.selectNodeContents(element);
+      const { left, top } = box;
+      const place = { position: "fixed", inset: `${top + scrollY}px auto auto ${left + scrollX}px`, margin: "0" };
+      if (isOutside(contents.getBoundingClientRect())) return { ...place, ...sizeOf(box), padding: "0", overflow: "clip" };
     }
-    // An offset says where a box is only if the page cannot be scrolled to it.
-    if (box.right + scrollX < 0 || box.bottom + scrollY < 0) {
-      Object.assign(values, { position: style.position, left: style.left, top: style.top });
-      values["margin-left"] = style.marginLeft;
-    }
-    return values;
+    if (style.overflow === "visible" && style.contain === "none") return {};
+    const { width, height } = sizeOf(box);
+    return { overflow: style.overflow, contain: style.contain, width, height, "min-width": width, "min-height": height };
   }
 
   // The one colour that ancestors paint behind an element, or null where there may be a picture.
@@ -87,9 +100,9 @@ function snapshot(mostChars) {
     const style = styleOf(element);
     const values = Object.fromEntries(TEXT_PROPERTIES.map((name) => [name, style.getPropertyValue(name)]));
     if (style.textShadow !== "none") values["text-shadow"] = style.textShadow;
-    if (parseFloat(style.webkitTextStrokeWidth)) values["-webkit-text-stroke"] = style.webkitTextStrokeWidth;
+    if (parseFloat(style.webkitTextStrokeWidth)) values["-webkit-text-stroke-width"] = style.webkitTextStrokeWidth;
     const backdrop = backdropOf(element);
-    if (backdrop && !mayOverlapPaint(element)) values["background-color"] = backdrop;
+    if (backdrop && !mayOverlapPaint(element)) values.background = backdrop;
     else values["background-image"] = "url()";
     return values;
   }
@@ -106,7 +119,7 @@ function snapshot(mostChars) {
       if (UNSTYLED.has(element.localName)) continue;
       if (element.shadowRoot) roots.push(element.shadowRoot);
       const style = styleOf(element);
-      reports.set(element, { ...boxValues(element, style), ...measurements(element, style) });
+      reports.set(element, boxValues(element, style));
       backdropOf(element); // Parents come first, so this never recurses far.
       if (element.localName === "iframe" && element.contentDocument?.body && element.offsetHeight > 50) {
         frames.push(element);
@@ -139,6 +152,7 @@ function snapshot(mostChars) {
   }
 
   const top = document.documentElement;
+  top?.setAttribute("data-computed-styles", "");
   const opening = top ? top.cloneNode(false).outerHTML.replace(/<\/html>$/, "") : "";
   const shadowRoots = roots.filter((root) => root.nodeType === Node.DOCUMENT_FRAGMENT_NODE);
   const html = `<!doctype html>${opening}${top?.getHTML({ shadowRoots }) ?? ""}`;

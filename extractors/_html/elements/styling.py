@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
-from extractors._html.visibility.styles import declarations
+from extractors._html.css.declarations import inline_values
 
 Style = Mapping[str, str]
 
@@ -72,7 +72,7 @@ def stated_style(classes: str, css: str) -> Style:
         elif spacing := _SPACING_UTILITY.fullmatch(name):
             style |= _SIDES[spacing["side"]]
     if css:
-        style |= declarations(css)
+        style |= inline_values(css)
     return style
 
 

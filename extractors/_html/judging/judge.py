@@ -52,7 +52,8 @@ def _embedded_page(page: Prepared, shown: Prose, *, shell: bool) -> Prepared | N
         # The data may not replace what it does not hold, so that stays beside it.
         inner = _prepare_data(page, content, "".join(f"<p>{escape(line)}</p>" for line in missing))
     notes = (EMBEDDED_NOTE, *inner.notes)
-    return replace(page, body=inner.body, text=inner.text, notes=notes, is_all_content=True)
+    styled = replace(page, cascade=inner.cascade, beside_hidden=inner.beside_hidden)
+    return replace(styled, body=inner.body, text=inner.text, notes=notes, is_all_content=True)
 
 
 def _prepare_data(page: Prepared, content: str, shown: str = "") -> Prepared:

@@ -92,7 +92,15 @@ class ElementIndex:
 
     @cached_property
     def ids(self) -> dict[str | None, LexborNode]:
-        return {node.id: node for node in reversed(self._root.css("[id]"))}
+        return {node.id: node for node in reversed(self._with_id)}
+
+    @cached_property
+    def _with_id(self) -> list[LexborNode]:
+        return self._root.css("[id]")
+
+    def with_id(self, name: str) -> list[LexborNode]:
+        """Pages repeat ids, and a selector matches them all."""
+        return [node for node in self._with_id if node.id == name]
 
     def with_class(self, names: Set[str]) -> list[LexborNode]:
         """The elements that have any of these classes."""

@@ -5,6 +5,7 @@ import re
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from extractors._html.limits import paced
+from extractors._html.parsing.shadow import SHADOW_ROOT, ShadowTrees
 from extractors._html.parsing.tree import (
     Tags,
     ancestors,
@@ -18,8 +19,6 @@ from extractors._html.parsing.tree import (
     text_length,
 )
 
-_SHADOW_ROOT = "template:is([shadowrootmode], [shadowroot])"
-_MAX_SHADOW_DEPTH = 32
 # A placeholder `B:1` or `P:1` awaits the fragment `S:1`; an application may put a prefix before both.
 _PLACEHOLDER = re.compile(r"(?P<prefix>.{0,64})(?P<kind>[BP]):(?P<number>\w+)")
 _TOGGLE_ATTRIBUTES = frozenset({"aria-expanded", "aria-controls", "data-toggle", "data-bs-toggle"})
@@ -31,15 +30,17 @@ _HEADINGS = ("h2", "h3", "h4", "h5", "h6", "dt")
 _SCRIPT_NOTICE = re.compile(r"javascript|\bscripts?\b|\bJS\b", re.IGNORECASE)
 
 
-def reveal(tree: LexborHTMLParser, body: LexborNode) -> Tags:
-    """Return the page's elements by name, as they stand afterwards."""
-    tags = by_tag(tree)
+def reveal(tree: LexborHTMLParser, body: LexborNode) -> tuple[Tags, ShadowTrees]:
+    """Return the page's elements by name, as they stand afterwards, and the bounds of its shadow trees."""
+    tags, shadows = by_tag(tree), ShadowTrees()
     if tags["template"]:
         _place_streamed(body, tags["template"])
-        if any(node.css_matches(_SHADOW_ROOT) for node in tags["template"]):
-            _flatten_shadow_trees(body)
+        if any(node.css_matches(SHADOW_ROOT) for node in tags["template"]):
+            shadows.flatten(body)
             tags = by_tag(tree)
-    return by_tag(tree) if _use_fallbacks(body, tags["noscript"]) else tags
+    if _use_fallbacks(body, tags["noscript"]):
+        tags = by_tag(tree)
+    return tags, shadows
 
 
 def _place_streamed(body: LexborNode, templates: list[LexborNode]) -> None:
@@ -83,36 +84,6 @@ def _remove_suspense_fallback(placeholder: LexborNode) -> None:
     if depth < 0:
         for node in fallback:
             detach(node)
-
-
-def _flatten_shadow_trees(body: LexborNode) -> None:
-    """Replace the children of each declarative shadow host by its shadow tree, with the slots filled."""
-    for _ in range(_MAX_SHADOW_DEPTH):
-        templates = body.css(_SHADOW_ROOT)
-        if not templates:
-            return
-        for template in paced(templates):
-            _flatten(template)
-
-
-def _flatten(template: LexborNode) -> None:
-    host, shadow = template.parent, template.template_fragments()[:1]
-    if host is None or not shadow:
-        return
-    slotted: dict[str, list[LexborNode]] = {}
-    for child in list(host.iter(include_text=True)):
-        if child.mem_id != template.mem_id:
-            slotted.setdefault(attribute(child, "slot") if child.is_element_node else "", []).append(child)
-            detach(child)
-    for slot in paced(shadow[0].css("slot")):
-        assigned = slotted.pop(attribute(slot, "name"), [])
-        if any(not node.is_empty_text_node and not node.is_comment_node for node in assigned):
-            # The slot itself stays, since it may in turn be assigned to a slot of a nested host.
-            for fallback in list(slot.iter(include_text=True)):
-                detach(fallback)
-            for node in assigned:
-                slot.insert_child(node, move=True)
-    replace_with_children(template, shadow[0])
 
 
 def _use_fallbacks(body: LexborNode, noscripts: list[LexborNode]) -> bool:

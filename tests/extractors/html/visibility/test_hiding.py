@@ -64,7 +64,7 @@ def test_text_styled_out_of_sight_is_removed_with_a_note(style, where):
     document = {
         "inline": lambda: whole(f'<p style="{style}">{SECRET}</p>'),
         "sheet": lambda: whole(f'<p class="a k9">{SECRET}</p>', f"<style>p {{ margin: 0 }} .k9 {{ {style} }}</style>"),
-        "code": lambda: whole(f'<pre><code>ls<span style="{style}">{SECRET}</span></code></pre>'),
+        "code": lambda: whole(f'<pre><code>ls<span style="display:inline-block;{style}">{SECRET}</span></code></pre>'),
     }[where]()
     assert "CANARY" not in document.markdown + document.dropped
     assert HIDDEN_NOTE in document.notes
@@ -139,7 +139,7 @@ def test_hidden(body, css):
         ('<p class="k">@</p>', ".k{display:none}@media (min-width:900px){.k{display:block}}"),
         ('<p class="k">@</p>', ".k{display:none}.k{display:block}"),
         ('<p class="k">@</p>', ".k{display:none}.k.open{display:block}"),
-        ('<p class="k">@</p>', ".k{display:none}input:checked ~ .k{display:block}"),
+        ('<input type=checkbox><p class="k">@</p>', ".k{display:none}input:checked ~ .k{display:block}"),
         ('<p class="k" style="display:block">@</p>', ".k{display:none}"),
         ('<p class="k">@</p>', ".k::before{display:none}.k:hover{opacity:0}.k:empty{display:none}"),
         ('<p class="k">@</p>', "/* .k{display:none} */ .other .k{display:none}"),
@@ -153,12 +153,12 @@ def test_hidden(body, css):
         ('<div style="font-size:0"><p style="font-size:16px">@</p></div>', ""),
         ('<div class="row"><p>@</p></div>', ".row{font-size:0}.row p{font-size:1rem}"),
         ('<div style="background:#123"><p style="color:#fff">@</p></div>', ""),
-        ('<div class="hero"><p style="color:#fff">@</p></div>', ""),
+        ('<div class="hero"><p style="color:#fff">@</p></div>', "@import url(site.css);"),
         ('<p style="color:#fff">@</p>', "body{background:#111}"),
-        ('<pre class="shiki"><span style="color:#fff">@</span></pre>', ""),
+        ('<pre class="shiki"><span style="color:#fff">@</span></pre>', "@import 'code.css';"),
         ('<p style="color:transparent;background-clip:text;background-image:url(a)">@</p>', ""),
         ('<p aria-hidden="true">@</p>', ""),
-        ('<p class="k">@</p>', ":root{--d:none}.on{--d:block}.k{display:var(--d)}"),
+        ('<div class="on"><p class="k">@</p></div>', ":root{--d:none}.on{--d:block}.k{display:var(--d)}"),
         ('<p class="k">@</p>', ".off{--d:none}.k{display:var(--d)}"),
         ('<div style="--d:block"><p class="k">@</p></div>', ":root{--d:none}.k{display:var(--d)}"),
         ('<p class="k">@</p>', ".a{.k{display:none}}"),

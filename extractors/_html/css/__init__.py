@@ -1,0 +1,1 @@
+"""The cascade of a page's own styles. Linked sheets are never fetched, and nothing is laid out."""

@@ -1,0 +1,284 @@
+"""Parses a style sheet into a flat list of rules. Selectors and declarations are read only when they are asked for."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import accumulate, count
+from typing import NamedTuple
+
+from extractors._html.css.conditions import MAYBE, NO, YES, Truth, is_supported, media_applies
+from extractors._html.css.declarations import lower_case, simplify, spellings, with_plain_letters
+from extractors._html.css.selectors import ANY, validity
+from extractors._html.css.values import closing_bracket, split_outside_brackets
+from extractors._html.limits import MAX_SELECTOR_CHARS, MAX_STYLE_NESTING, check_time, paced, refuse
+
+Layer = tuple[str, ...]
+"""The names of a cascade layer and of those around it, the outermost first."""
+
+_AT_RULE = re.compile(r"@(?P<keyword>[\w-]*)(?P<prelude>.*)", re.DOTALL)
+_ESCAPING_BACKSLASH = re.compile(r"\\(?![0-9a-fA-F])")
+_NO_PLAIN_NAME = re.compile(
+    r"""[*:\\A-Z]
+    (?: (?<=\*) (?!=)
+      | (?<=[\s,>+~(]:) | (?<=::) (?:slotted|part)   # A compound that starts with a pseudo-class.
+      | (?<=\\)                                      # A name with a numeric escape.
+      | (?<=[\s,>+~(\[][A-Z])                        # A tag or an attribute in capitals.
+    )""",
+    re.VERBOSE,
+)
+_REMEMBERED_CHARS = range(200, 400_000)
+_anonymous_layers = count()
+
+
+class _Context(NamedTuple):
+    """What the blocks around a declaration say of it."""
+
+    selectors: str = ""
+    applies: Truth = YES
+    layer: Layer = ()
+    scope: str = ""
+
+
+_SKIPPED = _Context(applies=NO)
+
+
+@dataclass(slots=True)
+class StyleRule:
+    selectors: str
+    block: str
+    """The declarations, normalised."""
+    applies: Truth
+    layer: Layer
+    order: tuple[int, int]
+
+
+class StyleSheet:
+    """The text is cut at each closing brace. Most chunks are one plain rule, read only if a search finds it."""
+
+    def __init__(self, css: str) -> None:
+        self.layers: list[Layer] = []
+        """In the order in which they are mentioned."""
+        self.has_imports = False
+        self.registered_properties: set[str] = set()
+        css = with_plain_letters(simplify(css)).replace("<!--", " ").replace("-->", " ")
+        self.text = css
+        self._chunks = css.split("}")
+        # Every declaration here is in lower case and comes after a semicolon, at the offset that it has in `text`.
+        self._searchable = css.encode("ascii", "replace").lower().decode().replace("{", ";").replace("}", ";")
+        self._ends = list(accumulate([len(chunk) + 1 for chunk in self._chunks]))
+        self._rules: dict[int, list[StyleRule]] = {}
+        self._named: dict[str, set[int]] = {}
+        self._mentioned: dict[str, set[int]] = {}
+        self._mentioned_texts: dict[str, set[int]] = {}
+        self._found: dict[re.Pattern[str], list[StyleRule]] = {}
+        # Each context holds from the chunk with the number beside it.
+        self._context_starts, self._contexts = [0], [_Context()]
+        self._follow_nesting()
+
+    @property
+    def size(self) -> int:
+        """About how many rules there are."""
+        return len(self._chunks) - 1
+
+    def rules_for(self, name: str, key: str) -> list[StyleRule]:
+        """The rules that may set a longhand for an element with this key. Any others are among those for `ANY`."""
+        numbers = self._mentioning(name) & (self._without_plain_names if key == ANY else self._naming(key))
+        return self._rules_in(numbers) if numbers else []
+
+    def _naming(self, key: str) -> set[int]:
+        """The chunks with a selector that spells out a class, an id, a tag or an attribute."""
+        if (numbers := self._named.get(key)) is None:
+            heads, ends = self._heads
+            if key[0] in ".#[":
+                numbers = _chunks_with(key, heads, ends)
+            else:
+                numbers = {bisect_right(ends, found.start()) for found in _tag_as_subject(key).finditer(heads)}
+            self._named[key] = numbers
+        return numbers
+
+    @cached_property
+    def _without_plain_names(self) -> set[int]:
+        """The chunks whose subjects `_naming` might not find."""
+        heads, ends = self._heads
+        return {bisect_right(ends, found.end() - 1) for found in _NO_PLAIN_NAME.finditer(heads)}
+
+    @cached_property
+    def _heads(self) -> tuple[str, list[int]]:
+        """The selectors of all chunks as one text, and where those of each end."""
+        heads = [chunk.partition("{")[0] for chunk in self._chunks]
+        stops = [*self._context_starts[1:], len(heads)]
+        for start, stop, context in zip(self._context_starts, stops, self._contexts, strict=True):
+            if context.selectors:
+                self._rules_in(set(range(start, min(stop, len(heads)))))
+        for number, rules in self._rules.items():
+            heads[number] = ",".join([rule.selectors for rule in rules])
+        if "\\" in self.text:
+            heads = [_ESCAPING_BACKSLASH.sub("", head) if "\\" in head else head for head in heads]
+        return "," + ",".join(heads) + ",", list(accumulate([len(head) + 1 for head in heads]))
+
+    def rules_mentioning(self, name: str) -> list[StyleRule]:
+        """The rules that may set a longhand."""
+        return self._rules_in(self._mentioning(name))
+
+    def count_mentioning(self, name: str) -> int:
+        return len(self._mentioning(name))
+
+    def _mentioning(self, name: str) -> set[int]:
+        if (numbers := self._mentioned.get(name)) is None:
+            numbers = set()
+            for text in spellings(name):
+                if text not in self._mentioned_texts:
+                    self._mentioned_texts[text] = _chunks_with(text, self._searchable, self._ends)
+                numbers |= self._mentioned_texts[text]
+            self._mentioned[name] = numbers
+        return numbers
+
+    def rules_with(self, pattern: re.Pattern[str]) -> list[StyleRule]:
+        """The rules that may have a declaration for which the pattern, which starts with a semicolon, is a match."""
+        if (rules := self._found.get(pattern)) is None:
+            numbers = {bisect_right(self._ends, found.start() + 1) for found in pattern.finditer(self._searchable)}
+            rules = self._found[pattern] = self._rules_in(numbers)
+        return rules
+
+    def _rules_in(self, numbers: set[int]) -> list[StyleRule]:
+        rules: list[StyleRule] = []
+        check_time()
+        for number in numbers:
+            if number not in self._rules:
+                context = self._contexts[bisect_right(self._context_starts, number) - 1]
+                self._rules[number] = self._read(number, [context])
+            rules += self._rules[number]
+        return rules
+
+    def _follow_nesting(self) -> None:
+        """Read the chunks that open or close more than their own block."""
+        stack = [_Context()]
+        odd = [number for number, chunk in enumerate(self._chunks) if chunk.count("{") != 1 or "@" in chunk]
+        for number in paced(odd):
+            if number in self._rules:
+                continue
+            is_stray_brace = len(stack) == 1 and "{" not in self._chunks[number]
+            self._rules[number] = self._read(number, stack)
+            # A browser takes a brace too many for the start of the next selector, and so drops that rule.
+            if is_stray_brace and number < self.size and self._chunks[number + 1].count("{") == 1:
+                self._rules[number + 1] = []
+            self._context_starts.append(number + 1)
+            self._contexts.append(stack[-1])
+
+    def _read(self, number: int, stack: list[_Context]) -> list[StyleRule]:
+        """The rules of a chunk. `stack` has the blocks that are open before it, and is left with those open after."""
+        *openings, last = self._chunks[number].split("{")
+        blocks = []
+        for opening in openings:
+            before, head = _split_head(opening, stack[-1])
+            if before:
+                blocks.append((before, stack[-1]))
+                self._read_statements(before, stack[-1])
+            stack.append(self._enter(head.strip(), stack[-1]))
+            if len(stack) > MAX_STYLE_NESTING:
+                refuse(f"style rules nested more than {MAX_STYLE_NESTING} deep")
+        blocks.append((last, stack[-1]))
+        self._read_statements(last, stack[-1])
+        if len(stack) > 1:
+            stack.pop()
+        return [
+            StyleRule(context.selectors, lower_case(block), context.applies, context.layer, (number, position))
+            for position, (block, context) in enumerate(blocks)
+            if context.selectors and context.applies is not NO
+        ]
+
+    def _read_statements(self, text: str, context: _Context) -> None:
+        if "@" not in text or context.applies is NO:
+            return
+        for statement in map(str.strip, text.split(";")):
+            if statement.lower().startswith("@layer "):
+                names = statement[len("@layer ") :].split(",")
+                self.layers += ((*context.layer, *name.strip().split(".")) for name in names)
+            elif statement.lower().startswith("@import"):
+                self.has_imports = True
+
+    def _enter(self, head: str, outer: _Context) -> _Context:
+        if outer.applies is NO or not head:
+            return _SKIPPED
+        if not (found := head[0] == "@" and _AT_RULE.match(head)):
+            parent = outer.selectors or outer.scope
+            applies = min(outer.applies, validity(parent)) if "," in parent else outer.applies
+            return _Context(_nested(parent, head) if parent else head, applies, outer.layer)
+        prelude = found["prelude"].strip()
+        match found["keyword"].lower():
+            case "media":
+                return outer._replace(applies=min(outer.applies, media_applies(prelude)))
+            case "supports":
+                return outer._replace(applies=min(outer.applies, is_supported(prelude)))
+            case "container":
+                return outer._replace(applies=min(outer.applies, MAYBE))
+            case "layer":
+                names = prelude.split(".") if prelude else [f" {next(_anonymous_layers)}"]
+                self.layers.append((*outer.layer, *names))
+                return outer._replace(layer=self.layers[-1])
+            case "scope":
+                return _scoped(prelude, outer)
+            case "property":
+                self.registered_properties.add(prelude)
+        return _SKIPPED
+
+
+def _chunks_with(wanted: str, text: str, ends: list[int]) -> set[int]:
+    numbers, at = set(), 0
+    while (at := text.find(wanted, at)) >= 0:
+        number = bisect_right(ends, at)
+        numbers.add(number)
+        at = ends[number]
+    return numbers
+
+
+@lru_cache(maxsize=256)
+def _tag_as_subject(tag: str) -> re.Pattern[str]:
+    name = re.escape(tag)
+    return re.compile(rf"{name}(?<![\w.#-]{name})(?=[.:\[]|\s*+[,)])")
+
+
+def _split_head(text: str, context: _Context) -> tuple[str, str]:
+    """The declarations or statements before a block's head, and the head."""
+    before, semicolon, head = text.rpartition(";")
+    if not semicolon or context.selectors or before.rpartition(";")[2].lstrip().startswith("@"):
+        return before, head
+    # Between rules, a semicolon is taken for part of the selector, and spoils it.
+    return before, ""
+
+
+def _scoped(prelude: str, outer: _Context) -> _Context:
+    """The rules of `@scope (root)` are for what is inside the root. Limits and implied roots are not followed."""
+    end = closing_bracket(prelude, 1)
+    if not prelude.startswith("(") or outer.selectors:
+        return _Context("", min(outer.applies, MAYBE), outer.layer)
+    applies = outer.applies if end == len(prelude) - 1 else min(outer.applies, MAYBE)
+    return _Context("", applies, outer.layer, scope=f":where({prelude[1:end]})")
+
+
+def _nested(parent: str, head: str) -> str:
+    """The selectors of a nested rule, written out."""
+    selectors = split_outside_brackets(head.replace(":scope", "&"), ",")
+    if (len(selectors) + head.count("&") + head.count(":scope")) * len(parent) > MAX_SELECTOR_CHARS:
+        refuse(f"a nested style rule whose selectors come to more than {MAX_SELECTOR_CHARS:,} characters")
+    wrapped = f":is({parent})"
+    leading = wrapped if "," in parent else parent
+    written = []
+    for selector in selectors:
+        if "&" not in selector or selector.startswith((">", "+", "~")):
+            selector = f"& {selector}"
+        if re.match(r"&(?![\w-])", selector):
+            selector = leading + selector[1:].replace("&", wrapped)
+        else:
+            selector = selector.replace("&", wrapped)
+        written.append(selector)
+    return ",".join(written)
+
+
+_parse_remembered = lru_cache(maxsize=32)(StyleSheet)
+
+
+def parse_sheet(css: str) -> StyleSheet:
+    """The pages of a site share their sheets, so the latest are remembered, with all that was worked out for them."""
+    return _parse_remembered(css) if len(css) in _REMEMBERED_CHARS else StyleSheet(css)
