@@ -79,8 +79,12 @@ class Declarations:
     @cached_property
     def items(self) -> list[Item]:
         """The JSON-LD items that describe the page, not those nested in them, such as reviews or related posts."""
+        return [item for text in self.linked_data for item in _top_items(load_json(text))]
+
+    @cached_property
+    def linked_data(self) -> list[str]:
         texts = [script.text() for script in self.scripts if "ld+json" in attribute(script, "type")]
-        return [item for text in texts[:32] if len(text) < _MAX_LINKED_DATA for item in _top_items(load_json(text))]
+        return [text for text in texts[:32] if len(text) < _MAX_LINKED_DATA]
 
 
 def _top_items(data: Any) -> Iterator[Item]:
