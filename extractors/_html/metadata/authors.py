@@ -26,7 +26,8 @@ _NOT_AUTHOR_CLASS = re.compile(
 )
 _BY = r"""
     (?: (?: written | posted | words | story | published | reviewed | authored | started | article | view[ ]all[ ]posts
-          | artikel | erstellt | eingestellt | geschrieben | (?: zeige[ ] )? alle[ ]beiträge | écrit | publié | escrito ) [ ] )?
+          | artikel | erstellt | eingestellt | geschrieben | (?: zeige[ ] )? alle[ ]beiträge
+          | écrit | publié | escrito ) [ ] )?
     (?: by | von | par | por | door ) \b
     | aut (?: h?or | eur ) (?: in | s )? \b
     | автор \b | 作者

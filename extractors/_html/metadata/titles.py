@@ -121,6 +121,9 @@ def _agreeing(headings: list[_Heading], titles: list[str], element: str) -> _Hea
 
     def agreement(heading: _Heading) -> float:
         own = words(heading.text)
+        # A component names its own title, where the page's may be only the site's slogan.
+        if attribute(heading.node, "slot") == "title":
+            return 1
         if heading.text == tail:
             return 0
         if letters(heading.text) in stated_parts:
