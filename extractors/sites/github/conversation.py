@@ -66,6 +66,8 @@ class ReviewThread:
     """It ends at the line that is remarked on."""
     remarks: list[Posting]
     is_resolved: bool = False
+    is_outdated: bool = False
+    """The lines have changed since."""
     anchor: str = ""
     """That of its first remark, which a page names even where it holds the remarks back."""
 
@@ -111,6 +113,7 @@ class Conversation:
                 self.entries.append(other)
             elif isinstance(entry, ReviewThread) and isinstance(other, ReviewThread):
                 entry.path, entry.line, entry.hunk = other.path, other.line, other.hunk
+                entry.is_outdated |= other.is_outdated
                 entry.remarks = _united(other.remarks, entry.remarks)
             elif isinstance(entry, Posting) and isinstance(other, Posting):
                 entry.author, entry.time = entry.author or other.author, entry.time or other.time
@@ -146,7 +149,7 @@ def add_entries(draft: Draft, entries: Iterable[Entry], url: str) -> None:
     for entry in entries:
         if isinstance(entry, ReviewThread):
             hunk = "\n".join(entry.hunk.split("\n")[-_HUNK_LINES:])
-            about = facts(entry.line and f"line {entry.line}", entry.is_resolved and "resolved")
+            about = facts(entry.line and f"line {entry.line}", entry.is_resolved and "resolved", entry.is_outdated and "outdated")
             add_post(draft, f"Review of {entry.path or 'a file'}", about, fence(hunk, "diff") if hunk else "")
             if not entry.remarks:
                 draft.add("The remarks are missing.")

@@ -62,6 +62,7 @@ def get_review_threads(repo: str, number: str) -> Steps[PagedList]:
         if first not in threads:
             line = str(remark.get("line") or remark.get("original_line") or "")
             threads[first] = ReviewThread(remark["path"], line, remark["diff_hunk"], [], anchor=post.anchor)
+            threads[first].is_outdated = bool(line) and remark.get("line", line) is None
         threads[first].remarks.append(post)
     return PagedList(list(threads.values()), cut_short)
 

@@ -1,4 +1,4 @@
-"""An issue from the data in its page, which holds the start and the end of the timeline."""
+"""An issue from the data in its page, which holds the start of the timeline, and often its end."""
 
 from typing import Any
 
@@ -36,8 +36,8 @@ def read_issue_data(page: ServedPage, number: str) -> tuple[Conversation, int] |
         entries=[_posting(item, "issuecomment-") for item in items if item["__typename"] == "IssueComment"],
         events=[_event(item) for item in items if item["__typename"] in _EVENTS],
     )
-    has_more = (front.get("pageInfo") or {}).get("hasNextPage", True)
-    return conversation, max(front["totalCount"] - len(items), 0) if has_more else 0
+    is_whole = (front.get("pageInfo") or {}).get("hasNextPage") is False
+    return conversation, 0 if is_whole else max(front["totalCount"] - len(items), 0)
 
 
 def state_of(item: dict[str, Any]) -> str:

@@ -114,7 +114,7 @@ def posting_at(box: "LexborNode", anchor: str) -> Posting:
         post.marks = next((verdict for words, verdict in _VERDICTS.items() if words in head), "")
         return post
     post.role = text_of(box, ".timeline-comment-header .Label")
-    if "This comment" in (reason := text_of(box, ".minimized-comment")[:200]) and not _has_open_copy(box):
+    if (reason := text_of(box, ".minimized-comment")[:200]).startswith("This comment") and not _has_open_copy(box):
         post.marks = facts("hidden by a moderator", _hidden_as(reason))
     if (data := box.css_first("[partial-name=automated-review-comment] script")) is not None:
         comment = json.loads(data.text())["props"]["comment"]
@@ -164,7 +164,7 @@ def _thread_around(post: "LexborNode") -> "LexborNode | None":
 
 
 def _thread(box: "LexborNode") -> ReviewThread:
-    table = box.css_first("table.diff-table")
+    table = box.css_first("table.diff-table:not(.comment-body *)")
     # Among the changed files, a thread stands in the row after the line that it is about.
     row = closest(box, lambda up: up.tag == "tr") if table is None else None
     numbered = table if row is None else _previous_row(row)
@@ -178,6 +178,7 @@ def _thread(box: "LexborNode") -> ReviewThread:
         hunk="" if table is None else table_as_diff(table),
         remarks=[],
         is_resolved=box.attrs.get("data-resolved") == "true",
+        is_outdated=any(text_of(label) == "Outdated" for label in box.css(".Label")),
         anchor=f"discussion_r{first_hidden}" if first_hidden else "",
     )
 

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 from extractors.sites._nodes import attribute_of, text_of
 from extractors.sites._rule import SourceFailed, Steps
-from extractors.sites.github.pages import get_part
+from extractors.sites.github.pages import get_part, unknown_form
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborNode
@@ -21,8 +21,8 @@ _CONTENT = ":is(.comment-body, .js-comment-body, [id^=discussion_r], .TimelineIt
 
 
 def held_back(root: "LexborNode") -> list["LexborNode"]:
-    """The element that stands in for each part. Runs of comments come before the threads of reviews."""
-    return [*root.css(_FORMS), *root.css(_REVIEWS), *root.css(_THREADS)]
+    """The element that stands in for each part."""
+    return [*_runs(root), *root.css(_THREADS)]
 
 
 def holds_back_comments(root: "LexborNode") -> bool:
@@ -42,25 +42,32 @@ def describe(root: "LexborNode") -> str:
 
 def load_held_back(root: "LexborNode") -> Steps[None]:
     """Put each part in its place, until one cannot be had."""
-    asked = set()
-    while waiting := [(part, path) for part in held_back(root) if (path := _address(part)) and path not in asked]:
-        stand_in, path = waiting[0]
-        asked.add(path)
-        try:
-            loaded = yield from get_part(path)
-        except SourceFailed:
-            return
-        body = loaded.css_first("body")
-        if body is None or body.css_first(_CONTENT) is None:
-            return
-        is_thread = stand_in.mem_id in {thread.mem_id for thread in root.css(_THREADS)}
-        for child in list(body.iter()):
-            if is_thread:
-                stand_in.insert_child(child)
-            else:
-                stand_in.insert_before(child)
-        if not is_thread:
-            stand_in.decompose()
+    asked = {""}  # A part without an address cannot be asked for.
+    try:
+        # Each run of comments may end in another button, and hold more threads.
+        while waiting := [part for part in _runs(root) if _address(part) not in asked]:
+            path = _address(waiting[0])
+            asked.add(path)
+            for child in (yield from _get_children(path)):
+                waiting[0].insert_before(child)
+            waiting[0].decompose()
+        for thread in root.css(_THREADS):
+            if path := _address(thread):
+                for child in (yield from _get_children(path)):
+                    thread.insert_child(child)
+    except SourceFailed:
+        return
+
+
+def _runs(root: "LexborNode") -> list["LexborNode"]:
+    return [*root.css(_FORMS), *root.css(_REVIEWS)]
+
+
+def _get_children(path: str) -> Steps[list["LexborNode"]]:
+    body = (yield from get_part(path)).css_first("body")
+    if body is None or body.css_first(_CONTENT) is None:
+        raise unknown_form()
+    return list(body.iter())
 
 
 def _address(stand_in: "LexborNode") -> str:

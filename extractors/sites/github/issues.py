@@ -30,7 +30,9 @@ def _from_page(draft: Draft, page: ServedPage, repo: str, number: str) -> Steps[
         comments, cause = yield from from_api.get_comments(repo, number)
         conversation.merge(comments)
         if cause:
-            draft.omit(f"Up to {left_out} comments and events are missing from the middle, because {cause}.")
+            draft.omit(f"Up to {left_out} comments and events after the first few are missing, because {cause}.")
+        elif conversation.state.startswith("Closed") and not any(e.action == "Closed" for e in conversation.events):
+            yield from _add_events(draft, conversation, repo, number)
     return conversation
 
 
@@ -70,10 +72,15 @@ def _from_api(draft: Draft, repo: str, number: str) -> Steps[Conversation]:
     if cause:
         draft.omit(f"Some comments{' or reviews' if is_pull else ''} are missing, because {cause}.")
     elif issue["state"] == "closed" and not is_pull:
-        conversation.events, cause = yield from from_api.get_events(repo, number)
-        if cause:
-            draft.notes.append(f"What closed the issue may not be shown, because {cause}.")
+        yield from _add_events(draft, conversation, repo, number)
     return conversation
+
+
+def _add_events(draft: Draft, conversation: Conversation, repo: str, number: str) -> Steps[None]:
+    events, cause = yield from from_api.get_events(repo, number)
+    conversation.events = events or conversation.events
+    if cause:
+        draft.notes.append(f"What closed the issue may not be shown, because {cause}.")
 
 
 def _get_entries(repo: str, number: str, *, comments: bool, reviews: bool, threads: bool) -> Steps[PagedList]:

@@ -116,6 +116,22 @@ def test_the_middle_of_a_long_issue_costs_one_request_or_is_declared_missing(rul
     assert ends.partial and ends.markdown.count("Remark") == 30 and ends.notes[0].startswith("Up to 18 comments")
 
 
+def test_a_page_with_only_the_start_of_a_closed_issue(rule, site):
+    site.add(f"{WEB}/issues/7", pages.issue_page(comments(20), state="CLOSED", backTimelineItems={"edges": []}))
+    site.add(f"{API}/issues/7/comments", data([pages.record(20, "Remark 20.")]))
+    closing = {"event": "closed", "created_at": pages.moment(30), "commit_url": f"/repos/port/tide/commits/{'a1' * 20}"}
+    site.add(f"{API}/issues/7/timeline", data([closing]))
+    markdown = rule(f"{REPO}/issues/7", remove_links=True).markdown
+    assert "Closed in commit a1a1a1a" in markdown and "Remark 20." in markdown
+
+
+def test_what_is_hidden_or_outdated_says_so():
+    hidden = '<div id="issuecomment-5"><div class="minimized-comment">This comment was marked as off-topic.</div></div>'
+    outdated = pages.thread('<span class="Label">Outdated</span>' + pages.table(HUNK) + pages.remark(6, "Why?"))
+    document = saved(pages.pull_page(hidden + outdated), f"{REPO}/pull/7")
+    assert "## Comment (hidden by a moderator, off-topic)\n\n## Review of depth.py (line 3, outdated)" in document.markdown
+
+
 def test_data_left_over_from_another_issue_is_not_used():
     served = pages.issue_page(comments(1), number=6) + article()
     assert "Remark" not in saved(served, f"{REPO}/issues/7").markdown
