@@ -149,7 +149,9 @@ def add_entries(draft: Draft, entries: Iterable[Entry], url: str) -> None:
     for entry in entries:
         if isinstance(entry, ReviewThread):
             hunk = "\n".join(entry.hunk.split("\n")[-_HUNK_LINES:])
-            about = facts(entry.line and f"line {entry.line}", entry.is_resolved and "resolved", entry.is_outdated and "outdated")
+            about = facts(
+                entry.line and f"line {entry.line}", entry.is_resolved and "resolved", entry.is_outdated and "outdated"
+            )
             add_post(draft, f"Review of {entry.path or 'a file'}", about, fence(hunk, "diff") if hunk else "")
             if not entry.remarks:
                 draft.add("The remarks are missing.")

@@ -129,7 +129,9 @@ def test_what_is_hidden_or_outdated_says_so():
     hidden = '<div id="issuecomment-5"><div class="minimized-comment">This comment was marked as off-topic.</div></div>'
     outdated = pages.thread('<span class="Label">Outdated</span>' + pages.table(HUNK) + pages.remark(6, "Why?"))
     document = saved(pages.pull_page(hidden + outdated), f"{REPO}/pull/7")
-    assert "## Comment (hidden by a moderator, off-topic)\n\n## Review of depth.py (line 3, outdated)" in document.markdown
+    assert (
+        "## Comment (hidden by a moderator, off-topic)\n\n## Review of depth.py (line 3, outdated)" in document.markdown
+    )
 
 
 def test_data_left_over_from_another_issue_is_not_used():
