@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
+from extractors.sites import with_sheet_in_query
 from reader._cache import PageCache, Snapshot, Store
 from reader._deadline import Deadline
 from reader._errors import InvalidURL, ReaderError, translating
@@ -76,7 +77,7 @@ class Pipeline:
             if not isinstance(url, str):
                 raise InvalidURL(f"An address must be text, not {type(url).__name__}.")
             with translating(without_credentials(url)):
-                parsed = parse_url(url)
+                parsed = parse_url(with_sheet_in_query(url))
                 acquire = partial(self._acquire, parsed, options, purpose)
                 page = await self._loader.load(url, parsed, options, purpose, acquire)
                 if other := (options.compare or "").strip():
