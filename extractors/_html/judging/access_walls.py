@@ -118,7 +118,7 @@ def _asks_for_login(page: Prepared) -> bool:
 def _names(page: Prepared) -> list[str]:
     """What the page calls itself. Under a real headline, a subheading names only a box."""
     headlines = [one_line(node.text()[:300]) for node in in_main_region(page.body, "h1")[:2]]
-    if all(count_words(headline) < 4 for headline in headlines):
+    if all(count_words(one_line(node.text()[:300])) < 4 for node in page.body.css("h1")[:4]):
         headlines += (one_line(node.text()[:300]) for node in in_main_region(page.body, "h2")[:2])
     return [name.strip().lower() for name in (*_TITLE_SEPARATOR.split(one_line(page.declared.title[:300])), *headlines)]
 

@@ -29,7 +29,9 @@ def is_outer(node: LexborNode) -> bool:
     names = f"{attribute(node, 'class')[:200]} {node.id or ''}".lower()
     if not (node.tag in _OUTER_TAGS or attribute(node, "role") in _OUTER_ROLES or _OUTER_NAME.search(names)):
         return False
-    is_headline = node.tag == "header" and node.parent is not None and node.parent.tag in ("main", "article", "form")
+    is_headline = node.tag == "header" and any(
+        up.tag in ("main", "article", "form") for up in ancestors(node, _DEEPEST)
+    )
     return not is_headline and node.css_first(f"{_MAIN}, article") is None
 
 

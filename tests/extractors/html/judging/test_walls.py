@@ -189,6 +189,7 @@ NEWSLETTER = '<form action="/join"><input type="email"><button>Join</button></fo
         ("Fix error 1020", "<h1>Fix error 1020</h1><p>Your request was blocked by a rule. Ask the site's owner.</p>"),
         ("Fehler 1020", "<h1>Fehler 1020</h1><p>Die Meldung verlangt zu zeigen, dass Sie ein Mensch sind.</p>"),
         ("Tides", f"<div><h2>Log in</h2>{LOGIN}</div><h1>Spring tides come early</h1><p>They start on Monday.</p>"),
+        ("Tides", f"<h2>Log in</h2>{LOGIN}<article><div><header><h1>Spring tides come early</h1><p>They start today."),
         ("Vraag", f'<div id="kop">{LOGIN}</div><h1>Vraag</h1><p>Welke zekering?</p><p>Vijf ampère.</p>'),
         ("Single sign-on", f"<h1>Single sign-on</h1><p>SAML is now on all plans.</p>{NEWSLETTER}"),
         ("Login", '<h1>Login</h1><p>The tool keeps a token. See <a href="/docs/oauth">the flow</a>.</p>'),
