@@ -108,13 +108,6 @@ RULES = (
         reads_saved_pages=True,
     ),
     SiteRule(
-        "docc",
-        missing="The documentation",
-        hosts=("developer.apple.com",),
-        marks=(b'var baseUrl = "',),
-        sources=(SiteSource("apple", "https://developer.apple.com", "Apple's documentation"),),
-    ),
-    SiteRule(
         "api_viewers",
         missing="The API's operations",
         marks=(
@@ -145,6 +138,14 @@ RULES = (
         missing="The post",
         hosts=("x.com", "twitter.com", "mobile.twitter.com", "mobile.x.com"),
         sources=(SiteSource("x", "https://publish.twitter.com", "X's embedding service"),),
+    ),
+    # Last, because other pages have this mark too, and only the first rule that matches is tried.
+    SiteRule(
+        "docc",
+        missing="The documentation",
+        hosts=("developer.apple.com",),
+        marks=(b'var baseUrl = "',),
+        sources=(SiteSource("apple", "https://developer.apple.com", "Apple's documentation"),),
     ),
 )
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from extractors._markup import facts
+from extractors.sites._nodes import attribute_of, html_of
 from extractors.sites.github.api import login
 from extractors.sites.github.conversation import Conversation, PostBody, Posting, TimelineEvent
 from extractors.sites.github.pages import ServedPage, nodes, without_tags
@@ -36,8 +37,24 @@ def read_issue_data(page: ServedPage, number: str) -> tuple[Conversation, int] |
         entries=[_posting(item, "issuecomment-") for item in items if item["__typename"] == "IssueComment"],
         events=[_event(item) for item in items if item["__typename"] in _EVENTS],
     )
+    loaded_later = _loaded_later(page, conversation)
+    conversation.merge(loaded_later)
     is_whole = (front.get("pageInfo") or {}).get("hasNextPage") is False
-    return conversation, 0 if is_whole else max(front["totalCount"] - len(items), 0)
+    return conversation, 0 if is_whole else max(front["totalCount"] - len(items) - len(loaded_later), 0)
+
+
+def _loaded_later(page: ServedPage, conversation: Conversation) -> list[Posting]:
+    """A page that a browser ran also shows the comments that its scripts have fetched since."""
+    known = {entry.anchor for entry in conversation.entries}
+    posts = []
+    for box in page.root.css(".react-issue-comment"):
+        link = attribute_of(box, "a[href*='#issuecomment-']:has(relative-time)", "href")
+        anchor = attribute_of(box, "[id^=issuecomment-]", "id") or link.partition("#")[2]
+        if anchor and anchor not in known and (body := box.css_first(".markdown-body")) is not None:
+            author = attribute_of(box, "[data-testid=avatar-link]", "href").rpartition("/")[2]
+            time = attribute_of(box, "relative-time", "datetime")
+            posts.append(Posting(anchor, author, time, PostBody(html_of(body), is_html=True)))
+    return posts
 
 
 def state_of(item: dict[str, Any]) -> str:

@@ -1,7 +1,12 @@
 """Issues and pull requests: from their pages, and from the API for what those lack."""
 
+import random
+import re
+from contextlib import suppress
+
 import pytest
 
+from extractors import NoContent
 from reader._pipeline.site_rules import MAX_REQUESTS
 from tests.extractors.sites.github import pages
 from tests.extractors.sites.github.pages import API, HUNK, NEXT, WEB
@@ -132,6 +137,33 @@ def test_what_is_hidden_or_outdated_says_so():
     assert (
         "## Comment (hidden by a moderator, off-topic)\n\n## Review of depth.py (line 3, outdated)" in document.markdown
     )
+
+
+def test_a_page_that_a_browser_ran_has_the_comments_that_it_loaded():
+    shown = "".join(
+        f'<div class="react-issue-comment"><div id="issuecomment-{n}"><a data-testid="avatar-link" href="/user2"></a>'
+        f'<relative-time datetime="{pages.moment(n)}"></relative-time></div><p class="markdown-body">Remark {n}.</div>'
+        for n in range(1, 33)
+    )
+    document = saved(pages.issue_page(comments(32)) + shown, f"{REPO}/issues/7")
+    assert re.findall(r"Remark (\d+)", document.markdown) == [str(n) for n in range(1, 33)] and not document.partial
+
+
+def test_a_page_that_has_lost_parts_never_crashes_its_rule():
+    timeline = pages.review(2, "approved these changes", pages.thread(pages.table(HUNK) + pages.remark(3, "Why?")))
+    served = {
+        "issues/7": pages.issue_page(comments(2)),
+        "pull/7": pages.pull_page(timeline + pages.folded_thread(4) + pages.load_more("/more", "2 hidden items")),
+        "discussions/7": pages.discussion_page(pages.discussion_item(1, "Where?")),
+        "tree/main": pages.folder_page(["a/", "README.md"], "<p>Tides.</p>"),
+        "commit/a1a1a1a": pages.page(payload={"commit": pages.commit_data(), "diffEntryData": [{"path": "a"}]}),
+    }
+    chance = random.Random(1)
+    for path, page in served.items():
+        words = sorted(set(re.findall(r"[\w-]+", page)))
+        for word in chance.sample(words, 25):
+            with suppress(NoContent):
+                assert saved(page.replace(word, "x"), f"{REPO}/{path}").markdown
 
 
 def test_data_left_over_from_another_issue_is_not_used():

@@ -10,6 +10,7 @@ import reader
 from tests.extractors.sites.github import pages
 from tests.extractors.sites.github.pages import API, DIFF, HUNK, WEB
 from tests.extractors.sites.sources import REPO, data, raw, spent
+from tests.support import Reply
 
 KINDS = ["issue", "long issue", "pull", "long pull", "files", "commit", "comparison", "folder", "discussion", "wiki"]
 
@@ -111,3 +112,15 @@ def test_a_hundred_mixed_reads_lose_nothing_in_silence(site, monkeypatch, quota)
     assert github.refused == 0
     # Only the middle of a long issue and the commits of a comparison have no other source.
     assert cut == (set() if quota == 60 else {"long issue", "comparison"})
+
+
+def test_further_views_of_a_long_issue_spend_nothing(site):
+    path, texts = GitHub(site, 60).long_issue(1)
+    site.add(
+        f"{WEB}/{path}",
+        Reply(site.routes[f"{WEB}/{path}"], headers={"Cache-Control": "max-age=0, private, must-revalidate"}),
+    )
+    first = reader.read(f"{REPO}/{path}", max_chars=1000)
+    assert texts[-1] in reader.read(f"{REPO}/{path}", offset=first.next_offset).content
+    assert texts[20] in reader.read(f"{REPO}/{path}", query="remark 21").content
+    assert len(site.seen) == 2
