@@ -210,7 +210,8 @@ class Acquisition:
         if isinstance(outcome, Document) and page and not await self._may_replace(outcome, page):
             outcome = "This is the page itself, because the site's API says something else."
         if isinstance(outcome, Document):
-            return self._snapshot(outcome, href, [*self._source_replies, *filter(None, [page])])
+            snapshot = self._snapshot(outcome, href, [*self._source_replies, *filter(None, [page])])
+            return replace(snapshot, max_age=sources.lifetime(snapshot.max_age))
         if outcome:
             self._site_rule_failed = True
             self._notes.append(outcome)

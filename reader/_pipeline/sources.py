@@ -21,6 +21,8 @@ from reader._settings.tables import StackExchangeSettings, WikipediaSettings
 _USUAL_REST = 60.0
 """For a source that limits requests and does not say for how long."""
 _HOUR = 3600.0
+_API_MAX_AGE = 60.0
+"""What GitHub's API states for the same content."""
 _EPOCH_SECONDS = 1e9
 """A reset above this is a Unix time, as at GitHub and GitLab. One below it is a wait, as at Reddit."""
 _HIGHER_LIMITS = {
@@ -46,6 +48,7 @@ class Sources:
         self._fetch = fetch
         self._settings = settings
         self._rests = Rests(store)
+        self._asked_for_pages = False
         self.was_resting = False
         """A request was not sent, because its source had to be left alone."""
 
@@ -68,6 +71,7 @@ class Sources:
             self.was_resting = True
             return _rate_limited(source, key, rest)
         url = f"{self._base_of(source)}/{request.path}"
+        self._asked_for_pages |= source.is_for_browsers
         keyed_url, headers = _with_key(url, request, key)
         try:
             response = await self._fetch(keyed_url, headers, as_browser=source.is_for_browsers)
@@ -81,6 +85,10 @@ class Sources:
         if key and source.name == "github" and response.status == 401:
             return SourceFailed(f"{source.label} rejected the configured token", response.status)
         return SourceFailed(f"{source.label} answered with status {response.status}", response.status)
+
+    def lifetime(self, stated: float | None) -> float | None:
+        """GitHub's pages are stale at once, so each new view of one would spend its quota again."""
+        return max(stated, _API_MAX_AGE) if self._asked_for_pages and stated is not None else stated
 
     def _base_of(self, source: SiteSource) -> str:
         if not source.name:
