@@ -22,14 +22,15 @@ TOOL_RESULT_BYTES = 20_000
 class ReadOptions:
     query: tuple[str, ...] | str | None = declare(
         None,
-        "Return only the best passages. Use the page's likely words; list several questions or wordings.",
+        "Return the best passages. Words are matched, so use the page's likely terms and synonyms. "
+        "A list asks several at once.",
         most=10,
         tool=True,
         view=True,
     )
     section: str | None = declare(
         None,
-        "Return one section: a heading, anchor, 'POST /orders', or a path like 'limits > burst'.",
+        "Return one section: a heading, anchor, 'run()', 'POST /orders', or a path like 'limits > burst'.",
         most=2_000,
         tool=True,
         view=True,
@@ -45,10 +46,10 @@ class ReadOptions:
     )
     format: Literal["markdown", "text", "html", "json"] = declare("markdown", "Output format.", tool=True, view=True)
     refresh: bool = declare(False, "Skip the cache, and say what changed.", tool=True)
-    diff: bool = declare(False, "Refresh, and return the difference from the cached copy.", tool=True)
+    diff: bool = declare(False, "Refresh, and return what changed.", tool=True)
     compare: str | None = declare(None, "URL of another version: return the difference.", most=16_384, tool=True)
 
-    whole_page: bool = declare(False, "Keep menus, sidebars and all other visible text.", tool=True, view=True)
+    whole_page: bool = declare(False, "Keep menus and sidebars too.", tool=True, view=True)
     include_replies: bool = declare(False, "Keep comments under an article.", tool=True, view=True, setting=True)
     selector: str | None = declare(None, "CSS: read only what matches.", most=1_000, tool=True, view=True)
     remove_selector: str | None = declare(None, "CSS: leave out what matches.", most=1_000, view=True)
@@ -61,7 +62,7 @@ class ReadOptions:
         "default", "The HTML engine; classic is trafilatura, as a second opinion.", view=True, setting=True
     )
 
-    timeout: float = declare(15.0, "Seconds allowed for the whole read.", least=0.001, most=86_400, setting=True)
+    timeout: float = declare(15.0, "Seconds allowed.", least=0.001, most=86_400, tool=True, setting=True)
     browser: str = declare(
         "chrome", "Who to fetch as: chrome, firefox, safari, edge, chrome_145 and so on, or plain.", setting=True
     )

@@ -14,8 +14,8 @@ _EDGE_BYTES = 16_384
 _META_REFRESH = re.compile(rb"""http-equiv\s*=\s*["']?refresh""", re.IGNORECASE)
 _ROOT_ELEMENT = re.compile(rb"<(html|body|rss|feed|urlset)[\s>]")
 _NEXT_STEPS = {
-    401: "It needs a login; send credentials in a header, or use another source.",
-    403: "The site refuses this reader; try another browser profile, or another source.",
+    401: "It needs a login; use another source, or have the user send credentials in a header.",
+    403: "The site refuses this reader; use another source, or have the user try another browser profile.",
     404: "Check the address, or search for the page.",
     410: "The page was removed; search for its successor.",
     429: "The site is limiting requests; try again later.",

@@ -47,7 +47,7 @@ def _redirect_note(found: tuple[SearchHit, ...]) -> tuple[str, ...]:
     count = sum(hit.url.startswith(f"{_GOOGLE}/goto?") for hit in found)
     note = (
         f"Google gave {count} of the results only as a redirect. Such a link can be read, "
-        "but include_domains drops it and exclude_domains cannot check it."
+        "but no filter of domains can check it, and include_domains drops it."
     )
     return (note,) if count else ()
 

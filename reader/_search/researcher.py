@@ -70,7 +70,9 @@ class _Researcher:
         self._collector = PageCollector(pipeline, deadline, options.refresh, progress)
         self._failover = Failover(call_context(pipeline), deadline, progress, options.refresh)
         if len(urls) > len(self._urls):
-            self._collector.notes.append(f"max_pages allows only {len(self._urls)} of the addresses in the question.")
+            self._collector.notes.append(
+                f"Only the first {len(self._urls)} of the addresses in the question were read."
+            )
 
     async def run(self) -> Research:
         chosen = named(name, "search", "answer") if (name := (self._options.provider or "").strip()) else None

@@ -160,7 +160,7 @@ def clipped(text: str, room: int) -> tuple[str, tuple[str, ...]]:
     """`text` within `room`, and a note if that cut it."""
     if len(text) <= room:
         return text, ()
-    return text[:room], (f"Only {room} of the answer's {len(text)} characters fit. Raise max_chars for the rest.",)
+    return text[:room], (f"Only {room} of the answer's {len(text)} characters fit.",)
 
 
 def _describe(usage: Usage) -> str:

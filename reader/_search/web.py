@@ -170,6 +170,6 @@ def _within(whole: SearchResult, room: int) -> SearchResult:
             kept.append(hit)
     share = max(room, 0) // max(len(kept), 1)
     if left_out := len(whole.results) - len(kept):
-        notes += (f"Only {len(kept)} of {len(whole.results)} results fit. Raise max_chars for the rest.",)
+        notes += (f"Only {len(kept)} of {len(whole.results)} results fit.",)
     results = tuple(hit._replace(snippet=one_line(hit.snippet, share) if share > 1 else "") for hit in kept)
     return replace(whole, results=results, answer=answer, left_out=left_out, notes=whole.notes + notes)

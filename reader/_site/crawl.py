@@ -78,7 +78,7 @@ async def _follow(
     spare = min(_SPARE_SECONDS, collector.deadline.seconds / 5)
     while frontier and pages and sum(len(page.document.markdown) for page in collector.pages) < _MOST_CHARS:
         if collector.deadline.remaining < site_files.delay + spare:
-            collector.notes.append("Time ran out. A longer timeout would read more pages.")
+            collector.notes.append("Time ran out. Ask again to read more pages: those read so far are cached.")
             return
         count = min(1 if site_files.delay else _AT_ONCE, pages)
         places = await asyncio.to_thread(frontier.take, count, lambda place: site_files.allows(scope.spellings[place]))
