@@ -109,8 +109,6 @@ class ParsedQuery:
         return len(terms.pieces(word)) > 1 and ("-" not in word or f"--{word}" in self.text)
 
     def _phrases(self) -> Iterator[Concept]:
-        if terms.UNSPACED_RUN.search(self.text):
-            yield from (Concept(word, "phrase", 1.0) for word in related_words("unspaced") if word in self.text)
         stems = [terms.stem(piece, self.language) for piece in self.pieces]
         for size in (2, 3):
             for at in range(len(stems) - size + 1):

@@ -1,7 +1,10 @@
-"""Words that can stand in for a query's own, since a question seldom uses its answer's words.
+"""English words that can stand in for a query's own, since a question seldom uses its answer's words.
 
-The lists in `words/` are model-written. Words on one line stand in for each other. With a colon, those on its right
-stand in for those on its left only. An underscore joins the words of an idiom. `unspaced` is Japanese and Chinese.
+`related_words.txt` is model-written. Words on one line stand in for each other. With a colon, those on its right stand
+in for those on its left only. An underscore joins the words of an idiom.
+
+The list is not to grow: more words, and lists for seven other languages, answered no more queries outside the set that
+was written with them. A caller that knows the subject supplies far better synonyms.
 """
 
 from collections import defaultdict
@@ -15,10 +18,11 @@ from reader._ranking.terms import stem
 @cache
 def related_words(language: str) -> Mapping[str, tuple[str, ...]]:
     """For the stem of a word, or the stems of an idiom joined by spaces, the stems of its stand-ins."""
-    file = Path(__file__).with_name("words") / f"{language}.txt"
-    stemmed = str if language == "unspaced" else cache(lambda word: stem(word.lower(), language))
+    if language != "english":
+        return {}
+    stemmed = cache(lambda word: stem(word.lower(), language))
     table: defaultdict[str, dict[str, None]] = defaultdict(dict)
-    for line in file.read_text("utf-8").splitlines() if file.is_file() else ():
+    for line in Path(__file__).with_name("related_words.txt").read_text("utf-8").splitlines():
         if not line.startswith("#"):
             asked, _, answered = line.partition(":")
             stand_ins = dict.fromkeys(stemmed(word) for word in (answered or asked).split() if "_" not in word)

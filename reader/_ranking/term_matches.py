@@ -69,12 +69,9 @@ def has_name(identifier: str, index: TermIndex) -> bool:
 
 
 def _for_phrase(phrase: str, index: TermIndex) -> Iterator[TermMatch]:
-    """Only stand-ins: the phrase's own words or letters are concepts already."""
+    """Only stand-ins: the phrase's own words are concepts already."""
     for other in related_words(index.language).get(phrase, ()):
         yield _of_stems(other, _RELATED_ALONE, index, other)
-    if not phrase.isascii():
-        for other in related_words("unspaced").get(phrase, ()):
-            yield TermMatch(other, _RELATED, index.count_substring(other))
 
 
 def _of_stems(variant: str, trust: float, index: TermIndex, *stems: str) -> TermMatch:

@@ -100,6 +100,38 @@ def test_reading(pi, site, other_site):
     assert "Harbour pilots" not in json.dumps(page.raw["details"]), "the session would hold each page twice"
 
 
+def test_lists_of_questions_comparisons_and_selectors(pi, site):
+    def version(number, seconds):
+        text = f'The timeout is {seconds} s.</p><p id="pool">The pool has four sockets. <a href="/{number}/faq">FAQ</a>'
+        return site.add(f"/{number}/api", article(text))
+
+    old, new = version(1, 30), version(2, 60)
+
+    def follow_the_link(received):
+        return call("web_fetch", url=re.search(r"\[FAQ\]\((.*?)\)", received[-1])[1])
+
+    page, relative, one, several, compared, selected, raw, bad = pi.run(
+        call("web_fetch", url=old),
+        follow_the_link,
+        call("web_fetch", url=old, query="timeout"),
+        call("web_fetch", url=old, query=["timeout", "sockets"]),
+        call("web_fetch", url=old, compare=new),
+        call("web_fetch", url=old, selector="#pool"),
+        call("web_fetch", url=old, raw=True),
+        call("web_fetch", url=old, selector="p >"),
+        arguments=OURS,
+    ).results
+
+    assert "[FAQ](./faq)" in page.text
+    assert relative.failed and "Complete it from the URL" in relative.text
+    assert "30 s" in one.text and "sockets" not in one.text
+    assert "30 s" in several.text and "four sockets" in several.text
+    assert "-The timeout is 30 s.\n+The timeout is 60 s." in compared.text and "+The pool" not in compared.text
+    assert "four sockets" in selected.text and "timeout" not in selected.text
+    assert '<p id="pool">' in framed(raw.text)
+    assert bad.failed and "not a CSS selector" in bad.text
+
+
 def test_searching_and_scripts(pi, site, other_site):
     tides = site.add("/tides", article("Line\u2028separators stay inside a message."))
     pi.environment |= {"READER_SEARXNG_URL": searxng(other_site, tides), "READER_SEARCH_PROVIDERS": "searxng"}

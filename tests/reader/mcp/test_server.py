@@ -1,5 +1,6 @@
 """The server, as the official client sees it."""
 
+import ast
 import asyncio
 import json
 import os
@@ -20,7 +21,7 @@ from reader._mcp.server import WANTS_DATA
 from reader._mcp.tools import MOST_URLS, TOOLS
 from reader._settings import known_settings
 from tests.reader.mcp.pages import MANUAL, MARKDOWN, framed, searxng, unframed
-from tests.support import Reply, article
+from tests.support import ROOT, Reply, article
 
 pytestmark = pytest.mark.anyio
 
@@ -75,8 +76,8 @@ async def test_the_definitions_are_small_and_follow_the_declaration(client):
     assert all(tool.output_schema is None and tool.annotations.read_only_hint for tool in tools)
     marked = [name for name, field in describe(ReadOptions).items() if field.marks.get("tool")]
     assert list(tools[0].input_schema["properties"]) == ["url", *marked]
-    # This JSON takes about four characters a token.
-    assert len(json.dumps([[tool.name, tool.description, tool.input_schema] for tool in tools])) < 4000
+    # Under 1,000 tokens: this JSON takes 3.7 characters a token, and fewer without its spaces.
+    assert len(json.dumps([[tool.name, tool.description, tool.input_schema] for tool in tools])) < 3600
 
 
 @pytest.mark.parametrize("tool", TOOLS.values(), ids=TOOLS)
@@ -298,3 +299,15 @@ def test_it_ends_with_its_input_even_in_mid_call(site):
         assert arrived.wait(60)
         _, complaints = server.communicate(timeout=30)
     assert (server.returncode, complaints) == (0, "")
+
+
+def test_no_note_or_error_of_a_view_names_an_option_that_models_are_not_told_of():
+    told = {name for tool in TOOLS.values() for name in tool.advertised()}
+    untold = {name for tool in TOOLS.values() for name in describe(tool.options) if "_" in name} - told
+    for folder in ("_views", "_search", "_site", "_providers"):
+        for file in (ROOT / "reader" / folder).rglob("*.py"):
+            nodes = list(ast.walk(ast.parse(file.read_text("utf-8"))))
+            docstrings = [node.value for node in nodes if isinstance(node, ast.Expr)]
+            texts = [node.value for node in nodes if isinstance(node, ast.Constant) and node not in docstrings]
+            sentences = [text for text in texts if isinstance(text, str) and " " in text]
+            assert not [sentence for sentence in sentences if untold & set(re.findall(r"\w+", sentence))], file

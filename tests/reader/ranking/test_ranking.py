@@ -21,12 +21,6 @@ def test_identifiers_match_in_every_spelling(show, written, asked):
         ("certifcate", "The sky is blue.", "Give the certificate."),
         ("read timeout", "A timeout applies to all that we read.", "A read timeout applies to all that we do."),
         ("How do I wipe a folder?", "How the tool starts.", "Deletes the directory."),
-        (
-            "Ordner entfernen",
-            "Die Datei ist auf der Platte.",
-            "Das Verzeichnis wird mit rm gelöscht. Löschen ist endgültig.",
-        ),
-        ("怎么卸载", "如何安装软件。", "用这个来删除。"),
         ("write ahead log", "We write a log.", "The WAL is what we write to the log first."),
         ("-x", "Plan x is the default.", "Use -x to trace."),
         (
