@@ -78,6 +78,8 @@ class Document:
     """The visible text that selection left out, so that a search can tell "absent" from "dropped"."""
     links: Mapping[str, str] = field(default_factory=dict)
     """With `list_links`: the absolute target and the text of each link on the whole page, in order."""
+    signature_links: Mapping[str, str] = field(default_factory=dict)
+    """The address of each name that signatures link to. Code cannot hold the links themselves."""
     alternate: str | None = None
     """The address of the Markdown edition that the page declares."""
     image: str = ""

@@ -12,6 +12,7 @@ from extractors._errors import NoContent, TooComplex
 from extractors._html.classic import classic_markdown
 from extractors._html.judging.prose import read_prose
 from extractors._html.metadata.fields import list_links
+from extractors._html.metadata.signature_links import signature_links
 from extractors._html.prepare import Prepared, prepare_fragment, prepare_html
 from extractors._html.selection import select
 from extractors._html.selectors import keep_marked, remove_marked, with_marks
@@ -84,7 +85,7 @@ def _judge(page: Prepared, html: bytes, url: str) -> Prepared:
 
 def _read(page: Prepared, url: str, options: ExtractOptions) -> Document:
     links = list_links(page.body, page.base_url) if options.list_links else {}
-    dropped = ""
+    dropped, types = "", dict[str, str]()
     if options.remove_selector:
         remove_marked(page.body)
     if options.selector:
@@ -95,6 +96,7 @@ def _read(page: Prepared, url: str, options: ExtractOptions) -> Document:
         posts: list[PostMarkup] = []
         if not (options.whole_page or page.is_all_content):
             dropped, posts = select(page.body, url, page.title, options)
+        types = {} if options.remove_links else signature_links(page.body, page.base_url)
         written = write(page.body, page.base_url, options)
         if posts:
             written = append_posts(written, posts, page.base_url, options)
@@ -110,6 +112,7 @@ def _read(page: Prepared, url: str, options: ExtractOptions) -> Document:
         notes=(*notes, PAYWALL_NOTE) if may_be_cut else notes,
         dropped=dropped,
         links=links,
+        signature_links=types,
         alternate=page.declared.alternate,
     )
 

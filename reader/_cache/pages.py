@@ -158,6 +158,6 @@ def _is_page(key: str) -> bool:
 
 def _weight(document: Document) -> int:
     """Capped, so that even the largest document can be held, alone."""
-    entries = len(document.anchors) + len(document.links)
+    entries = len(document.anchors) + len(document.links) + len(document.signature_links)
     texts = len(document.markdown) + len(document.dropped) + len(document.image)
     return min(_MEMORY_CHARS, 2_000 + texts + 150 * entries)

@@ -181,7 +181,13 @@ def _steps(old: list[str], new: list[str], most_edits: int) -> list[tuple[str, i
     edits = Levenshtein.distance(before, after, score_cutoff=most_edits, score_hint=1)
     if edits > most_edits:
         return [("replace", 0, len(old), 0, len(new))]
-    return Levenshtein.opcodes(before, after, score_hint=edits).as_list()
+    steps: list[tuple[str, int, int, int, int]] = []
+    for step, old_start, old_end, new_start, new_end in Levenshtein.opcodes(before, after, score_hint=edits).as_list():
+        # Edits in a row are one, so that all its removed lines come before the added ones.
+        if steps and "equal" not in (step, steps[-1][0]):
+            _, old_start, _, new_start, _ = steps.pop()
+        steps.append((step, old_start, old_end, new_start, new_end))
+    return steps
 
 
 def _hunks(old: _Section, new: _Section, most_edits: int) -> Iterator[str]:

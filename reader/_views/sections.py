@@ -29,6 +29,9 @@ _LINES = re.compile(
     """,
     re.VERBOSE,
 )
+_TYPE_NAME = re.compile(r"\w++(?:(?:\.|::)\w++)*+")
+_LONGEST_SIGNATURE = 2_000
+_MOST_TYPES = 8
 _MOST_NAMED = 12
 ELSEWHERE = "There is a match elsewhere on the page: search it without a section, fragment or offset."
 
@@ -79,6 +82,22 @@ def choose_scope(page_index: PageIndex, section: str | None, fragment: str, offs
     if fragment.lower() == "top":
         return Scope(0, total)
     return Scope(0, total, (), (f"Nothing in the content has the anchor {named}, so the whole page was used.",))
+
+
+def signature_notes(page_index: PageIndex, scope: Scope, links: Mapping[str, str]) -> tuple[str, ...]:
+    """Where the types are described that the signatures of a chosen entry name."""
+    if not (scope.path and links):
+        return ()
+    structure, names = page_index.structure, dict[str, None]()
+    for start, _ in scope.overloads or [(scope.start, scope.end)]:
+        # A signature is an entry's title, or else the code below it.
+        position = max(structure.position(start), 0)
+        for block in structure.blocks[position : position + 2]:
+            text = structure.text[block.start : block.end][:_LONGEST_SIGNATURE]
+            if block.kind == "code" or (text.lstrip("#-* ").startswith("`") and "](" not in text):
+                names |= dict.fromkeys(name for name in _TYPE_NAME.findall(text) if name in links)
+    listed = [f"[{name}]({links[name]})" for name in islice(names, _MOST_TYPES)]
+    return (f"Types in the signature: {', '.join(listed)}",) if listed else ()
 
 
 def label(structure: Structure, offset: int, brief: bool = False) -> str:

@@ -13,7 +13,7 @@ from reader._views.budget import Budget, Build
 from reader._views.formats import formatted
 from reader._views.outline_view import outline_view
 from reader._views.page_index import PageIndex, PageIndexCache
-from reader._views.sections import Scope, choose_scope
+from reader._views.sections import Scope, choose_scope, signature_notes
 from reader._views.slices import slice_view
 
 if TYPE_CHECKING:
@@ -108,7 +108,12 @@ class Viewer:
             word_count=document.word_count,
             source=document.source,
             cost_usd=None if page.cached else document.cost_usd,
-            notes=(*page.notes, *scope.notes, *document.notes),
+            notes=(
+                *page.notes,
+                *scope.notes,
+                *signature_notes(page_index, scope, document.signature_links),
+                *document.notes,
+            ),
             section=scope.path,
             image=document.image,
             links=document.links if options.list_links else None,

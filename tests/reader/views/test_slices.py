@@ -1,9 +1,12 @@
 import random
+from dataclasses import replace
 
 import pytest
 
+from extractors import extract
 from reader._errors import SectionNotFound, UsageError
 from reader._options import TOOL_RESULT_BYTES
+from tests.support import article
 
 
 def read_on(show, page, **options):
@@ -233,3 +236,16 @@ def test_links_are_brief_deep_in_a_list_but_never_in_code(show):
     page = f"- One\n\n  - Two\n\n    Deep {link}.\n\n```\nx\n{link}\n```\n\nAfter {link}.\n"
     assert "Deep a." in show(page, offset=page.index("    Deep")).render()
     assert show(page, offset=page.index("x\n")).render().endswith(f"x\n{link}\n```\n\nAfter a.\n")
+
+
+def test_a_section_leads_to_the_types_in_its_signature(show, make_page):
+    signature = (
+        'pub fn <a href="#method.entry">entry</a>(&amp;mut self, key: <a href="a/Key.html">Key</a>) '
+        '-&gt; <a href="enum.Entry.html">Entry</a>'
+    )
+    html = article(
+        f'</p><h4 class="code-header">{signature}</h4><p>Gets it.</p><h4><a href="b/Key.html">Key</a></h4><p>'
+    )
+    document = extract(html.encode(), url="https://kettle.test/map/")
+    result = show(replace(make_page(), document=document), section="entry()")
+    assert result.notes == ("Types in the signature: [Entry](https://kettle.test/map/enum.Entry.html)",)
