@@ -263,6 +263,7 @@ def test_command_line(api, site, local_model):
 def test_research_and_summaries_name_a_page_that_is_not_fresh(monkeypatch, api, site, local_model):
     url = site.add("/a", page("Almanac", NEAP))
     assert not research(f"neap {url}", max_pages=1).notes
+    assert not summarize(url).notes
     site.add("/a", Reply(status=500))
     later = time.time() + 3 * 3600
     monkeypatch.setattr(time, "time", lambda: later)
