@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from playwright.async_api import CDPSession
 
 MOST_REQUESTS = 1000
+MOST_FAILURES_TOLD = 2
 _REQUESTS_AT_ONCE = 12
 _NEEDED = {"Document", "Script", "Stylesheet", "XHR", "Fetch", "Preflight", "Other"}
 # The client sets these, so that they agree with its handshake and its framing.
@@ -30,6 +31,7 @@ _CLIENT_HEADERS = re.compile(
 )
 # The body is already decoded and whole, and is never saved as a file.
 _SPENT_HEADERS = {"content-encoding", "content-length", "transfer-encoding", "content-disposition", "set-cookie"}
+_CLOSED_SHADOW_ROOT = re.compile(rb"""(<template\s[^<>]{0,200}?shadowrootmode=["']?)closed""")
 _NEXT_COOKIE = re.compile(r", (?=[^\s;,=]++=)")
 
 
@@ -41,6 +43,8 @@ class Relay:
         """What ended the visit early: a reply that is not to be run, or the failure to get one."""
         self.failures: Counter[str] = Counter()
         """The error kinds of the scripts and data that could not be fetched."""
+        self.error_replies: list[str] = []
+        """A sentence for each of the first few that were answered with an error status."""
         self.last_reply = time.monotonic()
         self._session, self._client, self._trail = session, client, trail
         self._request = replace(request, follow=False)
@@ -117,7 +121,9 @@ class Relay:
             return None
         self.document, self._private = response, await self._is_private(url)
         charset = response.content_type.partition(";")[2]
-        return replace(response, headers=response.headers | {"content-type": f"text/html;{charset}"})
+        # The snapshot cannot see into a closed shadow tree.
+        body = _CLOSED_SHADOW_ROOT.sub(rb"\1open", response.body)
+        return replace(response, body=body, headers=response.headers | {"content-type": f"text/html;{charset}"})
 
     async def _fetch_part(self, asked: dict[str, Any]) -> Response:
         url = parse_url(asked["url"])
@@ -128,6 +134,10 @@ class Relay:
             response = await self._send(url, asked, replace(self._request, retry=False, on_chunk=self._spend))
         if response.status >= 300:
             self._spend(response.body)
+        if response.status >= 400 and len(self.error_replies) < MOST_FAILURES_TOLD:
+            # The query may hold a token.
+            file = url.href.partition("?")[0].rpartition("/")[2][:80]
+            self.error_replies.append(f"Its request for /{file} got HTTP {response.status}.")
         if response.status >= 500 or response.status == 429:
             self.failures["http_status"] += 1
         return response

@@ -1,19 +1,21 @@
 """One page in the browser: open it, wait until it has settled, and write it out."""
 
 import asyncio
+import json
 import time
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any
 
-from reader._browser.relay import Relay
+from extractors.text import one_line
+from reader._browser.relay import MOST_FAILURES_TOLD, Relay
 from reader._errors import NoContent, TooLarge
 from reader._net.client import Client
 from reader._net.messages import Request, Response, Trail
 
 if TYPE_CHECKING:
-    from playwright.async_api import BrowserContext, CDPSession
+    from playwright.async_api import BrowserContext, CDPSession, Error
 
 _POLL_SECONDS = 0.05
 _QUIET_SECONDS = 0.4
@@ -24,6 +26,7 @@ _PATIENCE_SECONDS = 4
 _THIN_CHARS = 200
 _SLIGHT_CHARS = 20
 """A clock or a counter changes less than this."""
+_MESSAGE_CHARS = 120
 _SHARE_OF_DEADLINE = 0.8
 _LOSSES = {"too_large", "timeout", "http_status"}
 """Requests that cannot connect are left out: most are for trackers that a network blocks."""
@@ -40,6 +43,8 @@ class Rendered(Response):
     """The deadline came while the page was still changing."""
     lacks_data: bool = False
     """A limit or a failing server kept back a script or data that the page asked for."""
+    script_failures: tuple[str, ...] = ()
+    """A sentence for each of the first few scripts that threw an error, and requests that were answered with one."""
 
 
 class Visit:
@@ -50,6 +55,7 @@ class Visit:
         self._request, self._client, self._max_bytes, self._trail = request, client, max_bytes, trail
         self._frame = ""
         self._is_out_of_time = False
+        self._errors: list[str] = []
 
     async def run(self, context: "BrowserContext") -> Rendered:
         page = await context.new_page()
@@ -59,6 +65,8 @@ class Visit:
         await self._relay.start(self._frame)
         # A crashed page leaves its commands unanswered; closing it fails them.
         page.on("crash", lambda crashed: crashed.close())
+        page.on("pageerror", self._note_error)
+        await page.add_init_script(_script("uncover"))
         try:
             await self._session.send("Page.navigate", {"url": self._request.url})
             while True:
@@ -74,6 +82,12 @@ class Visit:
                 await asyncio.sleep(_POLL_SECONDS)
         finally:
             self._relay.stop()
+
+    def _note_error(self, error: "Error") -> None:
+        if len(self._errors) < MOST_FAILURES_TOLD:
+            # The page wrote this, so it is kept short and quoted.
+            message = one_line(f"{error.name or 'Error'}: {error.message}"[:_MESSAGE_CHARS])
+            self._errors.append(f"A script threw {json.dumps(message, ensure_ascii=False)}.")
 
     async def _settle(self) -> bool:
         """Wait for the text to stop changing. Returns whether nothing more was on its way."""
@@ -136,6 +150,7 @@ class Visit:
             headers,
             written["html"].encode(errors="replace"),
             ran=True,
+            script_failures=(*self._relay.error_replies, *dict.fromkeys(self._errors)),
             notes=tuple(notes),
             settled=settled,
             hurried=self._is_out_of_time,

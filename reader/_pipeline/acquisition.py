@@ -43,6 +43,8 @@ from reader._settings import Settings
 from reader._urls import URL, parse_url
 from reader._workers.pool import Workers
 
+_THIN_RENDERING_WORDS = 30
+
 
 class Acquisition:
     """One attempt on one address, under one deadline."""
@@ -272,9 +274,17 @@ class Acquisition:
         request = replace(self._request, url=self._url.href + self._url.route, validators=None, inspect=None)
         response = await self._browser.render(request, self._client, self._settings, self._trail)
         await self._check_status(response)
-        document = await self._extract(response)
+        try:
+            document = await self._extract(response)
+        except extractors.NoContent as error:
+            if not response.ran or type(error) not in (extractors.NoContent, extractors.EmptyShell):
+                raise
+            told = ["The page was rendered in a browser, and is still empty.", *response.script_failures]
+            raise extractors.NoContent(" ".join([*told, *response.notes, "Try another source."])) from None
         if response.ran:
             self._notes += ["The page was rendered in a browser.", *response.notes]
+            # Scripts fail on most pages without harm, so that is news only if little came of them.
+            self._notes += response.script_failures if document.word_count < _THIN_RENDERING_WORDS else ()
             self._request_failed |= response.lacks_data
             is_partial = document.partial or response.lacks_data or not response.settled
             document = replace(document, partial=is_partial, hurried=response.hurried)

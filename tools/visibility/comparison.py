@@ -5,12 +5,13 @@ from typing import Literal
 
 from selectolax.lexbor import LexborNode
 
-from extractors._html.css.cascade import Cascade
+from extractors._html.css.cascade import Cascade, Element
 from extractors._html.css.page_styles import HIDING_CLASSES, read_styles
 from extractors._html.css.values import UNKNOWN
 from extractors._html.limits import MAX_DEPTH
 from extractors._html.parsing.tree import ElementIndex, ancestors, attribute, parse
 from extractors._html.prepare import clean
+from extractors._html.visibility.boxes import invisible, not_displayed, transparent
 from extractors._html.visibility.reveal import reveal
 from extractors._html.visibility.verdicts import find_hidden
 from tools.visibility.oracle import text_nodes
@@ -50,8 +51,14 @@ def _has_hiding_class(node: LexborNode) -> bool:
     return not HIDING_CLASSES.keys().isdisjoint(attribute(node, "class").split())
 
 
+def _is_switched_off(page: Element) -> bool:
+    return any(test(page) is not None for test in (not_displayed, invisible, transparent))
+
+
 def _why_kept(node: LexborNode, cascade: Cascade, hidden: set[int]) -> Fate:
     if any(up.mem_id in hidden for up in _around(node)):
+        return "kept as folded or fading"
+    if any(_is_switched_off(cascade.element(up)) for up in _around(node) if up.tag in ("html", "body")):
         return "kept as folded or fading"
     switches = ("display", "visibility", "opacity", "max-height", "height", "transform")
     values = (cascade.element(up).value(name) for up in _around(node) for name in switches)

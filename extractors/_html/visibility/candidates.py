@@ -72,7 +72,7 @@ _PLAINLY_HARMLESS = r"""
       display \s*+:\s*+ [bfgit]
     | color \s*+:\s*+ (?: \#(?:[0-9a-f]{3}){1,2}\b | [a-su-z]++\b(?!\() )
     | margin [a-z-]*+ \s*+: [^;-]*+ (?:;|$)
-    | (?:max-)? (?:width|height) \s*+:\s*+ (?: [1-9]\d | auto )
+    | (?:max-)? (?:width|height) \s*+:\s*+ (?: [1-9]\d++(?:px|%|r?em) | auto )
     | font-size \s*+:\s*+ (?: [1-9]\d[\d.]*+px | [1-9][\d.]*+r?em )
     | line-height \s*+:\s*+ [1-9]
     | (?:top|right|bottom|left) \s*+:\s*+ (?: auto | \d\d?(?:px|%)? \s*+(?:;|$) )

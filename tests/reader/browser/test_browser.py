@@ -129,6 +129,34 @@ def test_plain_and_rendered_pages_are_judged_alike(read, site, render):
     assert read(site.add("/", page), whole_page=True, render=render).content.strip() == PROSE.strip()
 
 
+@pytest.mark.parametrize(
+    ("script", "told"),
+    [
+        ("<script>tides.start()</script>", "tides is not defined"),
+        ("<script src=/app.js></script>", "/app.js got HTTP 404"),
+    ],
+)
+def test_a_page_whose_script_fails_says_that_it_was_rendered_and_what_failed(read, site, script, told):
+    with pytest.raises(reader.ReaderError) as refusal:
+        read(site.add("/", f"<!doctype html><title>App</title><div id=root></div>{script}"))
+    assert refusal.value.kind == "no_content"
+    assert "was rendered" in str(refusal.value)
+    assert told in str(refusal.value)
+    assert "Render it" not in str(refusal.value)
+
+
+def test_closed_shadow_trees_and_sections_that_load_on_scrolling_are_read(read, site):
+    page = f"""<!doctype html><title>Tides</title><p>{PROSE}</p>
+    <div><template shadowrootmode="closed"><p>Declared and closed.</p></template></div><div id=host></div>
+    <div style="height:5000px"></div><p id=late>…</p><script>
+    host.attachShadow({{mode: "closed"}}).innerHTML = "<p>Scripted and closed.</p>";
+    new IntersectionObserver(([seen]) => seen.isIntersecting && late.append("Far down.")).observe(late);
+    </script>"""
+    content = read(site.add("/", page), whole_page=True).content
+    for wanted in ("Declared and closed.", "Scripted and closed.", "Far down."):
+        assert wanted in content
+
+
 def test_nothing_reaches_a_host_that_is_not_allowed(read, site, canary):
     site.add("/bounce", Reply(status=302, headers={"Location": f"http://{canary.authority}/bounced"}))
     site.add("/worker.js", Reply(f"fetch('http://{canary.authority}/service-worker')", content_type=SCRIPT))
