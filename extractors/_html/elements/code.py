@@ -33,6 +33,10 @@ NAMED_LIKE_CODE = frozenset(
 )
 """Words in the class of a `div` that may be a listing, if its text looks like one."""
 
+_SURELY_CODE = re.compile(
+    r"code[-_]{0,2}(?:block|box|snippet|sample|example)|source-?code|terminal|console", re.IGNORECASE
+)
+_SENTENCE_END = re.compile(r"[^\W\d]{2}[.!?](?:\s|$)|[。！？]")
 _NOT_IN_CODE = "p, ul, img, a[href]:not([href^='#']), table, blockquote, form, iframe"
 _INNER_LISTINGS = ", ".join(f"div {selector}" for selector in f"{WIDGETS} {WITHOUT_PRE}".split())
 _NESTED_GUESSES = 4
@@ -196,13 +200,19 @@ def _is_listing(node: LexborNode, out: Builder) -> bool:
         return False
     is_named = is_named_like_code(node.attributes.get("class") or "")
     listing = _read_without_pre(node)
-    if declared_language(node) in KNOWN:
+    if declared_language(node) in KNOWN or (is_named and "data-lang" in node.attributes):
         return is_named or "\n" in listing.text.strip()
+    if _SURELY_CODE.search(node.attributes.get("class") or "") and first is None and _has_no_sentence(listing.text):
+        return True
     # People type code into comments, whose style keeps its spaces but whose font shows that it is prose.
     is_styled = style_of(node).get("white-space") == "pre"
     return (is_named or is_styled) and (
         (listing.is_diff and "diff" in class_words(node)) or looks_like_code(listing.text)
     )
+
+
+def _has_no_sentence(text: str) -> bool:
+    return "\n" in text.strip() and _SENTENCE_END.search(text) is None
 
 
 def text_area(node: LexborNode, out: Builder) -> None:

@@ -22,7 +22,7 @@ _SURELY_A_COMMAND = re.compile(
     r"copy|copied|select all|fullscreen|terminal window|复制|コピー|복사|[ck]opi[ea]r|копировать"
 )
 _DECORATIONS = frozenset({"div", "span", "button", "header", "figcaption", "small", "a", "clipboard-copy", "ul", "p"})
-_HEADER_WORDS = frozenset({"header", "titlebar", "topbar", "filename", "lang", "language"})
+_HEADER_WORDS = frozenset({"header", "titlebar", "topbar", "filename"})
 _CODE_WORDS = frozenset({"token", "hljs", "line", "diff", "hunk", "cm", "variable"})
 _WRAPPERS = 3
 _MOST_SIBLINGS = 5
@@ -99,7 +99,8 @@ def _take_if_header(node: LexborNode, after: LexborNode, listing: LexborNode, ou
     names, is_box = class_words(node), node.tag in ("div", "header", "figcaption", "p")
     if not (is_box or names) or not _CODE_WORDS.isdisjoint(names) or (text := short_text(node, " ")) is None:
         return ""
-    is_bar = not _HEADER_WORDS.isdisjoint(names) or (is_box and ("title" in names or node.tag == "figcaption"))
+    is_named_bar = node.tag in ("header", "figcaption") or not _HEADER_WORDS.isdisjoint(names)
+    is_bar = is_named_bar or not names.isdisjoint(("lang", "language")) or (is_box and "title" in names)
     # A highlighter may put `lang-` before the class of every token.
     is_bar = is_bar and (is_box or after.tag != "span") and not (after.text_content or "").startswith(" ")
     is_bar = is_bar or (is_box and node.css_first("button") is not None and node.css_first("code, br") is None)
@@ -108,7 +109,6 @@ def _take_if_header(node: LexborNode, after: LexborNode, listing: LexborNode, ou
     if (is_bar or is_unlike_a_line or "badge" in names) and _is_only_a_label(node, listing, out, any_language=is_bar):
         detach(node)
     elif is_bar and text and len(text) < 100:
-        is_named_bar = not (_HEADER_WORDS - {"lang", "language"}).isdisjoint(names)
         title = " ".join(code_text(node).split())
         if len(listing.text()) > len(node.text()) + 2 and (is_named_bar or (is_box and " " not in title)):
             detach(node)

@@ -24,6 +24,9 @@ _CONTEXT_WORDS = frozenset({"diff", "line", "row", "code", "highlight"})
 _BLOCK_TAGS = frozenset({"div", "tr", "td", "li", "p"})
 _ATTRIBUTES = ("data-diff", "data-diff-type", "data-line-type", "data-change")
 _SIGNS = {"-": REMOVED, "+": ADDED}
+# Those of the normal and context formats too.
+_OLD_SIGNS, _NEW_SIGNS = ("-", "−", "< ", "! ", "*** "), ("+", "> ", "! ")
+_SIGN_BY_STYLE = re.compile(r"""before:content-\[['"](?P<sign>[-+])""")
 _MARK = re.compile(f"([{REMOVED}{ADDED}{END}])")
 
 
@@ -33,9 +36,10 @@ def change_by_class(tag: str, classes: str) -> str:
     if tag in _BY_TAG:
         return _BY_TAG[tag]
     words = words_in(classes.replace("d2h-", "diff-"))
-    # Prism and highlight.js colour only the lines that have their sign already.
-    if "hljs" in words or ("token" in words and "line" not in words):
-        return ""
+    if signed := _SIGN_BY_STYLE.search(classes):
+        return _SIGNS[signed["sign"]]
+    if "diff" in words and len(age := words & {"old", "new"}) == 1:
+        return REMOVED if "old" in age else ADDED
     known = _PLAIN_WORDS
     if (tag in _BLOCK_TAGS and len(words) == 1) or not _CONTEXT_WORDS.isdisjoint(words):
         known = _PLAIN_WORDS | _AMBIGUOUS_WORDS
@@ -95,4 +99,4 @@ def _has_signs(lines: list[tuple[str | None, str | None]]) -> bool:
         return all(old.startswith("-") or new.startswith("+") for old, new in changed) and any(
             new for _, new in changed
         )
-    return all(old.lstrip().startswith(("-", "−")) or new.lstrip().startswith("+") for old, new in changed)
+    return all(old.lstrip().startswith(_OLD_SIGNS) or new.lstrip().startswith(_NEW_SIGNS) for old, new in changed)

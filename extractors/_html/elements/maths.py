@@ -8,6 +8,7 @@ from extractors._html.elements import katex, marks
 from extractors._html.elements.builder import Builder, Visit, as_usual
 from extractors._html.elements.mathml import to_tex
 from extractors._html.elements.nodes import classes, neighbour
+from extractors._html.parsing.tree import parse
 
 CLASSES = (
     ".katex .katex-display .ql-formula .mwe-math-element .math .arithmatex .math-container .stem code.math "
@@ -95,6 +96,8 @@ def container(node: LexborNode, out: Builder) -> Visit | None:
     source = next(filter(None, map(attributes.get, SOURCE_ATTRIBUTES)), "")
     if "ql-formula" in names:
         source = attributes.get("data-value") or ""
+    if (markup := attributes.get("data-mathml")) and (math := parse(markup).css_first("math")) is not None:
+        source = _tex(math)
     if not source and {"katex", "katex-display"} & set(names):
         source = katex.to_tex(node)
     if not source and child is not None and node.tag == "mjx-container":

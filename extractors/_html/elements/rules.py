@@ -124,7 +124,7 @@ def by_attributes(tag: str | None, classes: str, css: str) -> Normaliser | None:
     effect = effect_of(classes, css)
     if tag == "p" and "mso-list" in css:
         rule = flat_lists.word_paragraph
-    elif (rule is block and tag == "div" and _may_be_a_listing(classes, effect)) or (
+    elif (rule is block and tag in ("div", "section", "figure") and _may_be_a_listing(classes, effect)) or (
         tag == "p" and Effect.KEEPS_SPACES | Effect.MONOSPACED in effect
     ):
         rule = code.possible_listing

@@ -37,6 +37,14 @@ def raised(node: LexborNode, out: Builder) -> Visit | None:
         return _reference(node, link, text, out)
     if text is None or len(text) > _LONGEST_SCRIPT:
         return spaced(node, out)
+    stroke = node.next
+    if (
+        stroke is not None
+        and stroke.text_content in ("/", "⁄")
+        and stroke.next is not None
+        and stroke.next.tag == "sub"
+    ):
+        return between(" " if out.run and out.run[-1][-1:].isdigit() else "", "", node, out)
     if not text or _NEEDS_NO_MARK.fullmatch(text):
         return children(node, out)
     if text in ("e", "o", "a") and out.run and _TAKES_AN_ENDING.search(out.run[-1][-8:]):

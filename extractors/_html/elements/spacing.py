@@ -27,8 +27,12 @@ _FIELD_WORDS = frozenset(
     "deprecated rating score author caption subtitle".split()
 )
 _GAP_WORDS = frozenset({"icon", "fa", "br", "separator", "sep", "divider", "dot", "bullet", "spacer"})
-_TYPE_NAMES = frozenset(
-    "string integer number boolean bool object array enum float int nullable required optional deprecated".split()  # noqa: SIM905
+_TYPE_NAME = re.compile(
+    r"""
+      str (?:ing)? | integer | u? int \d* | number | float \d* | double | decimal | bool (?:ean)? | object | dict | array
+    | enum | uuid | timestamp | datetime | function | nullable | required | optional | deprecated
+    """,
+    re.VERBOSE,
 )
 _CENTS_WORDS = frozenset({"cents", "cent", "fraction", "decimal", "decimals", "pence", "penny", "centavos", "kopecks"})
 # The classes of a run of text that differs from the next only in its looks.
@@ -44,8 +48,9 @@ _RUN_CLASS = re.compile(
 _COLOUR_CLASS = re.compile(r"(?:dark:)?text-(?:[a-z]+-\d+|white|black|primary|secondary)|red|green|blue|orange|white")
 _WORD = re.compile(r"[^\W_]+")
 _LAST_WORD = re.compile(r"[^\W_]*\Z")
-_AMOUNT = re.compile(rf"(?<![\d.,])(?P<currency>[{CURRENCIES}] ?)?\d{{1,3}}(?:(?P<group>[., ]?)\d{{3}})*\Z")
-_CENTS = re.compile(rf"\d\d(?P<currency>\s?[{CURRENCIES}])?")
+_CURRENCY = re.compile(rf"[A-Z]{{0,2}}[{CURRENCIES}]|(?<![a-zA-Z])(?:EUR|USD|GBP|CHF|kr|zł|Kč|lei|руб)\b\.?|[元円￥]")
+_AMOUNT = re.compile(rf"(?<![\d.,])(?P<currency>(?:{_CURRENCY.pattern})\s?)?\d{{1,3}}(?:(?P<group>[.,\s]?)\d{{3}})*\Z")
+_CENTS = re.compile(rf"\d\d(?P<currency>\s?(?:{_CURRENCY.pattern}))?")
 _UNSPACED_SCRIPT = re.compile("[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 
 
@@ -163,7 +168,11 @@ def _first_word(text: str) -> str:
 def _is_one_character_of_a_word(junction: Junction) -> bool:
     """A drop cap floats, and animated letters or digits are flex items, yet neither stands apart."""
     left, right = junction.left, junction.right
-    if len(left.text.strip()) > 1 or _first_word(right.text) in _TYPE_NAMES or any(map(_is_field, right.elements)):
+    if (
+        len(left.text.strip()) > 1
+        or _TYPE_NAME.fullmatch(_first_word(right.text))
+        or any(map(_is_field, right.elements))
+    ):
         return False
     if left.text[-1].isalpha():
         is_alike = right.text[0].islower() or len(right.text.strip()) == 1
@@ -209,18 +218,22 @@ def _looks_apart(junction: Junction) -> bool:
         # `Weight:` and `(12)` end a field, but `std::` and `12:` do not.
         return left.text[-2:-1].isalpha() and last in ":!?" if last in ".,:;!?>" else len(left.text) > 1
     if last.isdigit():
+        if first in CURRENCIES:
+            return False
         # A short unit or an ordinal's ending belongs to its number.
         return not first.isalpha() or len(after) > 2 or bool(right.text[len(after) :].strip() and first.isupper())
     if first.isdigit():
         return len(before) > 1
-    if len(after) > 1 and (after in _TYPE_NAMES or any(map(_is_field, left.elements + right.elements))):
+    if len(after) > 1 and (_TYPE_NAME.fullmatch(after) or any(map(_is_field, left.elements + right.elements))):
         return True
     if last.islower() and first.isupper() and " " in left.text.strip():
         return True
     if len(before) < 2 or len(after) < 2:
         return False
     is_marked = all(any(map(_is_named, side.elements)) for side in (left, right))
-    return is_marked and not (any(map(_is_run, outer)) or junction.parent.tag == "p" or _UNSPACED_SCRIPT.match(first))
+    return is_marked and not (
+        any(map(_is_run, outer)) or _is_a_sentence(junction.parent) or _UNSPACED_SCRIPT.match(first)
+    )
 
 
 def _starts_a_phrase(left: str, right: str) -> bool:
@@ -230,6 +243,9 @@ def _starts_a_phrase(left: str, right: str) -> bool:
     if left[-1] == ".":
         # It takes two phrases, since `System.` and `Console` are one name.
         return " " in left and " " in right.rstrip()
+    if right[0] in CURRENCIES:
+        # The sign may close an amount, or follow the letters of a country.
+        return not left[-1].isupper() and (right.strip() not in CURRENCIES or not left[-1].isdigit())
     if left[-1].isdigit():
         return len(_first_word(right)) != 1
     ending = left[-2:] if left[-1].isalpha() else left[-3:-1] if left[-1] in ":?!" else ""
@@ -246,6 +262,11 @@ def _is_in_sentence(junction: Junction) -> bool:
     if len(" ".join(bare).split()) > 2:
         return not any(map(_is_field, right.elements if left.elements else ()))
     return junction.parent.tag == "p" and len(f"{left.text} {right.text[:200]}".split()) > 8
+
+
+def _is_a_sentence(node: LexborNode) -> bool:
+    text = short_text(node, " ") if node.tag == "p" else ""
+    return text is None or len(text.split()) > 5 or text.endswith((".", "!", "?"))
 
 
 def _is_run(node: LexborNode) -> bool:
@@ -272,11 +293,13 @@ def _decimal_mark(junction: Junction) -> str:
     if (amount := _AMOUNT.search(left.text[-24:])) is None:
         return ""
     whole = short_text(junction.parent) or ""
-    has_currency = amount["currency"] or cents["currency"] or (len(whole) < 20 and any(map(whole.count, CURRENCIES)))
-    is_price = has_currency or "price" in class_words(junction.parent)
+    has_currency = amount["currency"] or cents["currency"] or (len(whole) < 20 and _CURRENCY.search(whole))
+    after = right.elements[0].next
+    is_price = has_currency or "price" in class_words(junction.parent) or cents[0] == "00"
+    is_price = is_price or (after is not None and _CURRENCY.match((after.text_content or "").lstrip()))
     is_cents = any(not _CENTS_WORDS.isdisjoint(class_words(each)) for each in right.elements)
     # A currency sign in an element of its own shows that the parts of one amount are styled.
-    is_in_parts = has_currency and whole.strip(f"{CURRENCIES} \xa0") == left.text.strip() + right.text.strip()
+    is_in_parts = has_currency and _CURRENCY.sub("", whole).strip() == left.text.strip() + right.text.strip()
     if not (is_cents or is_in_parts or (is_price and any(map(_is_script, right.elements)))):
         return ""
     return "," if amount["group"] == "." else "."

@@ -11,14 +11,15 @@ from extractors._html.elements.nodes import class_words, neighbour, short_text
 from extractors._html.limits import paced
 from extractors._html.parsing.tree import ElementIndex, ancestors, attribute, detach
 
-_NOTE_CLASSES = ("ootnote", "idenote", "ndnote", "ltx_note", "note-ref", "fn-")
+_NOTE_CLASSES = ("note", "Note", "fn")
+_NOTE_WORDS = frozenset({"footnote", "footnotes", "sidenote", "endnote", "marginnote"})
 _SPOKEN_CLASSES = ("sr-only", "ffscreen", "isually", "screen-reader")
 _INLINE = frozenset({"span", "sup", "a", "button", "label", "small", "cite"})
 _POP_UP_WORDS = frozenset({"footnote", "sidenote", "note", "tooltip", "popup", "popover", "content", "body", "text"})
 _NOTE_ATTRIBUTES = ("data-note", "data-footnote", "data-footnote-content", "data-content", "data-tooltip", "title")
-_MARK = re.compile(r"[\[(]?(?P<label>\d{1,3}|[*†‡]{1,3})[\])]?")
+_MARK = re.compile(r"[\[(]?(?P<label>\d{1,3}|[*†‡]{1,3}|[a-z])[\])]?")
 _AMOUNT = re.compile(r"\D{0,20}(?P<number>\d[\d.,\s]{0,12}[.,]\d\d)\D{0,8}")
-_DRAWN_AMOUNT = re.compile(r"(?P<before>\D*)\d[\d.,\s]*\d(?P<after>\D*)")
+_DRAWN_AMOUNT = re.compile(r"(?P<before>\D*)\d[\d.,\s]*(?P<sign>€)?\d+(?P<after>\D*)")
 _TAG = re.compile(r"<[^<>]*>")
 _MAX_NOTES = 500
 
@@ -49,7 +50,7 @@ def _prefer_spoken_amount(spoken: LexborNode) -> None:
             if parts := _DRAWN_AMOUNT.fullmatch(shown):
                 for part in list(drawn.iter(include_text=True)):
                     detach(part)
-                drawn.insert_child(parts["before"] + amount["number"] + parts["after"])
+                drawn.insert_child(parts["before"] + amount["number"] + (parts["sign"] or "") + parts["after"])
             detach(spoken)
             return
 
@@ -69,11 +70,14 @@ def _mark_in(node: LexborNode) -> LexborNode | None:
             break
     if mark is None or not _MARK.fullmatch((mark.text_content or "").strip()):
         return None
+    words = class_words(node)
     for each in (node, *ancestors(node, 3)):
         if each.tag not in _INLINE:
             break
         if neighbour(each, after=False) is not None:
-            return mark
+            # A mere "note" may be any remark on a number, unless the number closely follows a word.
+            touches = each.prev is not None and (each.prev.text_content or " ")[-1] not in " \n\t\xa0$€£"
+            return mark if words & _NOTE_WORDS or (touches and words & {"note", "fn"}) else None
     return None
 
 
@@ -87,7 +91,7 @@ def _note_of(mark: LexborNode, marked: LexborNode) -> LexborNode | str | None:
     after = neighbour(chain[-1], after=True)
     if after is not None and after.tag == "input":
         after = neighbour(after, after=True)
-    if after is not None and after.tag in ("span", "small", "cite", "aside") and len(after.text().split()) > 1:
+    if after is not None and after.tag in ("span", "small", "cite", "aside") and len(after.text().strip()) > 5:
         is_inside = after.parent is not None and after.parent.mem_id == marked.mem_id
         if is_inside or class_words(after) & _POP_UP_WORDS or not {"role", "hidden", "popover"}.isdisjoint(after.attrs):
             return after
@@ -113,7 +117,9 @@ def _write_note(mark: LexborNode, note: LexborNode | str) -> None:
         for repeated in shown.css(".ltx_note_mark, .ltx_tag_note"):
             detach(repeated)
         place = note
-    place.insert_after(shown, move=True)
+    # A note that stayed inside a superscript would be taken for an exponent.
+    raised = next((each for each in ancestors(place, 2) if each.tag == "sup"), place)
+    raised.insert_after(shown, move=True)
     if not isinstance(note, str):
         detach(note)
     text = f"[{label['label']}]"

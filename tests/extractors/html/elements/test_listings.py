@@ -24,6 +24,9 @@ def numbered(template):
         ('<span class="{}">{}</span>\n', "Code_lineRemoved__x", "Code_lineAdded__x"),
         ('<span data-line data-diff="{}">{}</span>\n', "-", "+"),
         ('<div class="{}">{}</div>', "del", "add"),
+        ('<span class="line {}">{}</span>\n', "diff-old", "diff-new"),
+        ('<span class="token {}">{}</span>\n', "deleted", "inserted"),
+        ('<span class="line {}">{}</span>\n', "before:content-['-']", "before:content-['+']"),
     ],
 )
 def test_a_diff_by_class_gets_its_signs(markdown, line, removed, added):
@@ -114,6 +117,10 @@ def test_a_numbered_table_of_words_is_a_table(markdown):
 )
 def test_the_language_goes_to_the_fence(markdown, html):
     assert markdown(html) == fenced(CODE, "python")
+
+
+def test_a_box_that_is_surely_for_code_needs_no_punctuation(markdown):
+    assert markdown("<div class='code-block'>make all\nmake install</div>") == fenced("make all\nmake install")
 
 
 def test_a_file_name_inside_the_listing_stands_before_it(markdown):

@@ -17,6 +17,8 @@ def read(html):
         f"<span class='footnote'><sup>1</sup><span class='footnote-text hidden'>{NOTE}</span></span>",
         f"<button class='footnote-button' popovertarget='n'>1</button><span id='n' popover>{NOTE}</span>",
         f"<span class='sidenote-wrap'><label>1</label><input type=checkbox><small>{NOTE}</small></span>",
+        f"<sup class='fn'><span>1</span><span class='popup' hidden>{NOTE}</span></sup>",
+        f"<span class='note-wrap'><a href='#'>1</a><span hidden>{NOTE}</span></span>",
         f"<sup class='footnote' data-note='{NOTE}'>1</sup>",
         "<span class='ltx_note'><sup class='ltx_note_mark'>1</sup><span class='ltx_note_outer'><span>"
         f"<sup class='ltx_note_mark'>1</sup><span class='ltx_tag_note'>1</span>{NOTE}</span></span></span>",
