@@ -97,7 +97,7 @@ def _read(page: Prepared, url: str, options: ExtractOptions) -> Document:
         if not (options.whole_page or page.is_all_content):
             dropped, posts = select(page.body, url, page.title, options)
         types = {} if options.remove_links else signature_links(page.body, page.base_url)
-        written = write(page.body, page.base_url, options)
+        written = write(page.body, page.base_url, options, page.cascade)
         if posts:
             written = append_posts(written, posts, page.base_url, options)
     markdown, anchors = _without_invisible(written)

@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborNode
 from extractors._errors import NoContent
 from extractors._html.css.cascade import Cascade
 from extractors._html.css.page_styles import read_styles
-from extractors._html.elements.stand_ins import show_stand_ins
+from extractors._html.elements.stand_ins import show_read_only_fields, show_stand_ins
 from extractors._html.limits import MAX_TEXT, paced, refuse, time_limit
 from extractors._html.metadata.declared import Declarations
 from extractors._html.metadata.fields import Metadata, read_metadata
@@ -109,6 +109,7 @@ def clean(body: LexborNode, tags: Tags, shadows: ShadowTrees, *, is_fragment: bo
     Hider(body, tags, folds, surroundings).remove(verdicts)
     complete = label_panels(tabs + folds.found_tabs, index)
     unwrap_accordion_heads(tags["button"])
+    show_read_only_fields(tags["input"])
     restore_addresses(index.with_class({"__cf_email__"}))
     text = body.text()
     if len(text) > MAX_TEXT:

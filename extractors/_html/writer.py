@@ -7,6 +7,7 @@ import turbohtml
 from selectolax.lexbor import LexborNode
 
 from extractors._document import ExtractOptions
+from extractors._html.css.cascade import Cascade
 from extractors._html.elements import marks, normalise
 from extractors._html.elements.escapes import remove_needless_escapes
 
@@ -21,9 +22,9 @@ class Written(NamedTuple):
     """Each fragment id, with the offset of the line on which its block starts."""
 
 
-def write(root: LexborNode, base_url: str, options: ExtractOptions) -> Written:
+def write(root: LexborNode, base_url: str, options: ExtractOptions, cascade: Cascade | None = None) -> Written:
     """Normalise the elements under `root` and write them. The tree may be changed."""
-    built = normalise(root, base_url, options)
+    built = normalise(root, base_url, options, cascade)
     if built.html and built.html[-1] == "<hr>":
         built.html.pop()
     markdown = remove_needless_escapes(turbohtml.parse("".join(built.html)).to_markdown())

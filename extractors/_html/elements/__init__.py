@@ -3,6 +3,7 @@
 from selectolax.lexbor import LexborNode
 
 from extractors._document import ExtractOptions
+from extractors._html.css.cascade import Cascade
 from extractors._html.elements import marks, maths
 from extractors._html.elements.builder import Builder, Normaliser, Visit, block
 from extractors._html.elements.code_labels import remove_labels
@@ -10,15 +11,21 @@ from extractors._html.elements.line_numbers import join_numbered_rows
 from extractors._html.elements.monospace import fence_monospaced_lines
 from extractors._html.elements.nodes import containers
 from extractors._html.elements.rules import BLOCKS, BY_TAG, TELLING_ATTRIBUTES, by_attributes, by_other_attributes
+from extractors._html.elements.sheets import OwnSheets
+from extractors._html.elements.spacing import Spacing
+from extractors._html.limits import time_limit
 
 __all__ = ["Builder", "normalise"]
 
 
-def normalise(root: LexborNode, base_url: str, options: ExtractOptions) -> Builder:
-    out = Builder(root, base_url, options)
-    fence_monospaced_lines(root)
-    _find_containers(root, out)
-    _walk(root, out)
+def normalise(root: LexborNode, base_url: str, options: ExtractOptions, cascade: Cascade | None) -> Builder:
+    sheets = OwnSheets(cascade)
+    out = Builder(base_url, options, Spacing(root, sheets))
+    with time_limit():
+        sheets.inline_effects()
+        fence_monospaced_lines(root)
+        _find_containers(root, out)
+        _walk(root, out)
     out.block_boundary()
     return out
 

@@ -67,7 +67,7 @@ class OpenList:
 class Builder:
     """The state of one walk: the HTML written so far, and what is still open."""
 
-    def __init__(self, root: LexborNode, base_url: str, options: ExtractOptions) -> None:
+    def __init__(self, base_url: str, options: ExtractOptions, spacing: Spacing) -> None:
         self.base_url = base_url
         self.options = options
         self.html: list[str] = []
@@ -93,7 +93,7 @@ class Builder:
         self.added = 0
         self.guesses = 0
         """How many of the open elements were examined as listings, in vain."""
-        self._spacing = Spacing(root)
+        self._spacing = spacing
         self._label_end = 0
         self.written: set[int] = set()
         """The lists that were written along with an earlier one."""

@@ -6,9 +6,8 @@ from selectolax.lexbor import LexborNode
 
 from extractors._html.elements.builder import Builder, Visit, as_usual, children
 from extractors._html.elements.links import link
-from extractors._html.elements.lists import checkbox
 from extractors._html.elements.nodes import neighbour, short_text
-from extractors._html.elements.phrases import code_span, spaced
+from extractors._html.elements.phrases import spaced
 from extractors._html.parsing.tree import ancestors
 
 TAGS = "script style template head title select datalist canvas map rp progress meter noframes noembed"
@@ -63,15 +62,6 @@ def _is_read(button: LexborNode) -> bool:
         return True
     heads_column = any(up.tag == "th" for up in ancestors(button, 2)) and all(side is None for side in sides)
     return heads_column or button.css_first("code") is not None
-
-
-def field(node: LexborNode, out: Builder) -> None:
-    """A field that cannot be edited is there to be copied: a command, an address, a key."""
-    attributes = node.attributes
-    if "readonly" in attributes and (attributes.get("type") or "text").lower() in ("text", "url", "email", "number"):
-        code_span(f" {attributes.get('value') or ''} ", out)
-    else:
-        checkbox(node, out)
 
 
 def likely_control(node: LexborNode, out: Builder) -> Visit | None:

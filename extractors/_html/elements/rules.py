@@ -56,7 +56,7 @@ _INLINE_TAGS: dict[str, Normaliser] = {
     "br": phrases.line_break,
     "label": phrases.spaced,
     "button": controls.button,
-    "input": controls.field,
+    "input": lists.checkbox,
     "svg": drawings.labels,
     "d-footnote": phrases.aside,
     "img amp-img": media.image,

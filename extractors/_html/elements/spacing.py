@@ -5,7 +5,7 @@ decides where it is known. Most sheets are linked and never fetched, so the mark
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
@@ -13,7 +13,8 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from extractors._html.elements.nodes import class_words, classes, short_text
-from extractors._html.elements.styling import Effect, effect_on, has_gap, is_block, lays_out_children, style_of
+from extractors._html.elements.sheets import OwnSheets
+from extractors._html.elements.styling import Effect, Style, effect_on, has_gap, is_block, lays_out_children, style_of
 
 CURRENCIES = "$€£¥₹₽"
 ENDS_A_FIELD = ".,:;!?%)]>★€£₽°"
@@ -29,8 +30,8 @@ _FIELD_WORDS = frozenset(
 _GAP_WORDS = frozenset({"icon", "fa", "br", "separator", "sep", "divider", "dot", "bullet", "spacer"})
 _TYPE_NAME = re.compile(
     r"""
-      str (?:ing)? | integer | u? int \d* | number | float \d* | double | decimal | bool (?:ean)? | object | dict | array
-    | enum | uuid | timestamp | datetime | function | nullable | required | optional | deprecated
+      str (?:ing)? | integer | u? int \d* | number | float \d* | double | decimal | bool (?:ean)? | object
+    | dict | array | enum | uuid | timestamp | datetime | function | nullable | required | optional | deprecated
     """,
     re.VERBOSE,
 )
@@ -54,23 +55,23 @@ _CENTS = re.compile(rf"\d\d(?P<currency>\s?(?:{_CURRENCY.pattern}))?")
 _UNSPACED_SCRIPT = re.compile("[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 
 
-class Side(NamedTuple):
+class Edge(NamedTuple):
     text: str
     elements: list[LexborNode]
     """Those that end, or start, exactly where the texts meet. The outermost is first."""
 
 
 class Junction(NamedTuple):
-    left: Side
-    right: Side
+    left: Edge
+    right: Edge
     parent: LexborNode
     has_icon: bool
     """A picture without text stands between the two."""
 
 
 class Spacing:
-    def __init__(self, root: LexborNode) -> None:
-        self._root = root
+    def __init__(self, root: LexborNode, sheets: OwnSheets) -> None:
+        self._root, self._sheets = root, sheets
 
     @cached_property
     def _whole_words(self) -> frozenset[str]:
@@ -97,12 +98,13 @@ class Spacing:
             return False
         if last in ".," and right.text[0].isdigit() and not left.text[-2:-1].isalpha():
             return False
-        if _is_styled_apart(junction):
+        if _is_styled_apart(junction, style_of) or (_looks_apart(junction) and not self._is_known_word(junction)):
             return True
-        if not _looks_apart(junction):
-            return False
-        joined = _last_word(left.text) + _first_word(right.text)
-        return not (last.isalpha() and right.text[0].isalnum() and joined.lower() in self._whole_words)
+        return last.isalnum() and self._sheets.exist and _is_styled_apart(junction, self._sheets.box)
+
+    def _is_known_word(self, junction: Junction) -> bool:
+        before, after = _last_word(junction.left.text), _first_word(junction.right.text)
+        return before[-1:].isalpha() and bool(after) and (before + after).lower() in self._whole_words
 
 
 def _junction(node: LexborNode, text: str) -> Junction | None:
@@ -113,7 +115,7 @@ def _junction(node: LexborNode, text: str) -> Junction | None:
             if left := _ending(before):
                 if node.parent is None or not (left.elements or opened or has_icon):
                     return None
-                return Junction(left, Side(text, opened[::-1]), node.parent, has_icon)
+                return Junction(left, Edge(text, opened[::-1]), node.parent, has_icon)
             has_icon = has_icon or _is_icon(before)
         if node.parent is None:
             break
@@ -129,12 +131,12 @@ def _earlier_siblings(node: LexborNode) -> Iterator[LexborNode]:
         sibling = sibling.prev
 
 
-def _ending(node: LexborNode) -> Side | None:
+def _ending(node: LexborNode) -> Edge | None:
     """The last text in `node`, with the elements that it ends."""
     closed: list[LexborNode] = []
     for _ in range(_DEEPEST):
         if text := node.text_content:
-            return Side(text[-200:], closed)
+            return Edge(text[-200:], closed)
         child = node.last_child if node.is_element_node and node.tag != "svg" else None
         while child is not None and (child.tag == "svg" or (child.first_child is None and not child.text_content)):
             child = child.prev
@@ -181,12 +183,12 @@ def _is_one_character_of_a_word(junction: Junction) -> bool:
     return len(right.text.strip()) == 1 and names[0] == names[1]
 
 
-def _is_styled_apart(junction: Junction) -> bool:
-    if lays_out_children(style_of(junction.parent)):
+def _is_styled_apart(junction: Junction, read_style: Callable[[LexborNode], Style]) -> bool:
+    if lays_out_children(read_style(junction.parent)):
         return True
     for side, facing in ((junction.left, "right"), (junction.right, "left")):
         for element in side.elements:
-            style = style_of(element)
+            style = read_style(element)
             if is_block(style) or style.get("float") in ("left", "right"):
                 return True
             # Code and highlights are padded within a word, too.

@@ -1,6 +1,6 @@
 """Text that is out of sight but stands for something in sight: a footnote's pop-up, or a price as it is spoken.
 
-This runs before hidden text is removed, which would leave a bare mark or a price without its decimal point.
+These are shown before hidden text is removed, which would leave a bare mark or a price without its decimal point.
 """
 
 import re
@@ -39,6 +39,17 @@ def show_stand_ins(body: LexborNode, index: ElementIndex) -> None:
         # An attribute often repeats a note that stands on the page.
         if not isinstance(note, str) or note.strip()[-40:] not in page_text:
             _write_note(mark, note)
+
+
+def show_read_only_fields(fields: list[LexborNode]) -> None:
+    """A field that cannot be edited is there to be copied: a command, an address, a key. It becomes code."""
+    for field in paced(fields):
+        value = attribute(field, "value").strip()
+        if value and field.parent is not None and attribute(field, "type").lower() in ("", "text", "url", "email"):
+            code = field.parser.create_node("code")
+            code.insert_child(f" {value} ")
+            field.insert_before(code, move=True)
+            detach(field)
 
 
 def _prefer_spoken_amount(spoken: LexborNode) -> None:

@@ -8,6 +8,7 @@ from functools import lru_cache
 from selectolax.lexbor import LexborNode
 
 from extractors._html.css.declarations import inline_values
+from extractors._html.css.values import pixels
 
 Style = Mapping[str, str]
 
@@ -24,8 +25,6 @@ class Effect(Flag):
 
 MONOSPACE_FONTS = ("mono", "courier", "consol", "menlo", "monaco", "source code", "fira code")
 _MONOSPACE = re.compile("|".join(MONOSPACE_FONTS).replace("mono", "mono(?!type|ton)", 1), re.IGNORECASE)
-_LENGTH = re.compile(r"(?P<number>-?(?:\d{1,6}\.?\d*|\.\d+))(?P<unit>[a-z%]*)")
-_PIXELS = {"em": 16, "rem": 16, "ex": 8, "ch": 8, "pt": 4 / 3, "%": 0.16}
 
 # A linked sheet is never fetched, but these classes mean the same wherever they are used.
 _UTILITIES: dict[str, Style] = {
@@ -85,12 +84,12 @@ def style_of(node: LexborNode) -> Style:
 def _effect_of(classes: str, css: str) -> Effect:
     style = stated_style(classes, css)
     effect = _script_position(style)
-    if "line-through" in style.get("text-decoration-line", "") + style.get("text-decoration", ""):
+    if "line-through" in style.get("text-decoration-line", ""):
         effect |= Effect.STRUCK
     white_space = style.get("white-space") or style.get("white-space-collapse", "")
     if white_space.startswith(("pre", "break-spaces")):
         effect |= Effect.KEEPS_BREAKS if white_space == "pre-line" else Effect.KEEPS_BREAKS | Effect.KEEPS_SPACES
-    if is_monospace(style.get("font-family") or style.get("font", "")):
+    if is_monospace(style.get("font-family", "")):
         effect |= Effect.MONOSPACED
     return effect
 
@@ -117,19 +116,21 @@ def _script_position(style: Style) -> Effect:
     alignment, size = style.get("vertical-align", ""), style.get("font-size", "")
     if alignment in ("super", "sub"):
         return Effect.RAISED if alignment == "super" else Effect.LOWERED
-    is_small = "small" in size or 0 < pixels(size) < 13
-    rise = pixels(alignment)
+    is_small = "small" in size or 0 < _pixels(size) < 13
+    rise = _pixels(alignment)
     is_small = is_small or "mso-text-raise" in style
     if not rise and is_small and style.get("position") == "relative":
-        rise = pixels(style.get("bottom", "")) - pixels(style.get("top", ""))
+        rise = _pixels(style.get("bottom", "")) - _pixels(style.get("top", ""))
     if rise >= 3 or (is_small and alignment in ("top", "text-top")):
         return Effect.RAISED
     return Effect.LOWERED if rise <= -3 and is_small else Effect.NONE
 
 
-def pixels(length: str) -> float:
-    found = _LENGTH.fullmatch(length)
-    return float(found["number"]) * _PIXELS.get(found["unit"], 1) if found else 0
+def _pixels(length: str) -> float:
+    """A percentage is taken of the usual font size."""
+    if length.endswith("%"):
+        return (pixels(length[:-1]) or 0) * 0.16
+    return pixels(length) or 0
 
 
 def is_block(style: Style) -> bool:
@@ -144,4 +145,4 @@ def lays_out_children(style: Style) -> bool:
 def has_gap(style: Style, side: str) -> bool:
     """Whether there is about a space's width at the `left` or `right` of the text."""
     margin, padding = style.get(f"margin-{side}", ""), style.get(f"padding-{side}", "")
-    return margin == "auto" or pixels(margin) + pixels(padding) >= 3
+    return margin == "auto" or _pixels(margin) + _pixels(padding) >= 3

@@ -13,7 +13,7 @@ Tags = dict[str, list[LexborNode]]
 
 _WANTED_TAGS = (
     "meta, script, link, button, style, noscript, iframe, time, title, h1, form, template, base, font, dialog,"
-    " noembed, noframes, canvas, object"
+    " noembed, noframes, canvas, object, input[readonly]"
 )
 
 

@@ -59,3 +59,30 @@ def test_a_spoken_amount_that_differs_is_hidden_text():
 )
 def test_a_collapsed_callout_keeps_its_body(box, title, body):
     assert NOTE in read(f"<div {box}><{title}>Mind</{title.split()[0]}><div {body}><p>{NOTE}</p></div></div>")
+
+
+def test_a_read_only_field_is_code():
+    fields = "<input readonly value='npm i tide'><input value='a'><input readonly type=password value='b'>"
+    assert read(f"<p>Run {fields} first<input readonly hidden value='c'></p>") == "Run `npm i tide` first"
+
+
+@pytest.mark.parametrize(
+    ("css", "html", "expected"),
+    [
+        (".a{text-decoration:line-through}", "<span class=a>40</span> 25", "~~40~~ 25"),
+        (".a{text-decoration:line-through}p .a{text-decoration:none}", "<p><span class=a>40</span></p>", "40"),
+        (".a:hover{text-decoration:line-through}", "<span class=a>40</span>", "40"),
+        (".a{vertical-align: super}", "10<span class=a>7</span>", "10^7"),
+        (".a{white-space:pre;font-family:monospace}", "<div class=a>a\n  b</div>", "```\na\n  b\n```"),
+        (".a{font-family:Courier}", "<p class=a>a = 1<p class=a>b = 2", "```\na = 1\nb = 2\n```"),
+        (
+            ".a{display:flex}",
+            "<p class=a><b>red</b><span>green</span> and so on and on</p>",
+            "**red** green and so on and on",
+        ),
+        (".a{margin:0 6px}", "<p>It is red<span class=a>green</span></p>", "It is red green"),
+        (".a{color:red}", "<p>It is un<span class=a>real</span></p>", "It is unreal"),
+    ],
+)
+def test_the_page_s_own_sheet_counts(css, html, expected):
+    assert read(f"<style>{css}</style>{html}") == expected

@@ -182,8 +182,6 @@ def test_the_same_word_stays_as_an_item_or_a_heading(markdown):
 @pytest.mark.parametrize(
     ("html", "expected"),
     [
-        ("<p>Run <input readonly value='npm i tide'> first<input value='x'></p>", "Run `npm i tide` first"),
-        ("<p>Key <input readonly type='password' value='x'><input readonly type='hidden' value='y'></p>", "Key"),
         (
             "<svg><text>In</text><g><text><tspan x='0'>Out</tspan><tspan x='0'>12</tspan></text></g></svg>",
             "[Drawing: In · Out 12]",
@@ -198,5 +196,5 @@ def test_the_same_word_stays_as_an_item_or_a_heading(markdown):
         ("<svg width='0' height='0'><text>a</text></svg>", ""),
     ],
 )
-def test_text_in_fields_and_drawings(markdown, html, expected):
+def test_text_in_drawings(markdown, html, expected):
     assert markdown(html) == expected

@@ -1,0 +1,64 @@
+"""What a page's own style sheets add to its elements' attributes. Google Docs, for one, styles by class alone."""
+
+import re
+
+from selectolax.lexbor import LexborNode
+
+from extractors._html.css.cascade import Cascade, Element
+from extractors._html.elements.styling import Style, is_monospace, style_of
+from extractors._html.limits import paced
+
+# Each property, with a pattern that finds the rules which may give it a value that matters.
+_TELLING_VALUES = {
+    "text-decoration-line": re.compile(r";\s*text-decoration[^;}]{0,40}line-through"),
+    "vertical-align": re.compile(r";\s*vertical-align\s*:\s*su"),
+    "white-space": re.compile(r";\s*white-space\s*:\s*pre"),
+    "font-family": re.compile(r";\s*font-family\s*:[^;}]{0,60}(?:courier|consolas|mono)"),
+}
+_BOX_PROPERTIES = ("display", "float", "margin-left", "margin-right", "padding-left", "padding-right")
+_NEED_NO_STYLE = frozenset({"pre", "code", "kbd", "samp", "tt", "sup", "sub", "s", "del", "textarea", "html", "body"})
+_MAX_BOXES = 1000
+
+
+class OwnSheets:
+    def __init__(self, cascade: Cascade | None) -> None:
+        self._cascade = cascade if cascade is not None and cascade.sheets else None
+        self.exist = self._cascade is not None
+        self._boxes = 0
+
+    def inline_effects(self) -> None:
+        """Copy into `style` attributes the few values that change what a text says, so that one rule reads both."""
+        if (cascade := self._cascade) is None:
+            return
+        found: dict[tuple[Element, str], None] = {}
+        for name, pattern in _TELLING_VALUES.items():
+            for sheet, _, scope in cascade.sheets:
+                # The usual rules for `pre` and `code` name no class.
+                for rule in paced(rule for rule in sheet.rules_with(pattern) if "." in rule.selectors):
+                    found.update(((element, name), None) for element in cascade.matching(rule, scope))
+        values = [(element, name, element.value(name)) for element, name in paced(found) if _may_change(element)]
+        for element, name, value in values:
+            if _is_telling(name, value, element.node):
+                attributes = element.node.attrs
+                attributes["style"] = f"{attributes.get('style') or ''};{name}:{value}"
+
+    def box(self, node: LexborNode) -> Style:
+        """The element's display and the room beside it. Each answer is costly, so a page gets only so many."""
+        self._boxes += 1
+        if self._cascade is None or self._boxes > _MAX_BOXES:
+            return style_of(node)
+        element = self._cascade.element(node)
+        return {**style_of(node), **{name: value for name in _BOX_PROPERTIES if (value := element.value(name))}}
+
+
+def _may_change(element: Element) -> bool:
+    return element.tag not in _NEED_NO_STYLE and element.node.parent is not None
+
+
+def _is_telling(name: str, value: str, node: LexborNode) -> bool:
+    if name == "font-family":
+        return is_monospace(value)
+    if name == "white-space":
+        # A sheet that is not here may set it back for the blocks inside.
+        return value.startswith("pre") and not any(child.tag in ("p", "ul", "ol") for child in node.iter())
+    return "line-through" in value or value in ("super", "sub")
