@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborNode
 from extractors._errors import NoContent
 from extractors._html.css.cascade import Cascade
 from extractors._html.css.page_styles import read_styles
-from extractors._html.elements.stand_ins import show_read_only_fields, show_stand_ins
+from extractors._html.elements.stand_ins import fill_read_only_fields, show_read_only_fields, show_stand_ins
 from extractors._html.limits import MAX_TEXT, paced, refuse, time_limit
 from extractors._html.metadata.declared import Declarations
 from extractors._html.metadata.fields import Metadata, read_metadata
@@ -99,6 +99,7 @@ def clean(body: LexborNode, tags: Tags, shadows: ShadowTrees, *, is_fragment: bo
     root = body.parent or body
     index = ElementIndex(root)
     show_stand_ins(body, index)
+    fill_read_only_fields(tags["input"])
     cascade, css = read_styles(root, tags, index, shadows, is_fragment=is_fragment)
     verdicts = find_hidden(cascade)
     _remove_never_shown(tags)

@@ -21,6 +21,7 @@ _MARK = re.compile(r"[\[(]?(?P<label>\d{1,3}|[*†‡]{1,3}|[a-z])[\])]?")
 _AMOUNT = re.compile(r"\D{0,20}(?P<number>\d[\d.,\s]{0,12}[.,]\d\d)\D{0,8}")
 _DRAWN_AMOUNT = re.compile(r"(?P<before>\D*)\d[\d.,\s]*(?P<sign>€)?\d+(?P<after>\D*)")
 _TAG = re.compile(r"<[^<>]*>")
+_TEXT_FIELDS = ("", "text", "url", "email")
 _MAX_NOTES = 500
 
 
@@ -41,11 +42,17 @@ def show_stand_ins(body: LexborNode, index: ElementIndex) -> None:
             _write_note(mark, note)
 
 
+def fill_read_only_fields(fields: list[LexborNode]) -> None:
+    """Make each value its field's text, so that a hidden field is removed as any hidden text is."""
+    for field in paced(fields):
+        if (value := attribute(field, "value").strip()) and attribute(field, "type").lower() in _TEXT_FIELDS:
+            field.insert_child(value)
+
+
 def show_read_only_fields(fields: list[LexborNode]) -> None:
     """A field that cannot be edited is there to be copied: a command, an address, a key. It becomes code."""
     for field in paced(fields):
-        value = attribute(field, "value").strip()
-        if value and field.parent is not None and attribute(field, "type").lower() in ("", "text", "url", "email"):
+        if field.parent is not None and (value := field.text()):
             code = field.parser.create_node("code")
             code.insert_child(f" {value} ")
             field.insert_before(code, move=True)
