@@ -190,7 +190,12 @@ _LENGTH_KEYWORD = re.compile(
     """,
     re.VERBOSE,
 )
-_LENGTH = re.compile(r"[-+]?[\d.]+(?:e[-+]?\d+)?[a-z%]*(?: hanging| each-line)*|[a-z-]+\(.*")
+_LENGTH = re.compile(
+    r"""[-+]?[\d.]+(?:e[-+]?\d+)?[a-z%]* (?:[ ]hanging|[ ]each-line)*
+      | (?:(?:-webkit-)?calc|calc-size|min|max|clamp|round|mod|abs|env|attr|if|anchor|anchor-size|fit-content) \( .*
+    """,
+    re.VERBOSE,
+)
 _DISPLAY = re.compile(
     r"""none | contents | inline-(?:block|flex|grid|table) | -webkit-(?:inline-)?(?:box|flex)
       | table-(?:cell|caption|(?:row|column)(?:-group)?|(?:header|footer)-group) | ruby-text

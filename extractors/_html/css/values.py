@@ -20,6 +20,7 @@ DEFAULT_FONT_SIZE = 16.0
 _MAX_CHARS = 500
 _DIMENSION = re.compile(r"(?P<number>[-+]?(?:\d*\.\d+|\d+)(?:e[-+]?\d+)?)(?P<unit>[a-z]*|%)")
 _TOKEN = re.compile(r"[-+]?[\d.]+(?:e[-+]?\d+)?[a-z%]*|[a-z-]*\(|\S")
+_UNIT = re.compile(r"\d(?!e[-+]?\d)[a-z]")
 _ABSOLUTE_UNITS = {"": 1, "px": 1, "pt": 96 / 72, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 9.6 / 2.54, "q": 0.945}
 _VIEWPORT_UNITS = {"vw": LAPTOP.width, "vmax": LAPTOP.width, "vh": LAPTOP.height, "vmin": LAPTOP.height}
 _FONT_UNITS = {"em": 1, "ex": 0.5, "ch": 0.5, "lh": 1.2}
@@ -136,7 +137,7 @@ class _Calculation:
 
 def fraction(value: str) -> float | None:
     """A number or a percentage, as `opacity` and `scale` take."""
-    return pixels(value, Units(percent_of=1))
+    return None if _UNIT.search(value) else pixels(value, Units(percent_of=1))
 
 
 class Colour(NamedTuple):

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from itertools import chain, islice
 
 from extractors._html.css.cascade import Element
-from extractors._html.css.computed import font_size, is_out_of_flow, is_transformed, length
+from extractors._html.css.computed import font_size, has_own_box, is_out_of_flow, is_transformed, length
 from extractors._html.css.page_styles import COMPUTED_MARK
 from extractors._html.css.values import DEFAULT_FONT_SIZE, UNKNOWN, WHITE, Colour, Units, colour, pixels
 from extractors._html.limits import check_time
@@ -137,7 +137,9 @@ def _matches_backdrop(element: Element) -> bool:
         if background and not is_clear(background):
             backdrop = colour(background)
             is_alike = are_alike(text, backdrop) if text and backdrop else background == value
-            return is_alike and _is_undisturbed(passed, at)
+            # The background of a run of text is not painted behind a block inside it.
+            is_behind = has_own_box(at) or not any(map(has_own_box, passed))
+            return is_alike and is_behind and _is_undisturbed(passed, at)
         # A class may bring any background from a sheet that was not read.
         if not at.cascade.is_whole and _has_name(at):
             return False

@@ -90,11 +90,17 @@ def off_screen(element: Element) -> Spared:
         return None
     for axis in (_ACROSS, _DOWN):
         shift = _translation(element, axis)
-        if shift is None or UNKNOWN in map(element.value, (axis.start, axis.end, f"margin-{axis.start}")):
+        if shift is None or not all(
+            _is_known(element, name) for name in (axis.start, axis.end, f"margin-{axis.start}")
+        ):
             return None
         if _is_before_page(element, axis, shift) or _is_past_page(element, axis, shift):
             return _brought_back(element, axis)
     return None
+
+
+def _is_known(element: Element, name: str) -> bool:
+    return element.value(name) in ("", "auto") or length(element, name, percent_of=0) is not None
 
 
 class _Translation(NamedTuple):
@@ -143,6 +149,8 @@ def _is_before_page(element: Element, axis: _Axis, shift: _Translation) -> bool:
     is_anchored = is_loose and any(element.value(side) not in ("", "auto") for side in (axis.start, axis.end))
     # A margin at the top of a box in the flow takes all that follows with it.
     has_margin = is_loose or (axis is _ACROSS and "table-" not in element.value("display"))
+    # That of a run of text moves only its first line.
+    has_margin &= has_own_box(element) or not element.children()
 
     def end_edge(container: float) -> float:
         start = end = None
@@ -153,8 +161,10 @@ def _is_before_page(element: Element, axis: _Axis, shift: _Translation) -> bool:
             return edge if shift.own_sizes <= 0 else inf
         edge = (-(end or 0) if start is None else start) + shift.pixels
         edge += (length(element, f"margin-{axis.start}", container) or 0) if has_margin else 0
-        if shift.own_sizes <= -1 or edge >= 0:
+        if shift.own_sizes <= -1:
             return edge
+        if edge >= 0:
+            return inf
         return edge + (1 + shift.own_sizes) * _extent(element, axis, container, is_far=edge <= -_FAR)
 
     if end_edge(axis.screen) > 0:
