@@ -121,6 +121,13 @@ class StyleSheet:
         """The rules that may set a longhand."""
         return self._rules_in(self._mentioning(name))
 
+    def rules_containing(self, *texts: str) -> list[StyleRule]:
+        """The rules that may hold one of these strings, which are in lower case."""
+        present = [text for text in texts if text in self._searchable]
+        return self._rules_in(
+            {number for text in present for number in _chunks_with(text, self._searchable, self._ends)}
+        )
+
     def count_mentioning(self, name: str) -> int:
         return len(self._mentioning(name))
 

@@ -60,13 +60,17 @@ def _walk(root: LexborNode, out: Builder) -> None:  # noqa: C901
                 node = parent.first_child
             continue
         if (content := node.text_content) is not None:
-            if run and not content[:1].isspace() and not run[-1][-1:].isspace():
+            if not run:
+                if content.isspace():
+                    node = node.next
+                    continue
+            elif not content[:1].isspace() and not run[-1][-1:].isspace():
                 out.space_before(node, content)
             if "\\" in content or "$" in content:
                 maths.prose(content, out)
             elif "&" in content or "<" in content or ">" in content or has_marks or out.keeps_breaks:
                 out.text(content)
-            elif run or not content.isspace():
+            else:
                 run.append(content)
             node = node.next
             continue

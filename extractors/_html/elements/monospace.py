@@ -6,10 +6,10 @@ from selectolax.lexbor import LexborNode
 
 from extractors._html.elements.code_lines import read_listing
 from extractors._html.elements.nodes import containers, neighbour
-from extractors._html.elements.styling import MONOSPACE_FONTS, Effect, effect_on, is_monospace
+from extractors._html.elements.styling import Effect, effect_on, is_monospace
 from extractors._html.parsing.tree import ancestors, detach
 
-_MAY_BE_MONOSPACED = f""":is({", ".join(f'[style*="{font}" i]' for font in MONOSPACE_FONTS)}, [class*=mono], [face])"""
+_MAY_BE_MONOSPACED = ":is([style*=font], [class*=mono], font[face])"
 _LINES = frozenset({"p", "div", "td"})
 _CODE_LINE = re.compile(
     r"""
@@ -41,7 +41,10 @@ def looks_like_code(text: str) -> bool:
 
 
 def is_monospaced(node: LexborNode) -> bool:
-    return Effect.MONOSPACED in effect_on(node) or is_monospace(node.attributes.get("face") or "")
+    attributes = node.attributes
+    if "mono" not in (attributes.get("class") or "") and not is_monospace(attributes.get("style") or ""):
+        return is_monospace(attributes.get("face") or "")
+    return Effect.MONOSPACED in effect_on(node)
 
 
 def fence_monospaced_lines(root: LexborNode) -> None:

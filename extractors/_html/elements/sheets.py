@@ -1,20 +1,14 @@
 """What a page's own style sheets add to its elements' attributes. Google Docs, for one, styles by class alone."""
 
-import re
-
 from selectolax.lexbor import LexborNode
 
 from extractors._html.css.cascade import Cascade, Element
 from extractors._html.elements.styling import Style, is_monospace, style_of
 from extractors._html.limits import paced
 
-# Each property, with a pattern that finds the rules which may give it a value that matters.
-_TELLING_VALUES = {
-    "text-decoration-line": re.compile(r";\s*text-decoration[^;}]{0,40}line-through"),
-    "vertical-align": re.compile(r";\s*vertical-align\s*:\s*su"),
-    "white-space": re.compile(r";\s*white-space\s*:\s*pre"),
-    "font-family": re.compile(r";\s*font-family\s*:[^;}]{0,60}(?:courier|consolas|mono)"),
-}
+# One of these is in any rule that gives a property a value that matters.
+_TELLING_TEXTS = ("line-through", "-align:su", "-align: su", "-space:pre", "-space: pre", "courier", "consolas")
+_TELLING_PROPERTIES = ("text-decoration-line", "vertical-align", "white-space", "font-family")
 _BOX_PROPERTIES = ("display", "float", "margin-left", "margin-right", "padding-left", "padding-right")
 _NEED_NO_STYLE = frozenset({"pre", "code", "kbd", "samp", "tt", "sup", "sub", "s", "del", "textarea", "html", "body"})
 _MAX_BOXES = 1000
@@ -30,13 +24,14 @@ class OwnSheets:
         """Copy into `style` attributes the few values that change what a text says, so that one rule reads both."""
         if (cascade := self._cascade) is None:
             return
-        found: dict[tuple[Element, str], None] = {}
-        for name, pattern in _TELLING_VALUES.items():
-            for sheet, _, scope in cascade.sheets:
+        found: dict[Element, set[str]] = {}
+        for sheet, _, scope in cascade.sheets:
+            for rule in paced(sheet.rules_containing(*_TELLING_TEXTS)):
                 # The usual rules for `pre` and `code` name no class.
-                for rule in paced(rule for rule in sheet.rules_with(pattern) if "." in rule.selectors):
-                    found.update(((element, name), None) for element in cascade.matching(rule, scope))
-        values = [(element, name, element.value(name)) for element, name in paced(found) if _may_change(element)]
+                for element in filter(_may_change, cascade.matching(rule, scope) if "." in rule.selectors else ()):
+                    names = (name for name in _TELLING_PROPERTIES if name.removesuffix("-line") in rule.block)
+                    found.setdefault(element, set()).update(names)
+        values = [(element, name, element.value(name)) for element in paced(found) for name in sorted(found[element])]
         for element, name, value in values:
             if _is_telling(name, value, element.node):
                 attributes = element.node.attrs

@@ -23,8 +23,7 @@ class Effect(Flag):
     MONOSPACED = auto()
 
 
-MONOSPACE_FONTS = ("mono", "courier", "consol", "menlo", "monaco", "source code", "fira code")
-_MONOSPACE = re.compile("|".join(MONOSPACE_FONTS).replace("mono", "mono(?!type|ton)", 1), re.IGNORECASE)
+_MONOSPACE = re.compile(r"mono(?!type|ton)|courier|consol|menlo|monaco|source code|fira code")
 
 # A linked sheet is never fetched, but these classes mean the same wherever they are used.
 _UTILITIES: dict[str, Style] = {
@@ -103,8 +102,9 @@ def effect_on(node: LexborNode) -> Effect:
     return effect_of(attributes.get("class") or "", attributes.get("style") or "") if attributes else Effect.NONE
 
 
+@lru_cache(maxsize=256)
 def is_monospace(fonts: str) -> bool:
-    return _MONOSPACE.search(fonts) is not None
+    return _MONOSPACE.search(fonts.lower()) is not None
 
 
 def is_named_struck(classes: str) -> bool:

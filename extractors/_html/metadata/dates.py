@@ -131,15 +131,15 @@ def _candidates(
     """Texts that may hold the date, the most trusted first."""
     items = [item for item in declared.items if not is_a(item, *_PARTS_OF_A_PAGE)]
     yield from (text_of(item, "datePublished") for item in items if is_a(item, *_ARTICLES))
-    yield from (declared.meta.get(name, "") for name in _PUBLISHED_NAMES)
+    yield from (declared.meta[name] for name in _PUBLISHED_NAMES if name in declared.meta)
     yield from (text_of(item, "datePublished") for item in items)
-    marked = (node for node in body.css("[itemprop~=datePublished], [property=datePublished], time[pubdate]")[:4])
+    marked = (node for node in body.css("[itemprop~=datePublished], time[pubdate]")[:4])
     yield from (_stated_date(node) for node in marked if not _is_elsewhere(node))
     if not items:
         # JSON-LD is often written by hand, and does not parse.
         yield from (found["date"] for text in declared.linked_data if (found := _DATE_PUBLISHED.search(text)))
     yield from (text_of(item, "dateCreated") for item in items if is_a(item, *_ARTICLES))
-    yield from (declared.meta.get(name, "") for name in _VAGUE_NAMES)
+    yield from (declared.meta[name] for name in _VAGUE_NAMES if name in declared.meta)
     times = [node for node in declared.times[:8] if not _is_elsewhere(node)]
     yield from map(_stated_date, sorted(times[:2], key=_dates_a_change) + times[2:])
     yield url

@@ -1,6 +1,7 @@
 """Finds a page's own title among the names of its site and its section."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
@@ -70,7 +71,7 @@ def find_title(declared: Declarations, body: LexborNode, site: str, url: str) ->
     logos = frozenset(letters(each.text) for each in headings if each not in own)
     titles = [title for title in titles if letters(title) not in logos] if own else titles
     best = _agreeing(own, titles, element)
-    if best is None or _is_only_a_part(best.text, titles):
+    if titles and (best is None or _is_only_a_part(best.text, titles)):
         best = _lesser_heading(body, titles, name, best) or best
     if best is not None:
         text = _without_site(best.text, name, guess=False) if best.text == element else _stated_start(best, titles)
@@ -91,6 +92,7 @@ def _stated_start(heading: _Heading, titles: list[str]) -> str:
     )
 
 
+@lru_cache(maxsize=8)
 def _separators(title: str) -> list[re.Match[str]]:
     """Those outside brackets, since `Solver< T, P > Reference` is one name."""
     return [found for found in _SEPARATOR.finditer(title) if not _is_in_brackets(title, found.start())]
@@ -103,6 +105,7 @@ def _is_in_brackets(title: str, at: int) -> bool:
     )
 
 
+@lru_cache(maxsize=8)
 def _parts(title: str) -> list[str]:
     cuts = _separators(title)
     starts, ends = [0, *(cut.end() for cut in cuts)], [*(cut.start() for cut in cuts), len(title)]
@@ -143,11 +146,11 @@ def _is_only_a_part(text: str, titles: list[str]) -> bool:
 def _lesser_heading(body: LexborNode, titles: list[str], name: _SiteName, best: _Heading | None) -> _Heading | None:
     """The `h2` or `h3` that shows the title, on a page that keeps its `h1` for the site or the section."""
     parts = [part for title in titles for part in (title, *_parts(title), title.partition(": ")[2])]
+    if best is not None and letters(best.text) not in map(letters, parts):
+        return None
     wanted = {
         letters(part) for part in parts if not name.is_in(part) and len(part) > len(best.text if best else "1234")
     }
-    if best is not None and not any(letters(best.text) == letters(part) for part in parts):
-        return None
     longest = max((len(letters(part)) for title in titles for part in _parts(title) if not name.is_in(part)), default=0)
     for node in body.css("h2, h3")[:12] if wanted else ():
         key = letters(node.text()[:400])
@@ -168,6 +171,8 @@ def _is_logo(heading: LexborNode) -> bool:
 
 
 def _heading_text(node: LexborNode) -> str:
+    if (child := node.first_child) is None or (child.next is None and child.is_text_node):
+        return shown(node.text())
     text = shown(node.text(separator=" " if node.css_first("br, div, p") else ""))
     for control in node.css("button, a, [class*=editsection]")[:8]:
         label = shown(control.text())

@@ -2,6 +2,7 @@
 
 import html
 import re
+from functools import lru_cache
 
 from extractors.text import one_line
 
@@ -19,6 +20,7 @@ def unescaped(text: str) -> str:
     return shown(html.unescape(text.strip()[: 8 * MAX_FIELD]))
 
 
+@lru_cache(maxsize=64)
 def letters(text: str) -> str:
     """What two spellings of a name have in common."""
     return _NOT_WORD.sub("", text).lower()

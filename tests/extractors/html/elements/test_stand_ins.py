@@ -62,7 +62,7 @@ def test_a_collapsed_callout_keeps_its_body(box, title, body):
 
 
 def test_a_read_only_field_is_code():
-    fields = "<input readonly value='npm i tide'><input value='a'><input readonly type=password value='b'>"
+    fields = "<input readonly value='npm i tide'><input value='a'><input readonly type=hidden value='b'>"
     assert read(f"<p>Run {fields} first<input readonly hidden value='c'></p>") == "Run `npm i tide` first"
 
 
