@@ -6,10 +6,10 @@ import os
 
 import psutil
 import pytest
-from tests.extractors.sites.test_github import issue
 
 import reader
 from reader._net.dns import Resolver
+from tests.extractors.sites.github.test_issues import issue
 from tests.extractors.sites.sources import data
 from tests.support import Reply, article, read_anew
 
