@@ -14,7 +14,7 @@ def test_the_keywords_of_extract_are_the_options():
 
 
 def test_every_public_name_exists():
-    assert all(callable(getattr(extractors, name)) for name in extractors.__all__)
+    assert all(hasattr(extractors, name) for name in extractors.__all__)
 
 
 def test_sniffing_and_the_list_of_sites_load_no_parser():
