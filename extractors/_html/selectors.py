@@ -21,6 +21,13 @@ _ROW_HOLDERS = ("thead", "tbody", "tfoot")
 _STRUCK = ("del", "s", "strike")
 _SIMPLE_NAME = re.compile(r"[A-Za-z][\w-]{0,39}")
 _MOST_OFFERED = 8
+_LEADING_PSEUDO_CLASS = re.compile(
+    r"""
+      (?P<literal> "[^"]*+" | '[^']*+' | \\. )
+    | (?<![^\s>+~,(]) :
+    """,
+    re.VERBOSE,
+)
 
 
 def chosen_markup(html: str, options: ExtractOptions) -> str:
@@ -83,11 +90,16 @@ def no_match(body: LexborNode | None, selector: str) -> NoContent:
 
 def _matches(tree: LexborHTMLParser, selector: str | None) -> list[LexborNode]:
     try:
-        return tree.css(selector) if selector else []
+        return tree.css(_with_universals(selector)) if selector else []
     except (SelectolaxError, UnicodeError):
         raise BadOption(
             f"{selector!r} is not a CSS selector that we can read. Give one like 'main', '#id' or 'table.prices'."
         ) from None
+
+
+def _with_universals(selector: str) -> str:
+    """`*:is(p) a` for `:is(p) a`. They mean the same, but for the second lexbor finds only a `p`'s own children."""
+    return _LEADING_PSEUDO_CLASS.sub(lambda found: found["literal"] or "*:", selector)
 
 
 def _remove(node: LexborNode) -> None:

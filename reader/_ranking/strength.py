@@ -11,14 +11,15 @@ from reader._ranking.languages import FUNCTION_WORDS, language_of
 from reader._ranking.related import related_words
 from reader._ranking.term_index import TermIndex
 
-# Chosen on tools/passage_queries/tuning.json. The stronger the best match, the less those behind it can add.
+# Chosen on the queries in tools/passage_queries/tuning.json and fixtures/search/, among others.
+# The stronger the best match, the less those behind it can add.
 WEAK = 0.35
 _CUTS = (
-    # From this strength on: the least share of the best score, and the most hits.
-    (1.0, 0.5, 6),
-    (0.75, 0.45, 8),
-    (0.4, 0.28, 10),
-    (0.0, 0.33, 24),
+    # From this strength on: the least share of the best score, and the most hits in one page and in several.
+    (1.0, 0.5, 6, 6),
+    (0.75, 0.45, 8, 8),
+    (0.4, 0.28, 10, 30),
+    (0.0, 0.33, 24, 30),
 )
 _LEAST_SHARE = 0.25
 _MOST_HITS = 10_000
@@ -33,9 +34,10 @@ def relevant(hits: Sequence[ScoredUnit]) -> list[ScoredUnit]:
     return [hit for hit in hits[:_MOST_HITS] if hit.score >= hits[0].score * _LEAST_SHARE]
 
 
-def supported(hits: Sequence[ScoredUnit], strength: float) -> list[ScoredUnit]:
+def supported(hits: Sequence[ScoredUnit], strength: float, pages: int) -> list[ScoredUnit]:
     """The hits that are good enough, beside the best, to be worth their room."""
-    share, most = next((share, most) for least, share, most in _CUTS if strength >= least)
+    _, share, most_in_one, most_in_several = next(cut for cut in _CUTS if strength >= cut[0])
+    most = most_in_one if pages == 1 else most_in_several
     good = [hit for hit in hits[:_MOST_HITS] if hit.score >= hits[0].score * share]
     # Hits that are as good as the last one, such as the rows of a table or other pages' copies, stand or fall with it.
     return good if len(good) <= most else [hit for hit in good if hit.score >= good[most - 1].score * 0.995]

@@ -1,6 +1,7 @@
 """Ranked units written out as Markdown that can be read on its own."""
 
 import re
+import sys
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -18,24 +19,30 @@ _PADDING = re.compile(
 
 
 def write_units(index: TermIndex, run: Sequence[int]) -> str:
-    """Neighbouring units at the margin, in whole fences, under the table's header."""
-    structure, written = index.structure, []
+    """Neighbouring units at the margin, in whole fences, under the table's header. A list keeps its nesting."""
+    structure, written = index.structure, list[str]()
+    margin, previous = sys.maxsize, None
     for block, members in groupby((index.units[unit] for unit in run), key=lambda unit: unit.block):
         units = list(members)
         start, end = units[0].start, units[-1].end
+        opening = structure.text[block.start : block.start + block.indent]
+        margin = min(margin, len(opening) - len(opening.lstrip(" ")))
         text = structure.text[start:end].rstrip()
         if start > block.start:
             text = structure.head(block) + text
-        if block.kind == "code":
-            text = _outdent(text, block.indent)
-            text += f"\n{block.fence}" if block.fence and end < block.end else ""
+        text = _outdent(text, margin)
+        if block.kind == "code" and block.fence and end < block.end:
+            text += f"\n{' ' * (block.indent - margin)}{block.fence}"
         elif block.kind == "table":
-            text = _PADDING.sub("", with_only_images(_outdent(text, block.indent)))
-        elif block.kind != "verbatim":
-            text = _outdent(text, block.indent).lstrip()
+            text = _PADDING.sub("", with_only_images(text))
+        elif block.kind not in ("code", "verbatim"):
+            text = text if previous else text.lstrip()
             text = text if _is_one_link(text) else with_only_images(text)
+        if previous:
+            written.append("\n" if block.kind == "item" and previous.end == block.start else "\n\n")
         written.append(text.strip("\n"))
-    return "\n\n".join(written)
+        previous = block
+    return "".join(written)
 
 
 def clip_around(text: str, words: Sequence[str], room: int) -> str:

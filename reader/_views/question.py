@@ -21,6 +21,8 @@ _CODE_NAME = re.compile(r"[a-z]{2,}[A-Z][a-z]|.*[_-]")
 """An identifier that is no product's name, as PostgreSQL and macOS are."""
 _MOST_NAMED = 8
 _HITS_WITHOUT_THE_SUBJECT = 3
+_REST_MATCHED, _HITS_FOR_THE_REST = 0.5, 10
+"""A question whose other words match well may have had the unknown one only as an aside."""
 _UNITS_OF_A_WHOLE_VOCABULARY = 3_000
 """So much text has all the common words of its field, and one that it lacks is a subject that it does not cover."""
 
@@ -43,10 +45,11 @@ class Question:
             hits = fuse(self._ranking, ranges, vectors, embedder)
         self.ranked = demote_repeats(hits, ranges)
         self.matching = {hit.page for hit in hits}
-        self.hits = supported(self.ranked, self._ranking.strength)
+        self.hits = supported(self.ranked, self._ranking.strength, len(ranges))
         self._unknown = [word for word in self._lacked_by(0) if all(word in self._lacked_by(at) for at in self._pages)]
         if self._lacks_the_subject():
-            self.hits = self.hits[:_HITS_WITHOUT_THE_SUBJECT]
+            is_rest_matched = self.query.is_question and self._ranking.strength >= _REST_MATCHED
+            self.hits = self.hits[: _HITS_FOR_THE_REST if is_rest_matched else _HITS_WITHOUT_THE_SUBJECT]
         lacks_half = 2 * len(self._unknown) >= max(len(set(self.query.keywords)), 1)
         self.is_weak = self._ranking.strength < WEAK or lacks_half or self._lacks_the_subject()
 

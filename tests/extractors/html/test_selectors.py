@@ -28,6 +28,7 @@ def read(page=PAGE, content_type="text/html", **options):
         ("tr", "| Key | Default |\n| --- | --- |\n| pool | 4 |\n| port | 22 |"),
         ("pre", "```python\nif a:\n    b()\n```"),
         ("pre > code", "```python\nif a:\n    b()\n```"),
+        (":is(main, aside) td:first-child", "pool\n\nport"),
         ("li:last-child", "- Two"),
         ("#order, h1, main > h1, #order p", "# Kettle\n\nShips in a week."),
     ],

@@ -1,5 +1,7 @@
 """Passages bring what they need, stop when the evidence does, and say when it is weak."""
 
+import textwrap
+
 import pytest
 
 from reader._errors import UsageError
@@ -148,3 +150,9 @@ def test_evidence_on_a_word_that_no_page_has_is_short_and_names_it(make_page, qu
     evidence = Viewer().evidence(pages, question)
     assert len(evidence.quotes(10_000)) <= 3
     assert evidence.notes[0].endswith(("has: zorblax.", "has: harbourTidePilots."))
+
+
+def test_an_announced_list_keeps_its_nesting(show):
+    nested = "- all tokens\n  - `kind`\n  - `index`\n- options\n\n  ```\n  name\n  ```"
+    page = "- `parse()`\n\n" + textwrap.indent(f"It has these properties:\n\n{nested}\n", "  ")
+    assert show(page, query="properties").content.endswith(f"\nIt has these properties:\n\n{nested}")
