@@ -6,7 +6,7 @@ remembered, since the native matcher cannot be interrupted and may backtrack wit
 
 from collections.abc import Callable
 from functools import cached_property
-from itertools import repeat
+from itertools import compress
 
 from selectolax.lexbor import LexborNode, SelectolaxError
 
@@ -46,23 +46,23 @@ class Matcher:
 
     def has_key(self, key: str) -> bool:
         """Whether the page may have an element with this key."""
-        return key[0] not in ".#" or key in self._names
+        return self._has_name(key) if key[0] in ".#" else True
 
-    @cached_property
-    def _names(self) -> set[str]:
-        return {"", *["." + name for name in self._index.classes], *[f"#{name}" for name in self._index.ids]}
+    def _has_name(self, name: str) -> bool:
+        """Whether the page has this class or id. The empty name stands for one that is not known."""
+        return not name or name[1:] in (self._index.classes if name[0] == "." else self._index.ids)
 
     def live(self, selectors: str) -> list[tuple[str, str]]:
         """Those in a list of selectors that may match something on the page, each after its key."""
         if (live := self._live.get(selectors)) is None:
             live = self._live[selectors] = []
             names = first_names(selectors)
-            if not self._names.isdisjoint(names) or any(map(is_state_class, names)):
+            may_match = [self._has_name(name) or is_state_class(name) for name in names]
+            if any(may_match):
                 texts = split_outside_brackets(selectors, ",") if len(names) > 1 else [selectors.strip()]
                 # A comma in brackets leaves the names out of step with the selectors.
-                for name, text in zip(names if len(names) == len(texts) else repeat(""), paced(texts), strict=False):
-                    if name in self._names or is_state_class(name):
-                        live += [(key, text) for key in keys_of(text) if self.has_key(key)]
+                for text in paced(compress(texts, may_match) if len(names) == len(texts) else texts):
+                    live += [(key, text) for key in keys_of(text) if self.has_key(key)]
         return live
 
     def match(self, selector: Selector, node: LexborNode, scope: int) -> Truth:
@@ -108,7 +108,9 @@ class Matcher:
 
     def is_possible(self, selector: Selector) -> bool:
         if (possible := self._possible.get(selector)) is None:
-            possible = self._possible[selector] = all(each.names <= self._names for each in selector.compounds)
+            possible = self._possible[selector] = all(
+                self._has_name(name) for each in selector.compounds for name in each.names
+            )
         return possible
 
     def _match_from(self, compounds: list[Compound], at: int, node: LexborNode, scope: int) -> Truth:

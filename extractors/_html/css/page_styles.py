@@ -1,6 +1,7 @@
 """Gathers the styles of a page: its `style` elements, and what well-known classes mean in any framework."""
 
 import re
+from itertools import groupby
 
 from selectolax.lexbor import LexborNode
 
@@ -9,7 +10,7 @@ from extractors._html.css.conditions import NO, media_applies
 from extractors._html.css.declarations import check_size
 from extractors._html.css.matching import DOCUMENT
 from extractors._html.css.rule_index import AttachedSheet
-from extractors._html.css.stylesheet import StyleSheet, parse_sheet
+from extractors._html.css.stylesheet import parse_sheet
 from extractors._html.limits import paced
 from extractors._html.parsing.shadow import ShadowTrees
 from extractors._html.parsing.tree import ElementIndex, Tags, attribute
@@ -35,6 +36,7 @@ _LAYOUT_CLASSES = {
     "visible": "visibility:visible",
 }
 _KNOWN_CLASSES = HIDING_CLASSES | _LAYOUT_CLASSES
+_SMALL_SHEET = 5000
 _FONTS_ONLY = re.compile(r"//(?:fonts\.googleapis\.com|fonts\.bunny\.net|use\.typekit\.net)/")
 
 
@@ -48,7 +50,12 @@ def read_styles(
         if applies is not NO and attribute(node, "type").lower() in ("", "text/css"):
             written.append((node.text(), applies, shadows.host_of.get(node.mem_id, DOCUMENT)))
     check_size("".join([css for css, _, _ in written]))
-    sheets = [AttachedSheet(parse_sheet(css), applies, scope) for css, applies, scope in paced(written)]
+    # Pages may have hundreds of small sheets. Neighbours are read as one, unless one leaves something open.
+    sheets = [
+        AttachedSheet(parse_sheet(css), applies, scope)
+        for (applies, scope), neighbours in groupby(written, key=lambda each: each[1:])
+        for css in paced(_joined([css for css, _, _ in neighbours]))
+    ]
     own_css = "\n".join([css for css, _, scope in written if scope == DOCUMENT])
     if COMPUTED_MARK in root.attrs:
         return Cascade(root, sheets, index, shadows, is_whole=True), own_css
@@ -61,8 +68,22 @@ def read_styles(
     ]
     if assumed:
         css = "".join(f"{_selector(name)}{{{_KNOWN_CLASSES[name]}}}" for name in assumed)
-        sheets.insert(0, AttachedSheet(StyleSheet(css)))
+        sheets.insert(0, AttachedSheet(parse_sheet(css)))
     return Cascade(root, sheets, index, shadows, is_whole=is_whole), own_css
+
+
+def _joined(sheets: list[str]) -> list[str]:
+    joined: list[list[str]] = []
+    may_join = False
+    for css in map(str.strip, sheets):
+        is_small = (
+            len(css) < _SMALL_SHEET and css.endswith("}") and css.count("{") == css.count("}") and "/*" not in css
+        )
+        if not (is_small and may_join):
+            joined.append([])
+        joined[-1].append(css)
+        may_join = is_small
+    return ["\n".join(parts) for parts in joined]
 
 
 def _links_sheet(link: LexborNode) -> bool:

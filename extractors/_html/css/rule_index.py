@@ -14,7 +14,7 @@ from extractors._html.css.selectors import ANY, Selector, Specificity, parse_sel
 from extractors._html.css.stylesheet import Layer, StyleRule, StyleSheet
 from extractors._html.limits import check_time, paced
 
-_FEW_RULES = 60
+_FEW_RULES = 40
 """So many are quicker to read than to search."""
 
 

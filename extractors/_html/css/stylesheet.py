@@ -27,7 +27,7 @@ _NO_PLAIN_NAME = re.compile(
     )""",
     re.VERBOSE,
 )
-_REMEMBERED_CHARS = range(200, 400_000)
+_MAX_REMEMBERED_CHARS = 400_000
 _anonymous_layers = count()
 
 
@@ -288,4 +288,4 @@ _parse_remembered = lru_cache(maxsize=32)(StyleSheet)
 
 def parse_sheet(css: str) -> StyleSheet:
     """The pages of a site share their sheets, so the latest are remembered, with all that was worked out for them."""
-    return _parse_remembered(css) if len(css) in _REMEMBERED_CHARS else StyleSheet(css)
+    return _parse_remembered(css) if len(css) <= _MAX_REMEMBERED_CHARS else StyleSheet(css)

@@ -67,6 +67,7 @@ def closing_bracket(text: str, start: int) -> int:
     return len(text)
 
 
+@lru_cache(maxsize=2048)
 def pixels(value: str, units: Units = Units()) -> float | None:  # noqa: B008 (a tuple is immutable)
     """A length in pixels, or a plain number. None for a keyword, and for what only layout could tell."""
     if not value or len(value) > _MAX_CHARS:

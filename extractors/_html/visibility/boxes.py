@@ -4,7 +4,8 @@ Each test gives None if the element can be seen, or else the elements inside it 
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from extractors._html.css.cascade import Element
 from extractors._html.css.computed import (
@@ -28,7 +29,8 @@ _WIDE = 2000
 _FEW_ELEMENTS = 12
 
 
-def functions(value: str) -> list[tuple[str, list[str]]]:
+@lru_cache(maxsize=256)
+def functions(value: str) -> Sequence[tuple[str, list[str]]]:
     """The name and arguments of each function in a value such as a transform."""
     calls = (part.partition("(") for part in split_outside_brackets(value.replace(")", ") "), " "))
     return [(name, split_outside_brackets(rest.removesuffix(")"), ",")) for name, bracket, rest in calls if bracket]
@@ -124,6 +126,7 @@ def shrunk(element: Element) -> Spared:
     return [] if (is_flat and has_own_box(element)) or zooms_away(element.value("zoom")) else None
 
 
+@lru_cache(maxsize=256)
 def is_empty_shape(value: str) -> bool:
     """Whether the shape of a `clip` or a `clip-path` leaves nothing, whatever the size of the box."""
     found = functions(value)

@@ -83,6 +83,7 @@ _TRIGGERING = re.compile(
 _SWITCHES = ("display", "visibility", "opacity")
 _COMPANIONS = {Technique.SIZE: "overflow", Technique.EDGE: "fixed"}
 """What a rule must also say to hide by itself."""
+_DECORATION = re.compile(r"[^,]*(?::before|:after|:hover|::[\w-]++)\s*+")
 _PAINT = re.compile(r";\s*+((?:-webkit-text-fill-color|color|background(?:-color)?)\s*+:[^;]{0,1000}+)")
 _BOTH_PAINTS = re.compile(
     r""";\s*+ (?: color \s*+: [^;v]{1,40}+ (?:;[^;:{}]*+:[^;]*+){0,3}? ;\s*+ background
@@ -153,7 +154,7 @@ class _Search:
             self._add(map(cascade.element, nodes), self._techniques(_TRIGGERING.findall(";" + block)))
         for sheet, applies, scope in cascade.sheets:
             for rule in paced(sheet.rules_with(_TRIGGERING) if applies is YES else ()):
-                if rule.applies is YES and cascade.may_match(rule):
+                if rule.applies is YES and not _DECORATION.fullmatch(rule.selectors) and cascade.may_match(rule):
                     self._add(cascade.matching(rule, scope), self._rule_techniques(rule.block))
         self._add(self._maybe_blending(), {Technique.COLOUR})
         return self._found
@@ -168,7 +169,7 @@ class _Search:
         return {technique for technique in techniques if _COMPANIONS.get(technique, "") in block}
 
     def _add(self, elements: Iterable[Element], techniques: set[Technique]) -> None:
-        for element in elements if techniques else ():
+        for element in paced(elements) if techniques else ():
             self._found.setdefault(element, set()).update(techniques)
 
     def _techniques(self, declarations: list[str]) -> set[Technique]:

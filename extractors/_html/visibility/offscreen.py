@@ -110,7 +110,7 @@ class _Translation(NamedTuple):
 
 def _translation(element: Element, axis: _Axis) -> _Translation | None:
     """None if a transform does more than to move the box."""
-    steps = functions(element.value("transform"))
+    steps = list(functions(element.value("transform")))
     if (translate := element.value("translate")) not in ("", "none"):
         steps.append(("translate", split_outside_brackets(translate, " ")))
     if not steps or not has_own_box(element):
