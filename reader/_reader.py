@@ -33,7 +33,7 @@ class Reader:
         self.runtime = Runtime(isolated=isolated)
         self._overrides = settings
         self._stamp = sources_stamp()
-        self.pipeline = Pipeline(load_settings(settings), self.runtime)
+        self.pipeline = Pipeline(self._load_settings(), self.runtime)
         """The one for the present settings."""
         self._replaced: WeakSet[Pipeline] = WeakSet()
         """Those for earlier settings, for as long as reads still run in them."""
@@ -84,7 +84,7 @@ class Reader:
         """Take up any change in the environment or the settings files. Raises `SettingsError`."""
         stamp = sources_stamp()
         if stamp != self._stamp:
-            successor = Pipeline(load_settings(self._overrides), self.runtime)
+            successor = Pipeline(self._load_settings(), self.runtime)
             self._replaced.add(self.pipeline)
             self.pipeline, self._stamp = successor, stamp
 
@@ -102,3 +102,6 @@ class Reader:
 
     async def __aexit__(self, *exception: object) -> None:
         await self.aclose()
+
+    def _load_settings(self) -> Settings:
+        return load_settings(self._overrides)

@@ -48,7 +48,8 @@ def localised(site, other_site, monkeypatch, tmp_path):
     monkeypatch.setenv("READER_OPENAI_URL", other_site.base)
     monkeypatch.setenv("READER_OPENAI_MODEL", "tiny")
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
-    shutil.copytree(FIXTURES / "cases", tmp_path / "fixtures" / "cases")
+    for folder in ("cases", "openapi"):
+        shutil.copytree(FIXTURES / folder, tmp_path / "fixtures" / folder)
     (tmp_path / "urls.txt").write_text(site.base + "/manual\n")
     monkeypatch.chdir(tmp_path)
     return lambda example: re.sub(r"https://[\w.-]+", site.base, example)

@@ -107,11 +107,14 @@ class Relay:
     async def _navigate(self, asked: dict[str, Any]) -> Response | None:
         if self._previous:
             _, self._request = redirect(self._previous, asked["url"], self._request, self._trail)
-        self._url = url = parse_url(asked["url"])
+        url = parse_url(asked["url"])
+        # Another site's page may lead to the operator's host, as a link can, but not act there in the operator's name.
+        may_log_in = asked["method"] == "GET" or (self._url is not None and url.origin == self._url.origin)
+        self._url = url
         self._previous = Response(url.href, 0, {}, b"")
         if self.document and asked["method"] != "GET":
             await self._refuse_inward(url)
-        response = await self._send(url, asked, self._request)
+        response = await self._send(url, asked, replace(self._request, with_host_headers=may_log_in))
         self._previous = replace(response, body=b"")
         if 300 <= response.status < 400 and "location" in response.headers:
             return response
@@ -131,7 +134,9 @@ class Relay:
         async with self._lanes:
             self._spend(b"")
             await self._refuse_inward(url)
-            response = await self._send(url, asked, replace(self._request, retry=False, on_chunk=self._spend))
+            is_own = self.document is not None and url.origin == parse_url(self.document.url).origin
+            request = replace(self._request, retry=False, on_chunk=self._spend, with_host_headers=is_own)
+            response = await self._send(url, asked, request)
         if response.status >= 300:
             self._spend(response.body)
         if response.status >= 400 and len(self.error_replies) < MOST_FAILURES_TOLD:
@@ -174,7 +179,7 @@ class Relay:
             headers={**headers, **custom},
         )
         # The browser keeps the cookies, so each request starts with an empty jar.
-        return await self._client.send(request, Trail(private=self._trail.private))
+        return await self._client.send(request, self._trail.branch())
 
 
 def _reply(response: Response) -> dict[str, Any]:

@@ -131,8 +131,8 @@ class PageCache:
             document = record and self._document(key, record["document"])
             if not document:
                 return None
-            private = tuple((host, port, address) for host, port, address in record["private"])
-            return Snapshot(**record | {"document": document, "private": private, "notes": tuple(record["notes"])})
+            hops = {name: tuple(map(tuple, record.get(name, ()))) for name in ("private", "reached")}
+            return Snapshot(**record | hops | {"document": document, "notes": tuple(record["notes"])})
         except (ValueError, LookupError, TypeError):
             return None
 

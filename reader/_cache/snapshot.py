@@ -40,6 +40,10 @@ class Snapshot:
     """It was read with credentials, or the site called it private, so it stays out of a shared store."""
     credentials: str | None = None
     """A digest of those that the operator had set for `final_url`. Format 1 did not record it."""
+    opened_with: Mapping[str, str] = field(default_factory=dict)
+    """Each origin that was sent its `host_headers` on the way, with their digest."""
+    reached: tuple[tuple[str, int, str | None], ...] = ()
+    """The host, port and address of every request that went into it."""
     body_digest: str = ""
     """Of the replies that it was extracted from."""
     extractor_version: str = ""

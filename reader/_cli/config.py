@@ -40,6 +40,9 @@ def command(context: click.Context, everything: bool, format: str) -> None:
         value, source = settings.given.get(key, (field.default, "default"))
         if everything or "." not in key or key in settings.given:
             rows[key] = {"value": _shown(value, field), "source": source, "help": field.help}
+    for host, headers in settings.host_headers.items():
+        source, help = settings.given["host_headers"][1], "The names of the headers that this host is sent."
+        rows[f'host_headers."{host}"'] = {"value": list(headers), "source": source, "help": help}
     if format == "json":
         emit(json_line({"user_file": str(user_file()), "project_file": str(project_file() or ""), "settings": rows}))
         return

@@ -14,6 +14,7 @@ from reader._net.config import NetworkConfig
 from reader._net.dns import Resolver, is_own_address
 from reader._net.gate import Gate, LocalGate
 from reader._net.guard import Guard, is_private_name, why_private
+from reader._net.host_headers import HostHeaders, without_secrets
 from reader._net.messages import ConnectionLost, Request, Response, Trail
 from reader._net.proxy import proxy_for
 from reader._urls import URL, parse_url
@@ -62,7 +63,8 @@ class Network:
 
 class Client:
     def __init__(self, config: NetworkConfig, network: Network, gate: Gate | None = None) -> None:
-        self.guard = Guard(config.allow_hosts)
+        self.guard = Guard(config.allow_hosts, config.block_hosts, config.only_hosts)
+        self.host_headers = HostHeaders(config.host_headers)
         self._config = config
         self._network = network
         self._gate = gate or LocalGate()
@@ -86,6 +88,7 @@ class Client:
     async def admit(self, url: URL, trail: Trail) -> list[str]:
         """Resolve and check `url`, and return the addresses that may serve it."""
         addresses = self.guard.check(url, await self._resolve(url))
+        trail.reached.update([(url.host, url.port, address) for address in addresses] or [(url.host, url.port, None)])
         if url.port in self._network.own_ports and any(map(is_own_address, addresses)):
             raise BlockedAddress(f"Refused {url.authority}: it is this service itself. Read another address.")
         for address in addresses if url.port not in _WEB_PORTS else ():
@@ -97,11 +100,24 @@ class Client:
             trail.private.add((url.host, url.port, None))
         return addresses
 
-    async def _resolve(self, url: URL) -> list[str]:
+    async def _resolve(self, url: URL, *, trusted: bool = False) -> list[str]:
+        # Even looking a name up would tell its owner what the name spells out.
+        self.guard.check_lists(url, trusted=trusted)
         addresses = [url.host] if url.numeric else await self._network.resolver.resolve(url.host)
         if not addresses and not proxy_for(url, self._config):
             raise NetworkError(f"The host {url.host} could not be found. Check its spelling, and the network.")
+        self.guard.check_lists(url, addresses, trusted=trusted)
         return addresses
+
+    def _credentials_for(self, url: URL, addresses: list[str], trail: Trail) -> dict[str, str]:
+        """They travel in clear only to a private host, which the guard has admitted by the allow list."""
+        is_private = all(map(why_private, addresses)) if addresses else is_private_name(url.host)
+        if not (self.host_headers.covers(url) and (url.scheme == "https" or is_private)):
+            return {}
+        credentials = self.host_headers.for_host(url)
+        check_headers(credentials)
+        trail.credentials[f"{url.scheme}://{url.authority}/"] = self.host_headers.digest(url)
+        return credentials
 
     async def _with_retries(self, url: URL, request: Request, trail: Trail) -> Response:
         for pause in _RETRY_PAUSES if request.retry else ():
@@ -118,14 +134,16 @@ class Client:
         return await self._exchange(url, request, trail)
 
     async def _exchange(self, url: URL, request: Request, trail: Trail) -> Response:
-        addresses = await (self._resolve(url) if request.trusted else self.admit(url, trail))
+        addresses = await (self._resolve(url, trusted=True) if request.trusted else self.admit(url, trail))
+        credentials = self._credentials_for(url, addresses, trail) if request.with_host_headers else {}
         from reader._net.transport import Route
 
         proxy = proxy_for(url, self._config)
         if proxy:
             # Only these kinds take an address from us; the others resolve the name themselves.
             addresses = addresses[:1] if proxy.lower().startswith(("socks4:", "socks5:")) else []
-        headers = request.headers
+        headers = {name: value for name, value in request.headers.items() if name.lower() not in credentials}
+        headers |= credentials
         if request.validators and request.validators[0] == url.href:
             headers = {**headers, **request.validators[1]}
         route = Route(url, addresses, proxy, self._config.ca_bundle)
@@ -138,9 +156,10 @@ class Client:
                     f"Other reads kept every connection to {url.host} busy, so this one was never sent. "
                     "Try again, or have the operator raise per_host."
                 ) from None
-            return await self._network.transport.exchange(
+            response = await self._network.transport.exchange(
                 route, request, headers, trail.cookies, self._config.max_bytes
             )
+        return without_secrets(response, credentials) if credentials else response
 
 
 def redirect(reply: Response, location: str, request: Request, trail: Trail) -> tuple[URL, Request]:

@@ -1,5 +1,6 @@
 """What the operator has decided about the network."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 
@@ -8,6 +9,9 @@ class NetworkConfig:
     """Each field is the setting of the same name."""
 
     allow_hosts: tuple[str, ...]
+    block_hosts: tuple[str, ...]
+    only_hosts: tuple[str, ...]
+    host_headers: Mapping[str, Mapping[str, str]]
     proxy: str | None
     http_proxy: str | None
     https_proxy: str | None

@@ -1,13 +1,12 @@
 """The address policy: pure functions of a host, a port and what the host resolved to."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
-from typing import NamedTuple
+from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address, ip_network
 
-from reader._errors import BlockedAddress, InvalidURL
-from reader._urls import URL, parse_url
+from reader._errors import BlockedAddress
+from reader._net.host_rules import HostRule, parse_rule
+from reader._urls import URL
 
 _FAKE_IP = "a benchmarking address"
 # An explicit table, since `is_global` passes multicast, wrapped IPv4 and more, and differs between Pythons.
@@ -38,6 +37,7 @@ _DENIED_NETWORKS = [(ip_network(network), reason) for network, reason in _DENIED
 _GLOBAL_UNICAST = IPv6Network("2000::/3")
 _NAT64 = IPv6Network("64:ff9b::/96")
 _PRIVATE_SUFFIXES = {"arpa", "corp", "home", "internal", "intranet", "lan", "local", "localdomain", "localhost", "svc"}
+_UNKNOWN: Sequence[str | None] = (None,)
 _REMEDY = "The operator can allow it with READER_ALLOW_HOSTS={0}, --allow-host or allow_hosts in the user's settings."
 
 
@@ -57,31 +57,62 @@ def is_private_name(host: str) -> bool:
     return "." not in host or host.rpartition(".")[2] in _PRIVATE_SUFFIXES
 
 
-class _Rule(NamedTuple):
-    target: str | IPv4Network | IPv6Network
-    port: int | None
-
-    def opens(self, host: str, port: int, address: str | None) -> bool:
-        if self.port not in (None, port):
-            return False
-        if isinstance(self.target, str):
-            return host.endswith(self.target[1:]) if self.target.startswith("*.") else host == self.target
-        return address is not None and ip_address(address) in self.target
-
-
 class Guard:
-    def __init__(self, allow_hosts: Iterable[str] = ()) -> None:
+    def __init__(
+        self, allow_hosts: Iterable[str] = (), block_hosts: Iterable[str] = (), only_hosts: Iterable[str] = ()
+    ) -> None:
         """Raises ValueError for an entry that is not a host, `*.domain`, host:port or CIDR range."""
-        self._rules = [_parse_rule(entry) for entry in allow_hosts]
+        self._rules = [parse_rule(entry) for entry in allow_hosts]
+        self._blocked = [parse_rule(entry) for entry in block_hosts]
+        self._only = [parse_rule(entry) for entry in only_hosts]
+
+    def bars(self, host: str, port: int, address: str | None) -> str | None:
+        """The list that bars this host: block_hosts or only_hosts. Without `address`, as far as its name can tell."""
+        if any(rule.matches(host, port, address) for rule in self._blocked):
+            return "block_hosts"
+        listed = [*self._only, *self._rules]
+        may_be_in_range = address is None and any(rule.is_range for rule in listed)
+        if self._only and not (may_be_in_range or any(rule.matches(host, port, address) for rule in listed)):
+            return "only_hosts"
+        return None
+
+    def may_offer(self, url: URL) -> bool:
+        """Whether a search may show `url`. No name is looked up for that, so only_hosts must name it."""
+        try:
+            self.check_lists(url, [])
+        except BlockedAddress:
+            return False
+        return True
+
+    def check_lists(self, url: URL, addresses: Sequence[str] | None = None, *, trusted: bool = False) -> None:
+        """Raises BlockedAddress. `addresses` is None before the name is looked up, and empty if a proxy will do that.
+
+        The operator's own providers are `trusted`, and need not be in only_hosts.
+        """
+        known = [url.host] if url.numeric else addresses
+        barring = {self.bars(url.host, url.port, address) for address in known or _UNKNOWN}
+        if "block_hosts" in barring:
+            raise BlockedAddress(f"Refused {url.host}: the operator's block_hosts lists it. Use another source.")
+        is_unplaced = known == [] and self._only and not self._names(url, [*self._only, *self._rules])
+        if not trusted and ("only_hosts" in barring or is_unplaced):
+            raise BlockedAddress(f"Refused {url.host}: it is not in the operator's only_hosts. Use another source.")
+
+    def is_known_as_private(self, url: URL) -> bool:
+        """By its name alone, for a host that no longer resolves."""
+        return is_private_name(url.host) or self._names(url, self._rules)
+
+    @staticmethod
+    def _names(url: URL, rules: list[HostRule]) -> bool:
+        return any(rule.matches(url.host, url.port, None) for rule in rules)
 
     def permits(self, host: str, port: int, address: str | None) -> bool:
         """`address` is None for a name that only a proxy can resolve."""
         private = why_private(address) if address else is_private_name(host)
-        return not private or any(rule.opens(host, port, address) for rule in self._rules)
+        return not private or any(rule.matches(host, port, address) for rule in self._rules)
 
     def check_own(self, url: URL, address: str) -> None:
         """For a public address of this very machine, where a request passes no firewall. Raises BlockedAddress."""
-        if not any(rule.opens(url.host, url.port, address) for rule in self._rules):
+        if not any(rule.matches(url.host, url.port, address) for rule in self._rules):
             raise BlockedAddress(f"Refused {url.authority}: it is this machine. {_REMEDY.format(url.authority)}")
 
     def check(self, url: URL, addresses: list[str]) -> list[str]:
@@ -100,18 +131,3 @@ class Guard:
             finding += ". Fake-IP proxies such as Clash and Surge map every host into 198.18.0.0/15"
         entry = "198.18.0.0/15" if reason == _FAKE_IP else url.authority
         raise BlockedAddress(f"Refused {url.host}: {finding}. {_REMEDY.format(entry)}")
-
-
-def _parse_rule(entry: str) -> _Rule:
-    try:
-        return _Rule(ip_network(entry, strict=False), None)
-    except ValueError:
-        pass
-    wildcard = "*." if entry.startswith("*.") else ""
-    # People paste their dev server's origin, so a scheme and a last slash are tolerated.
-    shape = re.fullmatch(r"(?:https?://)?([^/?#]+?(:\d+)?)/?", entry.removeprefix(wildcard))
-    try:
-        url = parse_url(f"http://{shape[1] if shape else ''}")
-    except InvalidURL:
-        raise ValueError(f"has {entry!r}, which is not a host, a host:port or a CIDR range") from None
-    return _Rule(ip_network(url.host) if url.numeric else wildcard + url.host, url.port if shape and shape[2] else None)

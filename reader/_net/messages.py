@@ -38,6 +38,14 @@ class Trail:
     cookies: list[bytes] = field(default_factory=list)
     private: set[tuple[str, int, str | None]] = field(default_factory=set)
     """Each host, port and address that was reached only thanks to the allow list."""
+    reached: set[tuple[str, int, str | None]] = field(default_factory=set)
+    """The same for every host, so that a later change of the operator's lists holds for a cached page too."""
+    credentials: dict[str, str] = field(default_factory=dict)
+    """Each origin that was sent its `host_headers`, with their digest."""
+
+    def branch(self) -> "Trail":
+        """For a request of its own within the same read. What that reaches counts for the whole."""
+        return Trail(private=self.private, reached=self.reached, credentials=self.credentials)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
@@ -54,6 +62,8 @@ class Request:
     """Try again after a reset, a 429 or a 503. Turn it off for a request that costs money."""
     trusted: bool = False
     """The operator chose this address, so it may be private. The trust never extends to a redirect."""
+    with_host_headers: bool = False
+    """Each hop gets what the operator gave its host. Whoever sets this must heed `Trail.credentials`."""
     validators: tuple[str, Mapping[str, str]] | None = None
     """An address, and conditional headers for the hop that reaches it."""
     inspect: Callable[[Response], None] | None = None

@@ -3,8 +3,9 @@
 import asyncio
 import time
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import extractors
 from extractors import Document
@@ -21,7 +22,7 @@ from reader._cache.snapshot import (
 )
 from reader._codec import digest_of
 from reader._deadline import Deadline
-from reader._errors import BlockedAddress, ReaderError, UsageError
+from reader._errors import BlockedAddress, HTTPStatusError, NetworkError, ReaderError, UsageError
 from reader._net.client import Client, redirect
 from reader._net.identity import PLAIN, choose_identity
 from reader._net.messages import Request, Response, Trail
@@ -42,6 +43,12 @@ from reader._pipeline.verdicts import (
 from reader._settings import Settings
 from reader._urls import URL, parse_url
 from reader._workers.pool import Workers
+
+if TYPE_CHECKING:
+    from reader._providers.call import Provider
+
+_ARCHIVED_SECONDS = 300
+"""After this, a page that an archive stood in for is asked for again, since it may be back."""
 
 _THIN_RENDERING_WORDS = 30
 
@@ -84,6 +91,7 @@ class Acquisition:
             identity=choose_identity(options.browser, options.os),
             inspect=stop_at_binary,
             on_redirect=purpose.on_redirect,
+            with_host_headers=True,
         )
 
     async def run(self, stale: Snapshot | None) -> Snapshot:
@@ -92,7 +100,8 @@ class Acquisition:
         if self._options.provider and needs_markup:
             raise UsageError("A remote reader gives no markup, which raw and selectors need. Leave out provider.")
         if self._options.provider:
-            return await self._read_remotely(self._options.provider)
+            return await self._read_by_name(self._options.provider)
+        has_copy = stale is not None
         # A 304 would keep what earlier code, or a read that was cut short, made of the page.
         if stale and (stale.extractor_version != extractor_version() or stale.document.partial):
             stale = None
@@ -103,12 +112,18 @@ class Acquisition:
         try:
             return await self._by_site_rule(self._url.href) or await self._read_locally(stale)
         except (extractors.BotWall, extractors.EmptyShell) as failure:
-            if not self._settings.remote_readers or self._options.headers or self._trail.private or needs_markup:
+            if not (readers := self._fallback_readers(archives=False)):
                 raise
             try:
-                return await self._read_remotely(None)
+                return await self._read_remotely(readers)
             except ReaderError as remote_failure:
                 raise type(failure)(f"{failure} The remote readers failed too. {remote_failure}") from None
+        except (HTTPStatusError, NetworkError) as failure:
+            # While a host is down, our own copy is the better one. A crawl wants the site as it is now.
+            is_gone = failure.status in (404, 410) if isinstance(failure, HTTPStatusError) else not has_copy
+            if not is_gone or self._purpose.on_redirect or not (archives := self._fallback_readers(archives=True)):
+                raise
+            return await self._read_archived(archives, failure)
 
     async def explain(self) -> str:
         response = await self._client.send(self._request, self._trail)
@@ -132,7 +147,7 @@ class Acquisition:
             if self._request.identity == PLAIN:
                 raise
             # Some sites challenge only clients that claim to be browsers.
-            self._trail = Trail(private=self._trail.private)
+            self._trail = self._trail.branch()
             try:
                 return await self._download(replace(self._request, identity=PLAIN, retry=False), stale)
             except (ReaderError, extractors.NoContent):
@@ -230,7 +245,7 @@ class Acquisition:
         request = replace(self._side_request(href, headers), identity=self._request.identity if as_browser else PLAIN)
         self._sent_credentials |= "Authorization" in headers
         try:
-            response = await self._client.send(request, Trail(private=self._trail.private))
+            response = await self._client.send(request, self._trail.branch())
         except ReaderError:
             self._request_failed = True
             raise
@@ -266,7 +281,9 @@ class Acquisition:
     def _side_request(self, href: str, headers: Mapping[str, str]) -> Request:
         """A request that the read can do without, so it may take only half of the time left."""
         deadline = Deadline(self._deadline.remaining / 2)
-        return Request(url=href, deadline=deadline, headers=headers, retry=False, inspect=stop_at_binary)
+        return Request(
+            url=href, deadline=deadline, headers=headers, retry=False, inspect=stop_at_binary, with_host_headers=True
+        )
 
     async def _render(self) -> Snapshot:
         if missing := self._browser.missing(self._settings):
@@ -291,19 +308,54 @@ class Acquisition:
         snapshot = self._snapshot(document, response.url, [response])
         return replace(snapshot, status=response.status, rendered=response.ran)
 
-    async def _read_remotely(self, provider: str | None) -> Snapshot:
-        from reader._providers.call import CallContext
-        from reader._providers.remote import read_remotely
+    def _fallback_readers(self, *, archives: bool) -> "list[Provider]":
+        """Those that the operator has enabled, if they may be told this address."""
+        is_ours_alone = self._options.headers or self._is_confidential() or self._options.extraction().needs_markup
+        if is_ours_alone or not self._settings.remote_readers:
+            return []
+        from reader._providers.remote import remote_readers
+
+        return remote_readers(self._settings, archives=archives)
+
+    def _is_confidential(self) -> bool:
+        url, trail = self._url, self._trail
+        if trail.private or trail.credentials or self._client.host_headers.covers(url):
+            return True
+        # A company's host may not resolve from outside its network.
+        return not trail.reached and self._client.guard.is_known_as_private(url)
+
+    async def _read_by_name(self, provider: str) -> Snapshot:
+        from reader._providers.remote import remote_readers
 
         if self._options.headers:
             raise UsageError("Custom headers are never sent to a remote reader. Leave out the headers or provider.")
-        await self._client.admit(self._url, self._trail)
-        if self._trail.private:
+        readers = remote_readers(self._settings, provider)
+        # An archive is most wanted for a host that no longer exists.
+        with suppress(NetworkError) if readers[0].is_archive else nullcontext():
+            await self._client.admit(self._url, self._trail)
+        if self._is_confidential():
             raise BlockedAddress(f"{self._url.host} is private, so no remote reader may see it. Leave out provider.")
+        return await self._read_remotely(readers)
+
+    async def _read_archived(self, archives: "list[Provider]", failure: ReaderError) -> Snapshot:
+        self._notes.append(f"The live page could not be read. {failure.message.partition('. ')[0].rstrip('.')}.")
+        self._site_rule_failed = False
+        try:
+            copy = await self._read_remotely(archives)
+        except ReaderError as archive_failure:
+            failure.message += f" {archive_failure.message}"
+            failure.args = (failure.message,)
+            raise failure from None
+        return replace(copy, max_age=_ARCHIVED_SECONDS)
+
+    async def _read_remotely(self, readers: "list[Provider]") -> Snapshot:
+        from reader._providers.call import CallContext
+        from reader._providers.remote import read_remotely
+
         href = self._url.href + self._url.route
         context = CallContext(self._settings, self._client, self._store, self._workers)
         document = await read_remotely(
-            context, href, provider, self._deadline, refresh=self._options.refresh, to_quote=self._purpose.to_quote
+            context, href, readers, self._options, self._deadline, to_quote=self._purpose.to_quote
         )
         # Providers' terms forbid keeping what their models wrote.
         return replace(self._snapshot(document, self._url.href, []), storable=not document.source.endswith(":model"))
@@ -325,7 +377,9 @@ class Acquisition:
             private=tuple(self._trail.private),
             notes=tuple(self._notes),
             must_revalidate=demands_revalidation(replies),
-            personal=self._sent_credentials or is_marked_private(replies),
+            personal=self._sent_credentials or bool(self._trail.credentials) or is_marked_private(replies),
+            opened_with=dict(self._trail.credentials),
+            reached=tuple(self._trail.reached),
             body_digest=body_digest,
             extractor_version=extractor_version(),
         )
@@ -339,6 +393,8 @@ class Acquisition:
             max_age=stale.max_age if restated is None else restated,
             storable=stale.storable and allows_storing(replies),
             must_revalidate=stale.must_revalidate or demands_revalidation(replies),
-            personal=stale.personal or is_marked_private(replies),
+            personal=stale.personal or bool(self._trail.credentials) or is_marked_private(replies),
+            opened_with={**stale.opened_with, **self._trail.credentials},
+            reached=tuple({*stale.reached, *self._trail.reached}),
             private=tuple({*stale.private, *self._trail.private}),
         )

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from reader._cache import PageCache, Snapshot
+from reader._cache import Entry, PageCache, Snapshot
 from reader._cache.earlier_copies import EarlierCopies
 from reader._codec import digest_of
 from reader._deadline import Deadline, collect_failure
@@ -22,8 +22,8 @@ from reader._errors import (
     UsageError,
     translating,
 )
+from reader._net.client import Client
 from reader._net.gate import Gate
-from reader._net.guard import Guard
 from reader._options import ReadOptions
 from reader._page import Page
 from reader._pipeline.cache_keys import credentials_digest, entry_for
@@ -58,7 +58,7 @@ class _SharedFetch:
 
 
 class _Read:
-    def __init__(self, url: URL, options: ReadOptions, purpose: Purpose, acquire: Acquire, settings: Settings) -> None:
+    def __init__(self, url: URL, options: ReadOptions, purpose: Purpose, acquire: Acquire, entry: Entry) -> None:
         self.url = url
         self.options = options
         self.purpose = purpose
@@ -66,23 +66,25 @@ class _Read:
         self.deadline = Deadline(options.timeout)
         self.refresh = not options.offset if options.diff else options.refresh
         """The later slices of a difference must be of the same two copies."""
-        self.entry = entry_for(url, options, settings)
+        self.entry = entry
 
     def can_get_more_than(self, snapshot: Snapshot) -> bool:
         return snapshot.document.hurried and snapshot.timeout < self.options.timeout
 
 
 class Loader:
-    def __init__(self, settings: Settings, cache: PageCache, guard: Guard, gate: Gate) -> None:
+    def __init__(self, settings: Settings, cache: PageCache, client: Client, gate: Gate) -> None:
         self._settings = settings
         self._cache = cache
         self._earlier_copies = EarlierCopies(cache)
-        self._guard = guard
+        self._guard, self._host_headers = client.guard, client.host_headers
         self._gate = gate
         self._running: dict[tuple[object, ...], _SharedFetch] = {}
 
     async def load(self, asked: str, url: URL, options: ReadOptions, purpose: Purpose, acquire: Acquire) -> Page:
-        read = _Read(url, options, purpose, acquire, self._settings)
+        # A site rule or the cache could answer for a listed host without ever asking it.
+        self._guard.check_lists(url)
+        read = _Read(url, options, purpose, acquire, entry_for(url, options, self._settings, self._host_headers))
         try:
             async with read.deadline.enforce(url.host):
                 held = await self._held(read)
@@ -102,7 +104,7 @@ class Loader:
             fetched_at=snapshot.fetched_at,
             fragment=snapshot.fragment or ("" if snapshot.rendered and url.route else url.fragment),
             storable=self._cache.may_store(snapshot),
-            private=bool(snapshot.private),
+            private=bool(snapshot.private or snapshot.opened_with),
             cached=fetched.cached,
             stale=fetched.outage is not None,
             notes=(*_outage_notes(fetched), *snapshot.notes, *_paging_notes(fetched, read)),
@@ -115,7 +117,7 @@ class Loader:
         earlier = fetched.replaced if read.refresh else None
         if options.diff and (not earlier or earlier.digest == current.digest):
             kept = self._earlier_copies.before(read.entry, current, even_if_shown=not read.refresh)
-            if kept and all(self._guard.permits(*hop) for hop in kept.private):
+            if kept and self._is_open_to_us(kept):
                 earlier = kept
         if not earlier and not read.refresh:
             raise UsageError("That difference is no longer cached. Ask for diff again, without an offset.")
@@ -133,10 +135,19 @@ class Loader:
             held = self._cache.look_up(read.entry)
         if not held or read.can_get_more_than(held) or (read.purpose.to_save and held.document.partial):
             return None
+        return held if self._is_open_to_us(held) else None
+
+    def _is_open_to_us(self, held: Snapshot) -> bool:
+        """Whether this process, with its own credentials and lists of hosts, could have fetched it."""
         # The key covers the credentials for the first address only, and a redirect may have led to others.
         if held.credentials not in (None, self._credentials_for(held)):
-            return None
-        return held if all(self._guard.permits(*hop) for hop in held.private) else None
+            return False
+        if any(self._host_headers.digest(parse_url(origin)) != digest for origin, digest in held.opened_with.items()):
+            return False
+        final = parse_url(held.final_url)
+        reached = held.reached or [(final.host, final.port, final.host if final.numeric else None)]
+        is_barred = any(self._guard.bars(*hop) for hop in reached)
+        return not is_barred and all(self._guard.permits(*hop) for hop in held.private)
 
     async def _held_for_outage(self, read: _Read) -> Snapshot | None:
         if read.refresh or read.purpose.to_save or not self._settings.cache_ttl:
@@ -145,7 +156,7 @@ class Loader:
         return held if held and held.storable and not (held.outdated or held.must_revalidate) else None
 
     def _credentials_for(self, snapshot: Snapshot) -> str:
-        return credentials_digest(parse_url(snapshot.final_url), self._settings)
+        return credentials_digest(parse_url(snapshot.final_url), self._settings, self._host_headers)
 
     def _serves(self, held: Snapshot, read: _Read) -> bool:
         if read.refresh or held.outdated:

@@ -56,7 +56,7 @@ class Pipeline:
 
     @cached_property
     def _loader(self) -> Loader:
-        return Loader(self.settings, self.cache, self.client.guard, self._gate)
+        return Loader(self.settings, self.cache, self.client, self._gate)
 
     @property
     def workers(self) -> "Workers":

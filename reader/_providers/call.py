@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 from urllib.parse import quote_plus, urlencode
 
-from extractors import Document
+from extractors import Document, ExtractOptions
 from extractors.text import count_words, decode, strip_invisible
 from reader._cache import Store
 from reader._cache.rests import Pace, Rest, Rests
@@ -84,6 +84,8 @@ class Provider:
     """A model writes its search results, whose terms forbid caching them or crawling their links."""
     reads_with_model: bool = False
     """A model does its reading, so what it gives may not be the page's own words."""
+    is_archive: bool = False
+    """It has old copies, so it is tried for a page that is gone, and not for one behind a wall."""
     self_hosted: bool = False
     """At a private address it is the operator's own, not a gateway to a third party."""
     max_input_chars: int = 400_000
@@ -121,6 +123,8 @@ class Call:
     progress: Progress | None = None
     fresh: bool = False
     """The provider should skip its own cache."""
+    extraction: ExtractOptions = field(default_factory=ExtractOptions)
+    """For a reader that hands over the page's own markup."""
     longest_wait: float = 0
     """The seconds for which a request may wait for the provider's pace."""
     requests_sent: int = 0

@@ -2,6 +2,7 @@
 
 import re
 
+from reader._net.guard import Guard
 from reader._providers.contract import Findings, SearchHit, SearchQuery
 from reader._result import printable
 from reader._search.hits import HitFilter, destination, identity, tidy
@@ -17,8 +18,8 @@ _CODE_OR_CITATIONS = re.compile(
 )
 
 
-def cited(found: Findings, query: SearchQuery) -> Findings:
-    hit_filter = HitFilter(query)
+def cited(found: Findings, query: SearchQuery, guard: Guard) -> Findings:
+    hit_filter = HitFilter(query, guard)
     kept: list[SearchHit] = []
     notes = found.notes
     places: dict[str, int] = {}

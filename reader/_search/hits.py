@@ -6,6 +6,7 @@ from itertools import islice
 from urllib.parse import parse_qs, quote, urlsplit
 
 from reader._errors import InvalidURL, UsageError
+from reader._net.guard import Guard
 from reader._providers.contract import SearchHit, SearchQuery
 from reader._result import one_line, printable
 from reader._urls import URL, parse_url
@@ -26,8 +27,8 @@ _TRACKER = re.compile(r"(?:utm_\w+|gclid|fbclid|msclkid|srsltid)=")
 
 
 class HitFilter:
-    def __init__(self, query: SearchQuery) -> None:
-        self._query = query
+    def __init__(self, query: SearchQuery, guard: Guard) -> None:
+        self._query, self._guard = query, guard
         self._seen: set[str] = set()
         self.excerpts: list[SearchHit] = []
         """The hits that were kept, with their snippets' lines and more of their length."""
@@ -51,7 +52,8 @@ class HitFilter:
 
     def wants(self, url: URL) -> bool:
         include, exclude = self._query.include, self._query.exclude
-        return (not include or _within(url.host, include)) and not _within(url.host, exclude)
+        is_asked_for = (not include or _within(url.host, include)) and not _within(url.host, exclude)
+        return is_asked_for and self._guard.may_offer(url)
 
 
 def tidy(hit: SearchHit, url: URL) -> SearchHit:

@@ -149,7 +149,7 @@ class _Researcher:
         call.check_filters(self._query)
         call.report(f"Asking {call.name}")
         found = await call.provider.answer(call, Task(_FROM_THE_WEB, self._words, query=self._query))
-        return cited(found, self._query._replace(wanted=_MOST_CITED))
+        return cited(found, self._query._replace(wanted=_MOST_CITED), call.client.guard)
 
     async def _from_passages(self, writer: Provider, about: Research) -> Research:
         evidence = about

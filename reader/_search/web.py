@@ -93,7 +93,9 @@ def _cache_seconds(settings: Settings, provider: Provider) -> float:
 
 
 def _cache_key(settings: Settings, provider: Provider, query: SearchQuery) -> str:
-    return f"search:1:{provider.name}:{digest_of(json.dumps([settings.url_of(provider.name, provider.url), query]))}"
+    lists = [settings.block_hosts, settings.only_hosts] if settings.block_hosts or settings.only_hosts else []
+    asked = [settings.url_of(provider.name, provider.url), query, *lists]
+    return f"search:1:{provider.name}:{digest_of(json.dumps(asked))}"
 
 
 def _from_cache(
@@ -117,11 +119,11 @@ def _store(call: Call, query: SearchQuery, found: Findings) -> None:
 async def _collect(call: Call, query: SearchQuery) -> Findings:
     """As many pages as it takes to have enough results."""
     assert call.provider.search
-    hit_filter = HitFilter(query)
+    hit_filter = HitFilter(query, call.client.guard)
     async with aclosing(call.provider.search(call, query)) as pages:
         first = await anext(pages)
         if first.usage:
-            return cited(first, query)
+            return cited(first, query, call.client.guard)
         hits, notes, before = hit_filter.keep(first.hits), list(first.notes), 0
         for _ in range(_MOST_PAGES - 1):
             if len(hits) >= query.wanted or hit_filter.distinct == before:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from reader._errors import ReaderError, UsageError
@@ -10,6 +11,7 @@ from reader._page import Page
 from reader._reader import Reader
 from reader._server.errors import ServiceError
 from reader._server.reply_cache import ReplyCache
+from reader._settings import Settings
 from reader._settings.server import ServerSettings
 
 T = TypeVar("T")
@@ -35,6 +37,13 @@ class Service(Reader):
         if self.limits.token and any(self.limits.token in value for value in sent):
             raise UsageError("The headers hold this service's own token, which is never sent on. Leave it out.")
         return options
+
+    def _load_settings(self) -> Settings:
+        """A caller is not the operator, and is not lent the operator's logins unless the operator says so."""
+        settings = super()._load_settings()
+        if settings.table("server", ServerSettings).share_credentials:
+            return settings
+        return replace(settings, host_headers={}, github_token=None)
 
     def _count_load(self, outcome: Page | ReaderError) -> None:
         if isinstance(outcome, ReaderError):

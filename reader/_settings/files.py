@@ -10,6 +10,7 @@ import platformdirs
 
 from extractors.text import decode
 from reader._errors import SettingsError
+from reader._settings.host_headers import HOST_HEADERS
 from reader._settings.keys import checked
 
 APP = "smart-fetch-reader"
@@ -55,7 +56,8 @@ def read_file(path: Path) -> dict[str, object]:
         raise SettingsError(f"{path} is not valid TOML: {error}. {hint}") from None
     values: dict[str, object] = {}
     for name, value in parsed.items():
-        entries = {f"{name}.{key}": item for key, item in value.items()} if isinstance(value, dict) else {name: value}
+        is_table = isinstance(value, dict) and name.replace("-", "_") != HOST_HEADERS
+        entries = {f"{name}.{key}": item for key, item in value.items()} if is_table else {name: value}
         values.update({key.replace("-", "_"): item for key, item in entries.items()})
     return values
 

@@ -10,6 +10,7 @@ from reader._errors import SettingsError, UsageError
 from reader._net.guard import Guard
 from reader._net.identity import choose_identity
 from reader._options import ReadOptions
+from reader._settings.host_headers import HOST_HEADERS, checked_host_headers
 from reader._settings.model import Settings
 from reader._settings.providers import PROVIDER_TABLES
 from reader._settings.tables import TABLES
@@ -31,6 +32,8 @@ def variable_of(key: str) -> str:
 
 def checked(key: str, value: object, origin: str) -> Any:
     """`value` as the setting `key` holds it. Raises SettingsError, naming `origin` and the key."""
+    if key == HOST_HEADERS:
+        return checked_host_headers(value, origin)
     field = known_settings().get(key)
     if field is None:
         raise SettingsError(f"{origin}: there is no setting {key[:80]!r}. {_suggestion(key)}")
@@ -38,7 +41,7 @@ def checked(key: str, value: object, origin: str) -> Any:
         value = [item for item in re.split(r"[\s,]+", value) if item]
     try:
         result = field.check(value.strip() if isinstance(value, str) else value)
-        if key == "allow_hosts":
+        if key in ("allow_hosts", "block_hosts", "only_hosts"):
             Guard(result)
         if field.marks.get("proxy") and result and not _PROXY.fullmatch(result):
             raise ValueError("must be like http://host:port or socks5://host:port")

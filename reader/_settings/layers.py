@@ -10,6 +10,7 @@ from typing import Any
 from reader._declared import describe
 from reader._options import TOOL_RESULT_BYTES, ReadOptions
 from reader._settings.files import project_file, read_file, user_file
+from reader._settings.host_headers import HOST_HEADERS
 from reader._settings.keys import checked, known_settings, variable_of
 from reader._settings.model import Settings
 from reader._settings.tables import TABLES
@@ -26,16 +27,22 @@ def load_settings(overrides: Mapping[str, object] | None = None) -> Settings:
             given[key] = checked(key, os.environ[name], name), name
     given |= _layer(read_file(user_file()), str(user_file()))
     warnings = []
+    additions: _Given = {}
     if path := project_file():
         for key, entry in _layer(read_file(path), str(path)).items():
             if refusal := _beyond_a_project(key, entry[0], given):
                 warnings.append(f"{path}: {key} was ignored, since {refusal}. Set it in {user_file()}.")
+            elif known_settings()[key].marks.get("project") == "add":
+                additions[key] = entry
             else:
                 given[key] = entry
     for name, key in _variables().items():
         if os.environ.get(name, "").strip():
             given[key] = checked(key, os.environ[name], name), name
     given |= _layer({key: value for key, value in (overrides or {}).items() if value is not None}, "call option")
+    for key, (added, origin) in additions.items():
+        own, own_origin = given.get(key, ((), ""))
+        given[key] = (*own, *added), " and ".join(filter(None, [own_origin, origin]))
     return _assemble(given, warnings)
 
 
@@ -56,6 +63,8 @@ def _layer(values: Mapping[str, object], origin: str) -> _Given:
 
 
 def _beyond_a_project(key: str, value: Any, given: _Given) -> str | None:
+    if key == HOST_HEADERS:
+        return "only the operator may set it"
     field = known_settings()[key]
     if key in _LOWERED_OPTIONS or field.marks.get("project") == "lower":
         ceiling = given[key][0] if key in given else field.default
@@ -65,7 +74,7 @@ def _beyond_a_project(key: str, value: Any, given: _Given) -> str | None:
     if key == "render":
         allowed = given[key][0] if key in given else field.default
         return "a project's file may only turn it off" if value not in ("never", allowed) else None
-    harmless = key in describe(ReadOptions) or field.marks.get("project") == "free"
+    harmless = key in describe(ReadOptions) or field.marks.get("project") in ("free", "add")
     return None if harmless else "only the operator may set it"
 
 
@@ -75,7 +84,7 @@ def _assemble(given: _Given, warnings: list[str]) -> Settings:
     tables: dict[str, dict[str, Any]] = {}
     for key, (value, _) in given.items():
         table, _, name = key.rpartition(".")
-        home = tables.setdefault(table, {}) if table else own if key in describe(Settings) else options
+        home = tables.setdefault(table, {}) if table else own if key in Settings.__dataclass_fields__ else options
         home[name] = value
     built = {name: TABLES[name](**values) for name, values in tables.items()}
     return Settings(**own, option_defaults=options, tables=built, given=given, warnings=tuple(warnings))

@@ -1,7 +1,8 @@
 """Every setting, declared once.
 
-A setting is the operator's alone unless marked: `project="free"` lets a project's file set it, and
-`project="lower"` lets that file lower it. `env` names the usual variables that stand in for it, `secret`
+A setting is the operator's alone unless marked: `project="free"` lets a project's file set it,
+`project="lower"` lets that file lower it, and `project="add"` add to it.
+`env` names the usual variables that stand in for it, `secret`
 keeps its value out of all output, and `path` expands a leading `~`.
 """
 
@@ -23,6 +24,10 @@ def _proxy(help: str, *env: str) -> str | None:
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
 class Settings:
     allow_hosts: tuple[str, ...] = declare((), "Private hosts, host:port pairs or CIDR ranges that may be read.")
+    block_hosts: tuple[str, ...] = declare(
+        (), "Hosts that are never read, whatever else allows them. A project's file may add to them.", project="add"
+    )
+    only_hosts: tuple[str, ...] = declare((), "If set, the only hosts that may be read, beside those in allow_hosts.")
     proxy: str | None = _proxy("An http, https, socks4, socks5 or socks5h proxy for every request.")
     # Upper-case HTTP_PROXY is honoured too, as most Python tools do.
     http_proxy: str | None = _proxy("The proxy for http addresses.", "http_proxy", "HTTP_PROXY")
@@ -54,7 +59,7 @@ class Settings:
     chromium: str | None = declare(None, "The browser that renders pages, if it is not on PATH.", path=True)
     github_token: str | None = declare(
         None,
-        "Sent to GitHub's API only, for a higher rate limit. Give it no scopes: any caller can read what it opens.",
+        "Sent to GitHub's API only, for a higher rate limit. Give it no scopes: a model can read what it opens.",
         secret=True,
     )
 
@@ -64,6 +69,8 @@ class Settings:
     remote_readers: tuple[str, ...] = declare((), "Third-party readers that may be sent a public URL.", providers=True)
     answer_providers: tuple[str, ...] = declare((), "Providers that may write answers and summaries.", providers=True)
 
+    host_headers: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """The headers of each host, as they are written."""
     option_defaults: Mapping[str, Any] = field(default_factory=dict)
     """The read options that were set, such as `timeout`."""
     tables: Mapping[str, Any] = field(default_factory=dict)

@@ -62,6 +62,7 @@ PROVIDER_TABLES: dict[str, type[EndpointSettings]] = {
     "jina": KeyedSettings,
     "ollama": KeyedSettings,
     "firecrawl": KeyedSettings,
+    "wayback": EndpointSettings,
     "perplexity": ModelSettings,
     "vertex": VertexSettings,
 }
