@@ -7,9 +7,10 @@ from functools import cached_property
 from selectolax.lexbor import LexborNode
 
 from extractors._html.css.conditions import NO, YES, Truth
-from extractors._html.css.declarations import Declaration, expand, normalise, winning_declaration
+from extractors._html.css.declarations import Declaration, normalise, winning_declaration
 from extractors._html.css.defaults import default_value
 from extractors._html.css.matching import DOCUMENT, Matcher
+from extractors._html.css.properties import expand
 from extractors._html.css.rule_index import AttachedSheet, Precedence, RuleIndex, ScopeSheets
 from extractors._html.css.selectors import Selector, parse_selector
 from extractors._html.css.stylesheet import StyleRule

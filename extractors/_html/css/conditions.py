@@ -7,7 +7,7 @@ from enum import IntEnum
 from functools import lru_cache, partial
 from itertools import pairwise
 
-from extractors._html.css.declarations import expand
+from extractors._html.css.properties import expand
 from extractors._html.css.values import LAPTOP, MONITOR, Screen, closing_bracket, pixels, split_outside_brackets
 
 

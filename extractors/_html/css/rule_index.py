@@ -35,7 +35,7 @@ class Precedence(NamedTuple):
     order: tuple[int, ...] = ()
 
 
-class Entry(NamedTuple):
+class RuleEntry(NamedTuple):
     """One selector of a rule that sets the property."""
 
     precedence: Precedence
@@ -51,7 +51,7 @@ class ScopeSheets:
         self.sheets, self.matcher = sheets, matcher
         self._validities: dict[str, Truth] = {}
 
-    def entry(self, sheet_number: int, rule: StyleRule, selector: Selector, declaration: Declaration) -> Entry:
+    def entry(self, sheet_number: int, rule: StyleRule, selector: Selector, declaration: Declaration) -> RuleEntry:
         # What is in no layer comes after all layers, at every level. For important declarations it is the reverse.
         positions = [*(self._layer_order[rule.layer[: depth + 1]] for depth in range(len(rule.layer))), inf]
         layer = tuple(-position if declaration.is_important else position for position in positions)
@@ -60,7 +60,7 @@ class ScopeSheets:
             self._validities[rule.selectors] = validity(rule.selectors) if "," in rule.selectors else YES
         applies = min(rule.applies, self.sheets[sheet_number].applies, self._validities[rule.selectors])
         precedence = Precedence(declaration.is_important, 0, False, layer, selector.specificity, order)
-        return Entry(precedence, selector, applies, declaration)
+        return RuleEntry(precedence, selector, applies, declaration)
 
     @cached_property
     def _layer_order(self) -> dict[Layer, int]:
@@ -76,7 +76,7 @@ class RuleIndex:
     def __init__(self, name: str, scope: ScopeSheets) -> None:
         self._name, self._scope = name, scope
         self._unread: dict[str, list[tuple[int, StyleRule, str]]] = {}
-        self._entries: dict[str, list[Entry]] = {}
+        self._entries: dict[str, list[RuleEntry]] = {}
         self._filed: set[tuple[int, tuple[int, int]]] = set()
         self._to_search: list[tuple[int, StyleSheet]] = []
         self._searched = {ANY}
@@ -87,7 +87,7 @@ class RuleIndex:
             else:
                 self._file(number, sheet.rules_mentioning(name))
 
-    def entries(self, node: LexborNode) -> list[Entry]:
+    def entries(self, node: LexborNode) -> list[RuleEntry]:
         if not self._unread and not self._to_search:
             return []
         check_time()
@@ -97,7 +97,7 @@ class RuleIndex:
                 for number, sheet in paced(self._to_search):
                     self._file(number, sheet.rules_for(self._name, key))
             self._searched |= keys
-        entries: list[Entry] = []
+        entries: list[RuleEntry] = []
         for key in self._unread.keys() & keys:
             if key not in self._entries:
                 self._entries[key] = list(self._read(key))
@@ -111,7 +111,7 @@ class RuleIndex:
                 for key, text in self._scope.matcher.live(rule.selectors):
                     self._unread.setdefault(key, []).append((sheet_number, rule, text))
 
-    def _read(self, key: str) -> Iterator[Entry]:
+    def _read(self, key: str) -> Iterator[RuleEntry]:
         for sheet_number, rule, text in paced(self._unread[key]):
             declaration = winning_declaration(rule.block, self._name)
             selector = parse_selector(text) if declaration else None

@@ -8,7 +8,8 @@ from itertools import accumulate, count
 from typing import NamedTuple
 
 from extractors._html.css.conditions import MAYBE, NO, YES, Truth, is_supported, media_applies
-from extractors._html.css.declarations import lower_case, simplify, spellings, with_plain_letters
+from extractors._html.css.declarations import lower_case, simplify, with_plain_letters
+from extractors._html.css.properties import spellings
 from extractors._html.css.selectors import ANY, validity
 from extractors._html.css.values import closing_bracket, split_outside_brackets
 from extractors._html.limits import MAX_SELECTOR_CHARS, MAX_STYLE_NESTING, check_time, paced, refuse

@@ -16,7 +16,7 @@ from extractors._html.css.computed import (
     is_transformed,
     length,
 )
-from extractors._html.css.declarations import four_sides
+from extractors._html.css.properties import four_sides
 from extractors._html.css.values import UNKNOWN, Units, colour, fraction, pixels, split_outside_brackets
 
 Spared = list[Element] | None

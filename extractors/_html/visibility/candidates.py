@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from extractors._html.css.cascade import Cascade, Element
 from extractors._html.css.conditions import YES
-from extractors._html.css.declarations import Declaration, expand, parse_declaration, written_names
+from extractors._html.css.declarations import Declaration, parse_declaration
 from extractors._html.css.defaults import COLOURED_BY_ATTRIBUTE, HIDDEN_BY_DEFAULT
+from extractors._html.css.properties import expand, written_names
 from extractors._html.css.values import colour
 from extractors._html.css.variables import Definitions
 from extractors._html.limits import MAX_RULES_TO_COMBINE, paced

@@ -11,7 +11,7 @@ from extractors._html.parsing.tree import Tags, ancestors, attribute, detach, te
 from extractors._html.visibility.candidates import Technique
 from extractors._html.visibility.folds import OVERLAY, Folds, names_of, unfold
 from extractors._html.visibility.surroundings import Surroundings
-from extractors._html.visibility.verdicts import TEXT_ONLY, Verdict
+from extractors._html.visibility.verdicts import TEXT_ONLY, Unpainted
 from extractors.text import has_invisible, smuggles_text, strip_invisible
 
 # Tailwind's utilities that undo each technique.
@@ -23,15 +23,9 @@ _UNDOING_UTILITIES = {
     Technique.SCALE: r"scale-(?!0)|animate-",
     Technique.FONT_SIZE: r"text-",
 }
-_SHOWN_SOMETIMES = {
-    technique: re.compile(
-        rf"""(?<!print)(?<!before)(?<!after)(?<!focus) :!? (?:{utilities})   # After a variant, as in `md:block`.
-           | \b(?:sm|md|lg|xl|xxl)[-_] (?:{utilities})                       # Bootstrap's `d-md-block`.
-        """,
-        re.VERBOSE,
-    )
-    for technique, utilities in _UNDOING_UTILITIES.items()
-}
+_VARIANT = r"""(?: (?<!print)(?<!before)(?<!after)(?<!focus) :!?   # Tailwind's, as in `md:block`.
+                 | \b(?:sm|md|lg|xl|xxl)[-_] )                     # Bootstrap's, as in `d-md-block`.
+"""
 _PROPERTIES = {Technique.DISPLAY: "display", Technique.VISIBILITY: "visibility", Technique.OPACITY: "opacity"}
 _ANIMATED = re.compile(
     r"""transform | transition | animat | translate | fade | reveal | scroll | motion | appear
@@ -51,7 +45,7 @@ class Hider:
     def __init__(self, body: LexborNode, tags: Tags, folds: Folds, surroundings: Surroundings) -> None:
         self._body, self._tags, self._folds, self._surroundings = body, tags, folds, surroundings
 
-    def remove(self, verdicts: list[Verdict]) -> None:
+    def remove(self, verdicts: list[Unpainted]) -> None:
         for verdict in paced(verdicts):
             node = verdict.element.node
             if node.parent is None or self.stays(verdict):
@@ -64,7 +58,7 @@ class Hider:
             # Emptied as well as detached, so that hidden elements inside it cost nothing more.
             node.decompose()
 
-    def _remove_text(self, verdict: Verdict) -> None:
+    def _remove_text(self, verdict: Unpainted) -> None:
         """Leave the elements in place, for the sake of those that can be seen."""
         spared = {element.node.mem_id for element in verdict.spared}
         pending = [verdict.element.node]
@@ -81,7 +75,7 @@ class Hider:
                     else:
                         pending.append(child)
 
-    def stays(self, verdict: Verdict) -> bool:
+    def stays(self, verdict: Unpainted) -> bool:
         element, technique, _ = verdict
         node = element.node
         if self._has_variant(element, technique):
@@ -104,8 +98,8 @@ class Hider:
 
     def _has_variant(self, element: Element, technique: Technique) -> bool:
         """Whether a utility class, whose rule may be in a linked sheet, shows it on some screen or in some state."""
-        pattern = _SHOWN_SOMETIMES.get(technique)
-        if pattern is None or not pattern.search(attribute(element.node, "class")):
+        utilities, names = _UNDOING_UTILITIES.get(technique), attribute(element.node, "class")
+        if not utilities or " " not in names or not re.search(f"{_VARIANT}(?:{utilities})", names, re.VERBOSE):
             return False
         # No class outranks these.
         return (

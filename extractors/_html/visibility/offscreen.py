@@ -284,7 +284,12 @@ def indented_away(element: Element) -> Spared:
     if indent > 0:
         is_past_box = indent >= (width or (LAPTOP.width if "%" in value else _FAR_RIGHT))
         is_padded = (length(element, "padding-right", LAPTOP.width) or 0) > _SMALL_OFFSET
-        is_hidden = is_past_box and not is_padded and does_not_wrap(element) and element.value("overflow-x") in _CUT
+        is_hidden = (
+            is_past_box
+            and not is_padded
+            and does_not_wrap(element)
+            and element.value("overflow-x") in ("hidden", "clip")
+        )
     else:
         indent = length(element, "text-indent", percent_of=width or _surroundings(element, _ACROSS)[1]) or 0
         origin = padding + (0 if clips(element, "x") else _ACROSS.usual_origin)
@@ -294,9 +299,6 @@ def indented_away(element: Element) -> Spared:
     if not is_hidden:
         return None
     return inside(element, "text-indent", _is_set) if blocks else []
-
-
-_CUT = ("hidden", "clip")
 
 
 def _is_set(value: str) -> bool:

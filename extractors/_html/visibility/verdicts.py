@@ -12,7 +12,9 @@ TEXT_ONLY = frozenset({Technique.FONT_SIZE, Technique.COLOUR})
 """These leave pictures as they are."""
 
 
-class Verdict(NamedTuple):
+class Unpainted(NamedTuple):
+    """The verdict that an element's text is not painted."""
+
     element: Element
     technique: Technique
     spared: list[Element]
@@ -36,7 +38,7 @@ _TESTS: dict[Technique, Callable[[Element], boxes.Spared]] = {
 }
 
 
-def find_hidden(cascade: Cascade) -> list[Verdict]:
+def find_hidden(cascade: Cascade) -> list[Unpainted]:
     """The tree must be whole, since selectors count siblings."""
     verdicts = []
     for element, techniques in paced(find_candidates(cascade).items()):
@@ -45,7 +47,7 @@ def find_hidden(cascade: Cascade) -> list[Verdict]:
             continue
         for technique in sorted(techniques - TEXT_ONLY if element.tag == "img" else techniques):
             if (spared := _TESTS[technique](element)) is not None:
-                verdicts.append(Verdict(element, technique, spared))
+                verdicts.append(Unpainted(element, technique, spared))
                 if technique is Technique.CLIP:
                     break
     return verdicts
