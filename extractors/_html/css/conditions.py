@@ -58,15 +58,15 @@ _SUPPORTED_PROPERTY = re.compile(
 
 @lru_cache(maxsize=512)
 def media_applies(queries: str) -> Truth:
-    """Whether a list of media queries holds on every desktop screen, on none, or on some."""
+    """Whether a list of media queries holds on a laptop. What holds only on a large monitor may."""
     if len(queries) > _MAX_CHARS:
         return MAYBE
     listed = split_outside_brackets(queries.lower(), ",")
-    answers = {
+    on_laptop, on_monitor = (
         max((_condition(query, partial(_media_feature, screen)) for query in listed), default=YES)
         for screen in (LAPTOP, MONITOR)
-    }
-    return answers.pop() if len(answers) == 1 else MAYBE
+    )
+    return max(on_laptop, min(on_monitor, MAYBE))
 
 
 def is_supported(condition: str) -> Truth:

@@ -76,6 +76,7 @@ UNPAINTED = [
     (P, "p.k{display:none}.k{display:block}"),
     (P, "@layer a{p.k.k{display:block}}p{display:none}"),
     (P, "@media (min-width:768px){.k{display:none}}"),
+    (P, "@media (min-width:1200px) and (max-width:1439px){.k{display:none}}"),
     (P, "@supports (display:grid){@scope (body){.k{display:none}}}"),
     (P, ".k{b{color:red}display:none}"),
     (P, "".join(f".r{number} p{{display:block}}" for number in range(400)) + "P:not(.j){display:none}"),

@@ -63,6 +63,10 @@ def test_utility_classes_count_though_their_sheet_is_linked(names, is_kept):
     assert is_returned(f'<p class="{names}">@</p>', head=LINK) == is_kept
 
 
+def test_what_only_a_large_monitor_shows_is_kept():
+    assert is_returned('<p class="k">@</p>', ".k{display:none}@media (min-width:1600px){.k{display:block}}")
+
+
 def test_the_note_is_only_for_hidden_text_that_stood_in_the_content():
     hidden = f"<p hidden>{SECRET}</p>"
     aside = f'<div class="sidebar"><a href="/a">Older posts</a>{hidden}<a href="/b">Newer posts</a></div>'
