@@ -44,12 +44,12 @@ def any_list(node: LexborNode, out: Builder) -> Visit | None:
     following = _next_list(node)
     if node.tag == "dl" or out.separator or not (_states_depths(node) or (following and _states_depths(following))):
         return lists.whole_list(node, out)
+    if not _holds_only_items(node):
+        return lists.whole_list(node, out)
     group = [node]
-    while following is not None:
+    while following is not None and _holds_only_items(following):
         group.append(following)
         following = _next_list(following)
-    if not all(map(_holds_only_items, group)):
-        return lists.whole_list(node, out)
     out.written.update(each.mem_id for each in group)
     return _nested([item for each in group for item in _items(each)], out)
 

@@ -57,7 +57,10 @@ def fence_monospaced_lines(root: LexborNode) -> None:
     done: set[int] = set()
     for node in marked.values():
         line = None if node.mem_id in done else _line_around(node)
-        if line is None or line.mem_id in done or line.mem_id in not_lines or not _is_all_in(line, marked):
+        if line is None or line.mem_id in done or line.mem_id in not_lines:
+            continue
+        if not _is_all_in(line, marked):
+            not_lines.add(line.mem_id)
             continue
         lines = [line]
         while line.tag != "td" and (after := neighbour(lines[-1], after=True)) is not None and after.tag == line.tag:
