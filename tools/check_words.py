@@ -21,7 +21,7 @@ from typing import Any, NamedTuple
 from selectolax.lexbor import LexborHTMLParser
 
 from extractors.text import decode, strip_invisible
-from reader._browser.chromium import _NO_NETWORK, find_chromium
+from reader._browser.chromium import NO_NETWORK, find_chromium
 from reader._settings import Settings
 from tools.corpora import COMMONMARK, Page, read, read_corpus, read_manuals
 
@@ -68,7 +68,7 @@ def offline_tab() -> Iterator[Any]:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=find_chromium(Settings()),
-            args=[*_NO_NETWORK, "--blink-settings=imagesEnabled=false"],
+            args=[*NO_NETWORK, "--blink-settings=imagesEnabled=false"],
         )
         yield browser.new_context(java_script_enabled=False, offline=True).new_page()
 

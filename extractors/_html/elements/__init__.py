@@ -23,9 +23,9 @@ def normalise(root: LexborNode, base_url: str, options: ExtractOptions, cascade:
     out = Builder(base_url, options, Spacing(root, sheets))
     with time_limit():
         sheets.inline_effects()
-        fence_monospaced_lines(root)
-        _find_containers(root, out)
-        _walk(root, out)
+    fence_monospaced_lines(root)
+    _find_containers(root, out)
+    _walk(root, out)
     out.block_boundary()
     return out
 

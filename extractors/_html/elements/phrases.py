@@ -69,7 +69,8 @@ def as_code(html: str) -> str:
     """A line of plain HTML as one code span."""
     text = " ".join(without_tags(html.replace("<br>", " ")).split())
     text = text.replace("&lt;", marks.LESS_THAN).replace("\\", marks.BACKSLASH)
-    return f"<code>{text}</code>" if text else ""
+    code = f"<code>{text}</code>" if text else ""
+    return f"<s>{code}</s>" if code and html.startswith("<s>") and html.find("</s>") == len(html) - 4 else code
 
 
 def quotation(node: LexborNode, out: Builder) -> Visit:

@@ -1,10 +1,12 @@
 """What a page's own style sheets add to its elements' attributes. Google Docs, for one, styles by class alone."""
 
+import time
+
 from selectolax.lexbor import LexborNode
 
 from extractors._html.css.cascade import Cascade, Element
 from extractors._html.elements.styling import Style, is_monospace, style_of
-from extractors._html.limits import paced
+from extractors._html.limits import MAX_SECONDS, paced, time_limit
 
 # One of these is in any rule that gives a property a value that matters.
 _TELLING_TEXTS = ("line-through", "-align:su", "-align: su", "-space:pre", "-space: pre", "courier", "consolas")
@@ -18,7 +20,7 @@ class OwnSheets:
     def __init__(self, cascade: Cascade | None) -> None:
         self._cascade = cascade if cascade is not None and cascade.sheets else None
         self.exist = self._cascade is not None
-        self._boxes = 0
+        self._boxes, self._seconds = 0, 0.0
 
     def inline_effects(self) -> None:
         """Copy into `style` attributes the few values that change what a text says, so that one rule reads both."""
@@ -40,10 +42,13 @@ class OwnSheets:
     def box(self, node: LexborNode) -> Style:
         """The element's display and the room beside it. Each answer is costly, so a page gets only so many."""
         self._boxes += 1
-        if self._cascade is None or self._boxes > _MAX_BOXES:
+        if self._cascade is None or self._boxes > _MAX_BOXES or self._seconds > MAX_SECONDS:
             return style_of(node)
-        element = self._cascade.element(node)
-        return {**style_of(node), **{name: value for name in _BOX_PROPERTIES if (value := element.value(name))}}
+        element, start = self._cascade.element(node), time.thread_time()
+        with time_limit():
+            values = {name: value for name in _BOX_PROPERTIES if (value := element.value(name))}
+        self._seconds += time.thread_time() - start
+        return {**style_of(node), **values}
 
 
 def _may_change(element: Element) -> bool:

@@ -209,6 +209,8 @@ def _looks_apart(junction: Junction) -> bool:
         is_field = any(map(_is_field, left.elements + right.elements)) and not _is_in_sentence(junction)
         return is_field and last.isalnum() and not (first.islower() and len(after) < 3)
     outer = left.elements[0], right.elements[0]
+    if all(each.tag == "a" for each in outer) and outer[0].attrs.get("href") == outer[1].attrs.get("href"):
+        return not (last.isalpha() and first.islower())
     # A synopsis is spelt as one word of literal and variable parts.
     if all(each.tag in _SYNOPSIS_TAGS for each in outer) and any(each.tag in _CODE_TAGS for each in outer):
         return False

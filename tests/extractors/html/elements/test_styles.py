@@ -73,6 +73,7 @@ def test_what_is_drawn_apart_is_written_apart(markdown, html, expected):
         (f"<div>{span('1', 'a')}{span(',', 'b')}{span('000', 'c')}</div>", "1,000"),
         (f"<div class='flex'>{span('$', 'a')}{span('49', 'b')}{span('.99', 'c')}</div>", "$49.99"),
         (f"<div>{span('std::', 'a')}{span('vector', 'b')}</div>", "std::vector"),
+        ("<p>Two <a href='/s'>stud</a><a href='/s'>ies</a></p>", "[studies](https://site.example/s)"),
         ("<p>Page 1<!-- -->2 of the book</p>", "Page 12"),
         ("<p>two <code style='padding:4px'>dict</code>s</p>", "`dict`s"),
         ("<div><span>H</span><sub>2</sub><span>O</span></div>", "H2O"),
@@ -128,6 +129,7 @@ def test_small_cents_keep_their_decimal_mark(markdown, html, expected):
             "<tr><td>3<td class='strike'>4</table>",
             "| A | B |\n| --- | --- |\n| ~~1~~ | ~~2~~ |\n| 3 | ~~4~~ |",
         ),
+        ("<dl><dt class='sig'><s>old(a)</s></dl>", "- ~~`old(a)`~~"),
         ("<del><pre>rm -r x</pre></del>", "```diff\n-rm -r x\n```"),
     ],
 )
