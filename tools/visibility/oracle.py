@@ -53,32 +53,27 @@ def _numbered(html: bytes) -> str:
 
 class Oracle:
     def __init__(self, context: BrowserContext) -> None:
-        self._context = context
         self._pictures = context.new_page().evaluate_handle(_PROBE)
+        self._page = context.new_page()
+        self._session = context.new_cdp_session(self._page)
 
     def look(self, html: bytes) -> dict[int, Paint]:
         """The verdict on each of the page's `text_nodes`, by its number."""
-        page = self._context.new_page()
-        try:
-            page.set_content(_numbered(html), wait_until="domcontentloaded", timeout=120_000)
-            probe = page.evaluate_handle(_PROBE)
-            found = probe.evaluate("(probe, limits) => probe.collect(...limits)", [_MAX_ROUNDS, _MAX_HEIGHT])
-            paints: dict[int, Paint] = {int(number): paint for number, paint in found["settled"].items()}
-            session = self._context.new_cdp_session(page)
-            area = {"x": 0, "y": 0, "width": LAPTOP.width, "height": found["height"], "scale": 1}
-            request = {"clip": area, "captureBeyondViewport": True, "optimizeForSpeed": True}
-            before = session.send("Page.captureScreenshot", request)["data"]
-            for number, texts in enumerate(found["rounds"]):
-                probe.evaluate("(probe, round) => probe.change(round)", number)
-                after = session.send("Page.captureScreenshot", request)["data"]
-                changes = self._pictures.evaluate("(probe, given) => probe.compare(...given)", [[before, after], texts])
-                paints.update(
-                    (text["number"], _paint(text, change)) for text, change in zip(texts, changes, strict=True)
-                )
-                before = after
-            return paints
-        finally:
-            page.close()
+        page, session = self._page, self._session
+        page.set_content(_numbered(html), wait_until="domcontentloaded", timeout=120_000)
+        probe = page.evaluate_handle(_PROBE)
+        found = probe.evaluate("(probe, limits) => probe.collect(...limits)", [_MAX_ROUNDS, _MAX_HEIGHT])
+        paints: dict[int, Paint] = {int(number): paint for number, paint in found["settled"].items()}
+        area = {"x": 0, "y": 0, "width": LAPTOP.width, "height": found["height"], "scale": 1}
+        request = {"clip": area, "captureBeyondViewport": True, "optimizeForSpeed": True}
+        before = session.send("Page.captureScreenshot", request)["data"]
+        for number, texts in enumerate(found["rounds"]):
+            probe.evaluate("(probe, round) => probe.change(round)", number)
+            after = session.send("Page.captureScreenshot", request)["data"]
+            changes = self._pictures.evaluate("(probe, given) => probe.compare(...given)", [[before, after], texts])
+            paints.update((text["number"], _paint(text, change)) for text, change in zip(texts, changes, strict=True))
+            before = after
+        return paints
 
 
 def _paint(text: dict[str, Any], change: dict[str, int]) -> Paint:

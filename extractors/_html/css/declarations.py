@@ -19,7 +19,7 @@ class Declaration(NamedTuple):
 
 _OPAQUE_TEXT = re.compile(
     r"""/\* .*? (?:\*/|\Z)                                     # A comment.
-      | \( (?<=url\() \s*+ (?: "[^"\n]*+"\s*+ | '[^'\n]*+'\s*+ | [^"')]*+ ) \)   # An address.
+      | \( (?<=url\() \s*+ (?: "[^"\n]*+"\s*+ | '[^'\n]*+'\s*+ | [^"'()]*+ ) \)   # An address.
       | " (?:[^"\\\n]++|\\.)*+ "? | ' (?:[^'\\\n]++|\\.)*+ '?  # A string.
       | \\ [\\"'{};,()\[\]]                                    # Escaped punctuation.
     """,

@@ -163,8 +163,8 @@ class _Parser:
 
     def parse(self, text: str) -> Selector:
         at, is_empty = 0, True
-        check_time()
         while at < len(text):
+            check_time()
             found = _PART.match(text, at)
             if found is None or (found["combinator"] and is_empty) or (found["tag"] and not is_empty):
                 raise _Invalid

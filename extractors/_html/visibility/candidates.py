@@ -81,6 +81,7 @@ _PLAINLY_HARMLESS = r"""
 _TRIGGERING = re.compile(
     rf";\s*+ (?!{_PLAINLY_HARMLESS}) ( (?:{'|'.join(_TRIGGERING_NAMES)}) \s*+: [^;]{{0,1000}}+ )", re.VERBOSE
 )
+_MAX_PAIRS = 2000
 _SWITCHES = ("display", "visibility", "opacity")
 _COMPANIONS = {Technique.SIZE: "overflow", Technique.EDGE: "fixed"}
 """What a rule must also say to hide by itself."""
@@ -120,6 +121,9 @@ class _Paints(NamedTuple):
 
     def alike(self) -> "_Paints":
         """The colours of text that are like some background, and those backgrounds."""
+        # On a colour chart it is quicker to test each element than each pair.
+        if len(self.texts) * len(self.backgrounds) > _MAX_PAIRS:
+            return self
         alike = _Paints(set(), set())
         for text in paced(self.texts):
             for background in self.backgrounds:

@@ -125,6 +125,11 @@ HARD = {
         ".k{--v0:x;" + "".join(f"--v{n + 1}:var(--v{n}) var(--v{n});" for n in range(60)) + "display:var(--v60)}",
     ),
     "brackets in a value": (f"<p class=k>{SECRET}</p>", ".k{opacity:" + "calc(" * 5000 + "}"),
+    "open addresses": (f"<p>{SECRET}</p>", "url(" * 200_000),
+    "a colour chart": (
+        "".join(f'<p style="color:#{n:03x};background:#{4095 - n:03x}">{SECRET}</p>' for n in range(1500)),
+        "",
+    ),
     "inherited from far": (DEEP, "div{font-size:1em;color:#000;background:none}p{font-size:4px}"),
 }
 
