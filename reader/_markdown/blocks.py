@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from extractors.markdown import MarkdownBlock, scan_blocks
 from extractors.text import LINK_END
 from reader._markdown.inline import plain
-from reader._markdown.keys import members_of, whole_file
+from reader._markdown.keys import members_of, title_of, whole_file
 from reader._markdown.source_titles import titles_in
 from reader._result import one_line
 
@@ -20,6 +20,7 @@ MOST_BLOCKS, MOST_PARTS = 200_000, 50_000
 MOST_KEYS = 20_000
 """In the outline of JSON or YAML. A key path finds the others too."""
 _KEY_PASSES = 5
+"""Each level of keys is another pass over the text, so a large file's outline stops at about this depth."""
 _STRIDE = 4096
 _LONGEST_HEAD = 2_000
 _LONGEST_TERM = 3_000
@@ -211,12 +212,13 @@ def _key_parts(structure: Structure) -> list[Part]:
     """The largest values are opened first, so that a limit leaves out only the smallest keys."""
     text, parts = structure.text, list[Part]()
     chars_left = _KEY_PASSES * len(text) + 1_000_000
+    # A heap, by size and then by the order of finding.
     waiting = [(-len(text), 0, whole_file(text), structure.root)]
     while waiting and len(parts) < MOST_KEYS and chars_left > 0:
         _, _, holder, parent = heappop(waiting)
         chars_left -= holder.end - holder.start
         for member in islice(members_of(holder, text, structure.notation), MOST_KEYS - len(parts)):
-            title, level = one_line(member.title(text), 200), min(parent.level + 1, 6)
+            title, level = one_line(title_of(member, text, structure.notation), 200), min(parent.level + 1, 6)
             parts.append(Part("", level, member.start, member.start, member.end, parent, _title=title))
             heappush(waiting, (member.start - member.end, len(parts), member, parts[-1]))
     return sorted(parts, key=lambda part: (part.start, -part.end))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from reader._errors import SectionNotFound, UsageError
 from reader._markdown.blocks import Part, Structure
 from reader._markdown.inline import Span, plain, without_tags
+from reader._markdown.keys import title_of
 from reader._markdown.titles import (
     LABEL_CHARS,
     callable_name,
@@ -132,7 +133,8 @@ def _by_anchor(structure: Structure, anchors: Mapping[str, int], anchor: str) ->
 def _by_key_path(structure: Structure, name: str) -> Scope | None:
     if not (structure.has_keys and (path := find_key_path(structure, name))):
         return None
-    return Scope(path[-1].start, path[-1].end, tuple(one_line(member.title(structure.text), 200) for member in path))
+    titles = (one_line(title_of(member, structure.text, structure.notation), 200) for member in path)
+    return Scope(path[-1].start, path[-1].end, tuple(titles))
 
 
 def _by_lines(text: str, first: int, last: int) -> Scope | None:

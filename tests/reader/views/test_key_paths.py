@@ -5,6 +5,7 @@ import pytest
 import yaml
 
 import reader
+from reader._markdown.blocks import Structure
 from tests.support import Reply
 
 SETTINGS = """\
@@ -161,3 +162,60 @@ def test_rst_and_asciidoc_have_sections(name, text, first, last, read):
     assert (lines[0], lines[-1]) == (first, last)
     outline = read(name, text, outline=True).content
     assert "ptions" in outline and "not a title" not in outline
+
+
+def titles(text, notation):
+    return [" > ".join(part.path()) for part in Structure(text, True, notation).parts]
+
+
+@pytest.mark.parametrize(
+    ("text", "notation", "first"),
+    [
+        ('[{"owner": {"name": "ann"}, "id": 7, "name": "tides"}]', "json", "0: tides"),
+        ("- uses: upload\n  with:\n    name: logs\n", "yaml", "0"),
+        ("- name: Test (unit), 日本  # slow\n", "yaml", "0: Test (unit), 日本"),
+        ("metadata:\n  labels:\n    app/name: shop\n  name: web\n---\na: 1\n", "yaml", "0: web"),
+    ],
+)
+def test_an_item_goes_by_its_own_name_alone(text, notation, first):
+    assert titles(text, notation)[0] == first
+
+
+def test_an_index_counts_before_an_id(read):
+    assert read("a.json", '{"rows": [{"id": 1}, {"id": 2}]}', section="rows[1]").content == '{"id": 2}'
+
+
+def test_a_key_with_dots_may_be_quoted(read):
+    assert read("a.yaml", SETTINGS, section='.limits["per.host"]').content == '  "per.host": 6\n'
+
+
+@pytest.mark.parametrize(
+    ("text", "notation", "expected"),
+    [
+        (
+            "{{- if .on }}\nkind: Pod\nspec:\n  {{- with .a }}\n  b: 1\n{{- end }}\n",
+            "yaml",
+            ["kind", "spec", "spec > b"],
+        ),
+        ("'it''s': 1\nb: 2\n", "yaml", ["it's", "b"]),
+        ("- word # note: no key\n", "yaml", ["0"]),
+        ('{// one\n"a": {"b": [1,], /* } */ "c": 2,},\n"d": 3}', "json", ["a", "a > b", "a > b > 0", "a > c", "d"]),
+        ('{"a": 1, "b": {"c": 2, "d": "cut sho', "json", ["a", "b", "b > c"]),
+        (r'{"\ud83d": 1}', "json", ["?"]),
+        ("\nTop\n===\nNext\n----\n \n.. _label:\nLast\n----\n", "rst", ["Top", "Top > Next", "Top > Last"]),
+        ("Two lines\nof text\n-------\n", "rst", []),
+        (
+            "add(1)\n======\n\nNAME\n----\nText:\n\n----\nNOT\n---\n----\n\nUse\n~~~\n",
+            "asciidoc",
+            ["add(1)", "add(1) > NAME", "add(1) > NAME > Use"],
+        ),
+        ("== A\n\nRun this:\n----\n# no\n----\n\n== x ==\n", "asciidoc", ["A", "x"]),
+    ],
+)
+def test_files_as_people_write_them(text, notation, expected):
+    assert titles(text, notation) == titles(text.replace("\n", "\r\n"), notation) == expected
+
+
+def test_a_comment_in_json_stays_with_its_key(read):
+    text = '{\n  "a": 1, // of a\n  // of b\n  "b": 2\n}\n'
+    assert read("tsconfig.json", text, section="b").content == '  // of b\n  "b": 2\n'
