@@ -33,16 +33,16 @@ class EncryptedStore:
         stored = self._store.get(_name(key))
         if stored is None and key.startswith(_FORMAT_1_KINDS):
             return self._store.get(key)
-        return _decrypt(key, stored)
+        return decrypt(key, stored)
 
     def set(self, key: str, value: bytes, ttl: float) -> bool:
         self._delete_format_1(key)
-        return self._store.set(_name(key), _encrypt(key, value), ttl)
+        return self._store.set(_name(key), encrypt(key, value), ttl)
 
     def update(self, key: str, change: Callable[[bytes | None], bytes | None], ttl: float) -> None:
         def change_encrypted(stored: bytes | None) -> bytes | None:
-            changed = change(_decrypt(key, stored))
-            return None if changed is None else _encrypt(key, changed)
+            changed = change(decrypt(key, stored))
+            return None if changed is None else encrypt(key, changed)
 
         self._store.update(_name(key), change_encrypted, ttl)
 
@@ -79,12 +79,12 @@ def _cipher(key: str) -> "AESGCM":
     return AESGCM(hashlib.sha256(f"cipher:{key}".encode(errors="replace")).digest())
 
 
-def _encrypt(key: str, value: bytes) -> bytes:
+def encrypt(key: str, value: bytes) -> bytes:
     nonce = os.urandom(_NONCE_BYTES)
     return nonce + _cipher(key).encrypt(nonce, value, None)
 
 
-def _decrypt(key: str, stored: bytes | None) -> bytes | None:
+def decrypt(key: str, stored: bytes | None) -> bytes | None:
     """None for a value that is absent or damaged."""
     if stored is None:
         return None

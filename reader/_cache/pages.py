@@ -14,7 +14,7 @@ from cachetools import LRUCache
 
 from extractors import Document
 from reader._cache.change_log import ChangeLog
-from reader._cache.snapshot import Snapshot
+from reader._cache.snapshot import Snapshot, from_record, to_record
 from reader._cache.store import Store
 from reader._codec import decode_document, digest_of, encode_document
 
@@ -54,7 +54,14 @@ class PageCache:
     def look_up(self, entry: Entry) -> Snapshot | None:
         """The copy, marked `outdated` if any read has since seen the page change."""
         held = self.get(entry.key)
-        return replace(held, outdated=True) if held and self._changes.outdates(entry.href, held) else held
+        return self.checked(entry.href, held) if held else None
+
+    def checked(self, href: str, held: Snapshot) -> Snapshot:
+        return replace(held, outdated=True) if self._changes.outdates(href, held) else held
+
+    def outdate(self, href: str, when: float) -> None:
+        """Something that reads past the cache has seen the page change or go."""
+        self._changes.record_change([href], when)
 
     def renew(self, entry: Entry, held: Snapshot | None, snapshot: Snapshot, *, refreshed: bool) -> None:
         """Keep what was just fetched in place of `held`. If the page has changed, its other copies are outdated."""
@@ -120,8 +127,7 @@ class PageCache:
 
     def _store(self, key: str, snapshot: Snapshot) -> bool:
         encoded = encode_document(snapshot.document)
-        record = {name: getattr(snapshot, name) for name in Snapshot.__dataclass_fields__}
-        record["document"] = digest_of(encoded)
+        record = to_record(snapshot) | {"document": digest_of(encoded)}
         kept = self._kept_seconds
         return self.store.set(key + _DOCUMENT, encoded, kept) and self.store.set(key, json.dumps(record).encode(), kept)
 
@@ -129,10 +135,7 @@ class PageCache:
         try:
             record = json.loads(self.store.get(key) or b"null")
             document = record and self._document(key, record["document"])
-            if not document:
-                return None
-            hops = {name: tuple(map(tuple, record.get(name, ()))) for name in ("private", "reached")}
-            return Snapshot(**record | hops | {"document": document, "notes": tuple(record["notes"])})
+            return from_record(record, document) if document else None
         except (ValueError, LookupError, TypeError):
             return None
 

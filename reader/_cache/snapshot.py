@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from extractors import Document
 from reader._net.client import parse_http_date
@@ -55,6 +56,17 @@ class Snapshot:
 
     def is_fresh(self, ttl: float) -> bool:
         return self.storable and self.is_younger_than(ttl if self.max_age is None else min(ttl, self.max_age))
+
+
+def to_record(snapshot: Snapshot) -> dict[str, Any]:
+    """All but the document, ready for JSON."""
+    return {name: getattr(snapshot, name) for name in Snapshot.__dataclass_fields__ if name != "document"}
+
+
+def from_record(record: dict[str, Any], document: Document) -> Snapshot:
+    hops = {name: tuple(map(tuple, record.get(name, ()))) for name in ("private", "reached")}
+    fields: dict[str, Any] = {**record, **hops, "document": document, "notes": tuple(record["notes"])}
+    return Snapshot(**fields)
 
 
 def allows_storing(replies: Iterable[Response]) -> bool:

@@ -10,12 +10,12 @@ from typing import Any, BinaryIO, NamedTuple
 import click
 
 from reader._cli.common import emit, flags, note, report, run, settings_flags, take_settings, written
-from reader._cli.folder import Folder
 from reader._cli.url_list import read_urls
 from reader._declared import describe
 from reader._errors import ReaderError, translating
 from reader._options import ReadOptions
 from reader._pipeline.batch import in_order
+from reader._pipeline.folder import Folder
 from reader._reader import Reader
 from reader._result import json_line, one_line, printable
 from reader._urls import without_credentials

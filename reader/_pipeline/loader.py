@@ -5,7 +5,8 @@ import copy
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 from reader._cache import Entry, PageCache, Snapshot
 from reader._cache.earlier_copies import EarlierCopies
@@ -31,6 +32,9 @@ from reader._pipeline.purpose import Purpose
 from reader._result import duration
 from reader._settings import Settings
 from reader._urls import URL, parse_url
+
+if TYPE_CHECKING:
+    from reader._pipeline.kept import KeptLookup
 
 Acquire = Callable[[Deadline, Snapshot | None], Awaitable[Snapshot]]
 """Gives a new snapshot, or renews the one that it is handed if the site confirms it."""
@@ -81,6 +85,13 @@ class Loader:
         self._gate = gate
         self._running: dict[tuple[object, ...], _SharedFetch] = {}
 
+    @cached_property
+    def kept(self) -> "KeptLookup":
+        # Imported on use, since a cache hit needs no kept site.
+        from reader._pipeline.kept import KeptLookup
+
+        return KeptLookup(self._settings, self._host_headers)
+
     async def load(self, asked: str, url: URL, options: ReadOptions, purpose: Purpose, acquire: Acquire) -> Page:
         # A site rule or the cache could answer for a listed host without ever asking it.
         self._guard.check_lists(url)
@@ -90,7 +101,7 @@ class Loader:
                 held = await self._held(read)
                 fetched = _Fetched(held) if held and self._serves(held, read) else await self._share(read)
         except ReaderError as error:
-            if not (_is_outage(error) and (held := await self._held_for_outage(read))):
+            if not (is_outage(error) and (held := await self._held_for_outage(read))):
                 raise
             fetched = _Fetched(held, outage=error)
         snapshot = fetched.snapshot
@@ -117,7 +128,7 @@ class Loader:
         earlier = fetched.replaced if read.refresh else None
         if options.diff and (not earlier or earlier.digest == current.digest):
             kept = self._earlier_copies.before(read.entry, current, even_if_shown=not read.refresh)
-            if kept and self._is_open_to_us(kept):
+            if kept and self.is_open_to_us(kept):
                 earlier = kept
         if not earlier and not read.refresh:
             raise UsageError("That difference is no longer cached. Ask for diff again, without an offset.")
@@ -127,6 +138,24 @@ class Loader:
         return earlier
 
     async def _held(self, read: _Read) -> Snapshot | None:
+        """The cached copy or, if that is newer, a kept site's."""
+        cached = await self._cached(read)
+        if cached and self._serves(cached, read):
+            return cached
+        return _newest(cached, await self._kept_copy(read, in_outage=False))
+
+    async def _kept_copy(self, read: _Read, *, in_outage: bool) -> Snapshot | None:
+        if not self.kept.sites.folders():
+            return None
+
+        def look_up() -> Snapshot | None:
+            kept = self.kept.copy_for(read.url, read.options, in_outage=in_outage)
+            return self._cache.checked(read.url.href, kept) if kept and self.is_open_to_us(kept) else None
+
+        kept = await asyncio.to_thread(look_up)
+        return None if kept and kept.document.partial and not in_outage else kept
+
+    async def _cached(self, read: _Read) -> Snapshot | None:
         """The cached copy, of whatever age, if this read may have it."""
         if self._cache.store.shared:
             held = await asyncio.to_thread(self._cache.look_up, read.entry)
@@ -135,9 +164,9 @@ class Loader:
             held = self._cache.look_up(read.entry)
         if not held or read.can_get_more_than(held) or (read.purpose.to_save and held.document.partial):
             return None
-        return held if self._is_open_to_us(held) else None
+        return held if self.is_open_to_us(held) else None
 
-    def _is_open_to_us(self, held: Snapshot) -> bool:
+    def is_open_to_us(self, held: Snapshot) -> bool:
         """Whether this process, with its own credentials and lists of hosts, could have fetched it."""
         # The key covers the credentials for the first address only, and a redirect may have led to others.
         if held.credentials not in (None, self._credentials_for(held)):
@@ -150,10 +179,14 @@ class Loader:
         return not is_barred and all(self._guard.permits(*hop) for hop in held.private)
 
     async def _held_for_outage(self, read: _Read) -> Snapshot | None:
-        if read.refresh or read.purpose.to_save or not self._settings.cache_ttl:
+        if read.refresh or read.purpose.to_save:
             return None
-        held = await self._held(read)
-        return held if held and held.storable and not (held.outdated or held.must_revalidate) else None
+        held = await self._cached(read) if self._settings.cache_ttl else None
+        held = held if held and held.storable else None
+        # The operator keeps a site for just this case, whatever it says about revalidation.
+        if kept := await self._kept_copy(read, in_outage=True):
+            return _newest(held, kept)
+        return held if held and not (held.outdated or held.must_revalidate) else None
 
     def _credentials_for(self, snapshot: Snapshot) -> str:
         return credentials_digest(parse_url(snapshot.final_url), self._settings, self._host_headers)
@@ -223,7 +256,11 @@ class Loader:
             await asyncio.to_thread(self._cache.withdraw, read.entry, held, for_everyone=for_everyone)
 
 
-def _is_outage(error: ReaderError) -> bool:
+def _newest(*copies: Snapshot | None) -> Snapshot | None:
+    return max(filter(None, copies), key=lambda snapshot: snapshot.fetched_at, default=None)
+
+
+def is_outage(error: ReaderError) -> bool:
     return isinstance(error, NetworkError | Timeout) or (isinstance(error, HTTPStatusError) and error.status >= 500)
 
 
@@ -231,7 +268,8 @@ def _outage_notes(fetched: _Fetched) -> tuple[str, ...]:
     if not fetched.outage:
         return ()
     age = duration(max(0, int(time.time() - fetched.snapshot.fetched_at)))
-    return (f"This is a stale copy from {age} ago, because the site could not be read now. {fetched.outage.message}",)
+    stale = f"This is a stale copy from {age} ago, because the site could not be read now. {fetched.outage.message}"
+    return (stale, "A later read found this page changed or gone.") if fetched.snapshot.outdated else (stale,)
 
 
 def _paging_notes(fetched: _Fetched, read: _Read) -> tuple[str, ...]:

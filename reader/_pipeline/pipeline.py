@@ -14,6 +14,7 @@ from reader._net.client import Client
 from reader._options import TOOL_RESULT_BYTES, ReadOptions
 from reader._page import Page
 from reader._pipeline.batch import in_order
+from reader._pipeline.cache_keys import credentials_digest
 from reader._pipeline.loader import Loader
 from reader._pipeline.purpose import Purpose
 from reader._pipeline.runtime import Runtime
@@ -26,6 +27,7 @@ from reader._views import Viewer
 
 if TYPE_CHECKING:
     from reader._pipeline.acquisition import Acquisition
+    from reader._pipeline.kept import KeptLookup
     from reader._workers.pool import Workers
 
 LoadListener = Callable[[Page | ReaderError], None]
@@ -62,6 +64,13 @@ class Pipeline:
     def workers(self) -> "Workers":
         return self._runtime.workers
 
+    @property
+    def kept(self) -> "KeptLookup":
+        return self._loader.kept
+
+    def is_open_to_us(self, snapshot: Snapshot) -> bool:
+        return self._loader.is_open_to_us(snapshot)
+
     async def load(
         self,
         url: str,
@@ -87,6 +96,18 @@ class Pipeline:
             raise
         self.on_load(page)
         return page
+
+    async def load_to_keep(
+        self, url: URL, options: ReadOptions, on_redirect: Callable[[str], None], kept: Snapshot | None
+    ) -> Snapshot:
+        """From the site itself, which may confirm `kept`. It passes the cache by, so that a crawl evicts nothing."""
+        with translating(url.href):
+            self.client.guard.check_lists(url)
+            deadline, purpose = Deadline(options.timeout), Purpose(on_redirect, to_quote=True, to_save=True)
+            async with deadline.enforce(url.host):
+                snapshot = await self._acquire(url, options, purpose, deadline, kept)
+            final = parse_url(snapshot.final_url)
+            return replace(snapshot, credentials=credentials_digest(final, self.settings, self.client.host_headers))
 
     async def load_file(self, file: SavedFile, options: ReadOptions) -> Page:
         """The page that `file` holds, with no network and no cache."""

@@ -56,6 +56,13 @@ class Folder:
             raise UsageError(f"Could not write {file}: {error.strerror}. Fix that, and run again to resume.") from None
         return file
 
+    def remove(self, url: str) -> None:
+        for file in self._files_for(url):
+            try:
+                file.unlink(missing_ok=True)
+            except OSError as error:
+                raise UsageError(f"Could not remove {file}: {error.strerror}. Its page is gone.") from None
+
     def _files_for(self, url: str) -> tuple[Path, Path]:
         """The names of the whole page and of a partial one."""
         parsed = parse_url(url)
