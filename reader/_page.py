@@ -31,6 +31,8 @@ class Page:
     """With `compare`: the other page."""
     stale: bool = False
     """The site is down, so this is a copy that it could not confirm. A note says so."""
+    focus: tuple[int, ...] = ()
+    """For research on a kept site: offsets in the only sections that are worth ranking."""
 
     @property
     def partial(self) -> bool:

@@ -1,7 +1,8 @@
 """What has been worked out about a document, kept for the next view of it."""
 
+import copy
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from cachetools import LRUCache
@@ -66,6 +67,16 @@ class PageIndex:
         from reader._views.find import Finder
 
         return self.once("finder", lambda: Finder(self.structure))
+
+    def focused_on(self, offsets: Sequence[int]) -> "PageIndex":
+        """One that knows only the sections at `offsets`, if any are given."""
+        if not offsets:
+            return self
+        from reader._views.focus import narrowed
+
+        focused = copy.copy(self)
+        focused._built, focused.store_key = {"structure": narrowed(self.structure, offsets)}, ""
+        return focused
 
     def outline(self, start: int, end: int, room: int, anchored: bool = False) -> Outline:
         anchors = self.once("anchors", lambda: anchors_of(self.structure, self.anchors)) if anchored else {}

@@ -80,7 +80,8 @@ class Viewer:
         """What `pages` have to say to `query`. `exhaustive` keeps weak matches too, for a model that will sift them."""
         from reader._views.evidence import Evidence
 
-        return Evidence(pages, [self._page_indexes.of(page) for page in pages], query, self._embedder, exhaustive)
+        page_indexes = [self._page_indexes.of(page).focused_on(page.focus) for page in pages]
+        return Evidence(pages, page_indexes, query, self._embedder, exhaustive)
 
     def _page_in_view(self, page: Page, options: ReadOptions) -> _PageInView:
         document, page_index = page.document, self._page_indexes.of(page)
