@@ -46,6 +46,9 @@ def _numbered(html: bytes) -> str:
     for number, node in enumerate(text_nodes(tree)):
         mark, text = f"\u2063{number:05}", node.text_content or ""
         node.replace_with(f"{mark} {text} {mark}" if len(text.strip()) > _LONG_TEXT else f"{mark} {text}")
+    # The focus would scroll the page.
+    for node in tree.css("[autofocus]"):
+        del node.attrs["autofocus"]
     for node in tree.css("meta[http-equiv]"):
         node.decompose()
     return (tree.html or "").replace(tree.head.html.partition(">")[0] + ">", f"<head>{_NO_SCRIPTS}", 1)  # type: ignore[union-attr]

@@ -2,6 +2,7 @@
 ({
   // Each text starts with a mark: an invisible separator and five digits. A long one also ends with it.
   collect(mostRounds, mostHeight) {
+    scrollTo({ left: 0, top: 0, behavior: "instant" });
     for (const animation of document.getAnimations()) {
       if (animation.effect.getComputedTiming().endTime === Infinity) animation.pause();
       else animation.finish();
