@@ -28,13 +28,17 @@ class Page(NamedTuple):
     kind: str
     truth: dict[str, Any]
 
+    def is_labelled(self) -> bool:
+        return bool(self.truth.get("main_content") or "with" in self.truth)
+
 
 def read_corpus(folder: Path) -> list[Page]:
     pages = []
     for file in sorted((folder / "ground-truth").glob("*.json")):
         entry = json.loads(file.read_text("utf-8"))
         body = gzip.decompress((folder / "html" / f"{file.stem}.html.gz").read_bytes())
-        kind = entry["_internal"]["page_type"]["primary"]
+        # A language may follow the kind, as in "forum-zh".
+        kind = entry["_internal"]["page_type"]["primary"].partition("-")[0]
         pages.append(Page(file.stem, entry["url"], body, entry.get("content_type", UTF8), kind, entry["ground_truth"]))
     if not pages:
         raise SystemExit(f"{folder} holds no ground-truth/*.json. See docs/selection.md for the layout.")

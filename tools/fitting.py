@@ -1,22 +1,24 @@
 """Fits the selection model. Each stage learns from what the stage before says of sites that it has not seen."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import lightgbm
 import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
+from extractors._html.selection.blocks import Features
 from extractors._html.selection.context import second_features
-from extractors._html.selection.features import PAGE_KINDS, Features, as_matrix, first_features, score_lexicons
+from extractors._html.selection.features import PAGE_KINDS, as_matrix, first_features, score_lexicons
 from extractors._html.selection.forest import LEAVES, Forest, Trees
 from extractors._html.selection.layout import Array
 from extractors._html.selection.words import STEM, Lexicon, Vocabulary, Words
+from tools.corpora import Page
 from tools.labels import Example, site_number
 
 SEED = 1
-INNER_FOLDS = 3
+FOLDS = 5
 NAME_SITES, WORD_SITES = 6, 20
 """On how many sites a word must occur to get a weight."""
 KIND_WORDS = 1200
@@ -24,26 +26,36 @@ BOOSTING = {
     "objective": "cross_entropy",
     "num_leaves": LEAVES,
     "max_bin": 63,
-    "min_data_in_leaf": 100,
+    "min_data_in_leaf": 50,
     "min_sum_hessian_in_leaf": 100,
-    "lambda_l2": 500,
-    "feature_fraction": 0.3,
+    "feature_fraction": 0.25,
     "num_threads": 1,
     "force_col_wise": True,
     "deterministic": True,
     "seed": SEED,
     "verbose": -1,
 }
-FIRST_PASS = {"num_iterations": 110, "learning_rate": 0.11}
-SECOND_PASS = {"num_iterations": 110, "learning_rate": 0.07}
+FIRST_PASS = {"num_iterations": 130, "learning_rate": 0.13, "lambda_l2": 150, "extra_trees": True}
+SECOND_PASS = {"num_iterations": 170, "learning_rate": 0.06, "lambda_l2": 300}
 
 Fitted = TypeVar("Fitted")
 Rows = tuple[Any, Array, Array]
 """A sparse matrix, with a label and a weight for each row."""
 
 
-def fit(examples: Sequence[Example]) -> dict[str, Any]:
-    """The model, as the plain data that `Model` reads."""
+class Models(NamedTuple):
+    """As the plain data that `Model` reads."""
+
+    final: dict[str, Any]
+    held_out: list[dict[str, Any]]
+    """For each fold, a model of which no stage was fitted to that fold's sites."""
+
+
+def fold_of(page: Page) -> int:
+    return site_number(page) % FOLDS
+
+
+def fit(examples: Sequence[Example]) -> Models:
     feature_names: dict[str, list[str]] = {}
 
     def tabulate(stage: str, features: Features, count: int) -> Array:
@@ -67,30 +79,37 @@ def fit(examples: Sequence[Example]) -> dict[str, Any]:
     def forest_of(features: list[Array], settings: dict[str, Any]) -> Callable[[Array], Trees]:
         return lambda chosen: fit_forest([examples[i] for i in chosen], [features[i] for i in chosen], settings)
 
-    folds = np.array([site_number(example.page) // 1000 % INNER_FOLDS for example in examples])
-    lexicons, first = _out_of_fold(folds, lambda chosen: fit_lexicons([examples[i] for i in chosen]), describe)
-    first_trees, second = _out_of_fold(folds, forest_of(first, FIRST_PASS), extend)
-    return {
-        **feature_names,
-        **lexicons,
-        "first": first_trees,
-        "second": fit_forest(examples, second, SECOND_PASS),
-    }
+    folds = np.array([fold_of(example.page) for example in examples])
+    lexicons = _fit_each_way(folds, lambda chosen: fit_lexicons([examples[i] for i in chosen]))
+    first = _apply_out_of_fold(folds, lexicons, describe)
+    first_trees = _fit_each_way(folds, forest_of(first, FIRST_PASS))
+    second_trees = _fit_each_way(folds, forest_of(_apply_out_of_fold(folds, first_trees, extend), SECOND_PASS))
+    *held_out, final = (
+        {**feature_names, **lexicon, "first": first_pass, "second": second_pass}
+        for lexicon, first_pass, second_pass in zip(lexicons, first_trees, second_trees, strict=True)
+    )
+    return Models(final, held_out)
 
 
-def _out_of_fold(
-    folds: Array, learn: Callable[[Array], Fitted], apply: Callable[[Fitted, Array], list[Array]]
-) -> tuple[Fitted, list[Array]]:
-    """A stage fitted to all examples, and each example's output from a stage fitted without its fold."""
+def _fit_each_way(folds: Array, learn: Callable[[Array], Fitted]) -> list[Fitted]:
+    """A stage fitted without each fold in turn, and last to all examples."""
+    without_each = [learn(np.flatnonzero(folds != fold)) for fold in range(FOLDS)]
+    return [*without_each, learn(np.arange(len(folds)))]
+
+
+def _apply_out_of_fold(
+    folds: Array, fitted: list[Fitted], apply: Callable[[Fitted, Array], list[Array]]
+) -> list[Array]:
+    """Each example's output from the stage that was fitted without its fold."""
     outputs: dict[int, Array] = {}
-    for fold in np.unique(folds):
+    for fold in range(FOLDS):
         held_out = np.flatnonzero(folds == fold)
-        outputs.update(zip(held_out, apply(learn(np.flatnonzero(folds != fold)), held_out), strict=True))
-    return learn(np.arange(len(folds))), [outputs[index] for index in range(len(folds))]
+        outputs.update(zip(held_out, apply(fitted[fold], held_out), strict=True))
+    return [outputs[index] for index in range(len(folds))]
 
 
 def fit_lexicons(examples: Sequence[Example]) -> dict[str, Any]:
-    examples = [example for example in examples if not example.bare]
+    examples = [example for example in examples if not example.is_copy]
     names = _vocabulary(examples, lambda example: example.blocks.names, NAME_SITES)
     words = _vocabulary(examples, lambda example: example.blocks.words, WORD_SITES)
     name_index, word_index = Vocabulary(names), Vocabulary(words)

@@ -1,6 +1,7 @@
 """Turns each corpus's kind of truth into a label and a weight for every block of a page."""
 
 import re
+import string
 import zlib
 from collections import defaultdict
 from dataclasses import dataclass
@@ -12,10 +13,17 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from extractors import NoContent
 from extractors._html.prepare import prepare
 from extractors._html.selection.blocks import Blocks
+from extractors._html.selection.hints import Hints, read_hints
 from extractors._html.selection.layout import Array, Layout, LayoutTooLarge, Role
-from tools.corpora import Page, letters, words
+from extractors._html.selection.pruning import prune
+from tools.corpora import Page, letters
 
 SHINGLE = 4
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
+_TOKEN = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
+"""A word, or a character of Chinese or Japanese, whose labels break runs of characters at other places than we do."""
+_CYRILLIC = "абцдефгхийклмнопярстувшжыз"
+_TO_CYRILLIC = str.maketrans(string.ascii_letters, _CYRILLIC + _CYRILLIC.upper())
 _NAMING_ATTRIBUTE = re.compile(
     r"""
     [ ] (?: class | id | role | itemprop | itemtype | aria-[a-z]+ | data-[a-z-]+ )
@@ -33,7 +41,7 @@ class Example:
     label: Array
     """The share of each block that is content."""
     weight: Array
-    bare: bool
+    is_copy: bool
 
 
 def site_number(page: Page) -> int:
@@ -44,31 +52,82 @@ def site_number(page: Page) -> int:
 
 
 def label_all(pages: list[Page]) -> list[Example]:
-    """An example for each usable page, and a bare copy of some, so that the model can do without class names."""
-    examples = [example for page in pages if (example := _label(page, bare=False))]
+    """An example for each usable page, and altered copies of some, for sites unlike those of the corpora."""
+    examples = [example for page in pages if (example := _label(page))]
     small = [example.page for example in examples if example.blocks.count < 250 and "main" not in example.page.truth]
-    return examples + [example for page in small[::3] if (example := _label(page, bare=True))]
+    articles = [
+        example.page
+        for example in examples
+        if example.page.kind == "article" and "main_content" in example.page.truth and example.blocks.count < 600
+    ]
+    copies = [_label(page, bare=True) for page in small[::5]]
+    copies += [_label(page, foreign=True) for page in small[1::5]]
+    copies += [_label(page, bare=True, foreign=True) for page in small[2::10]]
+    copies += [
+        _label(page, paragraphs=1 + number % 3, bare=number % 4 == 0, foreign=number % 2 == 0)
+        for number, page in enumerate(articles[::3])
+    ]
+    return examples + [copy for copy in copies if copy]
 
 
-def _label(page: Page, *, bare: bool) -> Example | None:
-    """None for a page that teaches nothing. A `bare` page has lost its class names and landmarks."""
+def _label(page: Page, *, bare: bool = False, foreign: bool = False, paragraphs: int | None = None) -> Example | None:
+    """None for a page that teaches nothing.
+
+    A `bare` page has lost its class names, landmarks and declarations. A `foreign` one has no word that is known.
+    With `paragraphs`, the article is cut to so many: a brief among long lists of teasers, as news portals have.
+    """
     try:
         prepared = prepare(page.body, page.url, page.content_type)
-        layout = Layout(_strip_hints(prepared.body) if bare else prepared.body)
+        body = _strip_hints(prepared.body) if bare else prepared.body
+        layout = Layout(body)
     except (NoContent, LayoutTooLarge):
         return None
     if not layout.texts:
         return None
-    blocks = Blocks(layout, page.url, prepared.title)
+    hints = Hints(page.url, prepared.title) if bare else read_hints(prepared, page.url)
+    blocks = Blocks(layout, hints)
     if "main" in page.truth:
         labelled = _by_container(blocks, page)
     elif "main_content" in page.truth:
         labelled = _by_text(blocks, page)
     else:
         labelled = _by_snippets(blocks, page)
+    if not labelled:
+        return None
+    label, weight = labelled
+    if paragraphs:
+        stays = _opening(blocks, label, paragraphs)
+        prune(layout, stays)
+        layout = Layout(body)
+        if len(layout.texts) != stays.sum():
+            return None
+        blocks, label = Blocks(layout, hints), label[stays]
+        weight = _weigh(blocks, label) * (weight[stays] > 0)
     # The tree is most of an example's memory.
     layout.elements, layout.text_nodes = [], []
-    return Example(page, blocks, *labelled, bare) if labelled else None
+    if foreign:
+        blocks = _transliterated(layout, hints)
+    return Example(page, blocks, label, weight, is_copy=bare or foreign or paragraphs is not None)
+
+
+def _opening(blocks: Blocks, label: Array, paragraphs: int) -> Array:
+    """Which blocks remain when the article ends after its first `paragraphs`."""
+    is_paragraph = (label > 0.5) & (blocks.prose > 0) & (blocks.among_peers(label * blocks.prose) > 2 * blocks.prose)
+    is_cut = is_paragraph.cumsum() - is_paragraph >= paragraphs
+    goes_on = (blocks.index <= blocks.last(label > 0.5)[-1]) | (blocks.among_peers(is_paragraph) > 0)
+    return np.asarray(~(is_cut & goes_on))
+
+
+def _transliterated(layout: Layout, hints: Hints) -> Blocks:
+    layout.texts = [text.translate(_TO_CYRILLIC) for text in layout.texts]
+    title, description, body = (
+        text.translate(_TO_CYRILLIC) for text in (hints.title, hints.description, hints.article_body)
+    )
+    return Blocks(layout, hints._replace(title=title, description=description, article_body=body))
+
+
+def _tokens(text: str) -> list[str]:
+    return _TOKEN.findall(text.lower())
 
 
 def _strip_hints(body: LexborNode) -> LexborNode:
@@ -80,13 +139,14 @@ def _strip_hints(body: LexborNode) -> LexborNode:
 def _weigh(blocks: Blocks, label: Array) -> Array:
     """A block weighs what it can cost its page's F1, with a little more for short ones."""
     size = blocks.size**0.8
-    return size / ((size * label).sum() + 0.1 * size.sum())
+    weight: Array = size / ((size * label).sum() + 0.05 * size.sum())
+    return weight / max(1, weight.sum() / 3)
 
 
 def _by_text(blocks: Blocks, page: Page) -> tuple[Array, Array] | None:
     truth = page.truth["main_content"] or ""
-    wanted = words(truth)
-    split = [words(text) for text in blocks.layout.texts]
+    wanted = _tokens(truth)
+    split = [_tokens(text) for text in blocks.layout.texts]
     counts = np.array([len(block) for block in split])
     stream = [word for block in split for word in block]
     shingles = {tuple(wanted[at : at + SHINGLE]) for at in range(len(wanted))}
@@ -97,7 +157,7 @@ def _by_text(blocks: Blocks, page: Page) -> tuple[Array, Array] | None:
     label = np.bincount(blocks.index.repeat(counts), covered, blocks.count) / np.maximum(counts, 1)
     before, after = blocks.around(np.array([label * counts, counts]), 4)
     support = (before[0] + after[0]) / (before[1] + after[1] + 1)
-    lines = {" ".join(words(line)) for line in truth.split("\n")}
+    lines = {" ".join(_tokens(line)) for line in truth.split("\n")}
     joined = f" {' '.join(wanted)} "
     copies = defaultdict(list)
     for index, block in enumerate(split):
@@ -115,7 +175,7 @@ def _by_text(blocks: Blocks, page: Page) -> tuple[Array, Array] | None:
         return None
     doubted = _cut_short(blocks, label, copies) if page.kind in ("article", "documentation", "forum") else False
     weight = _weigh(blocks, label) * (counts > 0) * np.logical_not(doubted)
-    return label, weight / max(1, weight.sum() / 2)
+    return label, weight
 
 
 def _cut_short(blocks: Blocks, label: Array, copies: dict[str, list[int]]) -> Array:

@@ -14,7 +14,7 @@ from extractors._html.judging.prose import read_prose
 from extractors._html.metadata.fields import list_links
 from extractors._html.metadata.signature_links import signature_links
 from extractors._html.prepare import Prepared, prepare_fragment, prepare_html
-from extractors._html.selection import select
+from extractors._html.selection import read_hints, select
 from extractors._html.selectors import keep_marked, remove_marked, with_marks
 from extractors._html.thread_writer import PostMarkup, append_posts
 from extractors._html.writer import Written, write
@@ -95,7 +95,7 @@ def _read(page: Prepared, url: str, options: ExtractOptions) -> Document:
     else:
         posts: list[PostMarkup] = []
         if not (options.whole_page or page.is_all_content):
-            dropped, posts = select(page.body, url, page.title, options)
+            dropped, posts = select(page.body, read_hints(page, url), options)
         types = {} if options.remove_links else signature_links(page.body, page.base_url)
         written = write(page.body, page.base_url, options, page.cascade)
         if posts:

@@ -4,15 +4,16 @@ from selectolax.lexbor import LexborNode
 
 from extractors._document import ExtractOptions
 from extractors._html.selection.explanation import explain
+from extractors._html.selection.hints import Hints, read_hints
 from extractors._html.selection.layout import Layout, LayoutTooLarge
 from extractors._html.selection.model import shipped_model
 from extractors._html.selection.pruning import prune_landmarks
 from extractors._html.selection.verdict import Selected, judge
 
-__all__ = ["explain", "select"]
+__all__ = ["Hints", "explain", "read_hints", "select"]
 
 
-def select(body: LexborNode, url: str, title: str, options: ExtractOptions) -> Selected:
+def select(body: LexborNode, hints: Hints, options: ExtractOptions) -> Selected:
     """Remove from `body` all that is not main content."""
     try:
         layout = Layout(body)
@@ -20,4 +21,4 @@ def select(body: LexborNode, url: str, title: str, options: ExtractOptions) -> S
         return Selected(prune_landmarks(body), [])
     if not layout.texts:
         return Selected("", [])
-    return judge(layout, url, title, options, shipped_model()).apply()
+    return judge(layout, hints, options, shipped_model()).apply()

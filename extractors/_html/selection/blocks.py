@@ -2,99 +2,120 @@
 
 import re
 import string
+from typing import TypeAlias
 from urllib.parse import urlsplit
 
 import numpy as np
 
+from extractors._html.selection.hints import Hints
 from extractors._html.selection.layout import Array, Layout, Role
+from extractors._html.selection.likeness import Likeness
 from extractors._html.selection.words import Words
 
-_INLINE_ROLES = np.array([Role.LINK, Role.FRAGMENT, Role.EMPHASIS, Role.CODE, Role.CONTROL, Role.TIME])[:, None]
+Features: TypeAlias = dict[str, Array | float]
+"""By name, a value for each block or one for the whole page."""
+
+_INLINE_ROLES = np.array([Role.LINK, Role.FRAGMENT, Role.EMPHASIS, Role.CODE, Role.CONTROL])[:, None]
 _CHARACTER_KINDS = {
     "other": b"",
     "space": b" \t\r\n",
     "digit": string.digits.encode(),
-    "capital": string.ascii_uppercase.encode(),
     "stop": b".!?",
-    "comma": b",;",
-    "separator": b"|/:%()",
-    "currency": b"$",
+    "first_of_two": bytes(range(0xC2, 0xE0)),
+    "first_of_three": b"\xe0\xe1",
 }
 _KIND_OF_BYTE = bytes(
     next((number for number, members in enumerate(_CHARACTER_KINDS.values()) if byte in members), 0)
     for byte in range(256)
 )
-_EQUIVALENTS = {"。": ". ", "।": ". ", "，": ", ", "、": ", ", "！": "! ", "？": "? ", "…": "...", "€": "$", "£": "$"}
-_ENDINGS = {"!": 1, "?": 2, ":": 3, '"': 4, "”": 4, "“": 4, ")": 5, ".": 6}
-_ELLIPSIS_ENDING = 7
+STOP_ENDING, ELLIPSIS_ENDING = 6, 7
+_LAST_CHARACTERS = ("!！", "?？؟", ":：", '"”“»」', ")）", ".。।", "…")
+_ENDINGS = {character: ending for ending, alike in enumerate(_LAST_CHARACTERS, 1) for character in alike}
 _DISCUSSION = re.compile(
     r"""
-      [/.] (forums? | boards? | bbs | community | discuss | discussions? | threads? | questions | comments | talk) [/.]
+      [/.] (boards? | bbs | community | discuss | discussions?(-\w+)? | threads? | questions | comments | talk) [/.]
+    | forums? [/.]
     | (view | show) (topic | thread)  # the scripts of phpBB and vBulletin
     """,
-    re.VERBOSE,
+    re.VERBOSE | re.IGNORECASE,
 )
 _PROSE = 60
-"""Bytes outside links from which a block counts as running text."""
+"""The size outside links from which a block counts as running text."""
 
 
 class Blocks:
-    """A page's blocks, measured. Sizes are in UTF-8 bytes, which tell about as much in every script."""
+    """A page's blocks, measured. Sizes are in letters. A Chinese character counts as three, since it tells as much."""
 
-    def __init__(self, layout: Layout, url: str, title: str) -> None:
+    def __init__(self, layout: Layout, hints: Hints) -> None:
         self.layout = layout
+        self.hints = hints
         self.count = len(layout.texts)
         self.index = np.arange(self.count)
         self.names = Words(layout.names)
+        self._in_roles: dict[int, Array] = {}
+        self._shared: dict[int, Array] = {}
         self._measure_text()
         self.within: Array = layout.within[layout.owner]
         text_in_role = (layout.within[layout.holder] & _INLINE_ROLES > 0) * layout.text_length
         block_length = np.add.reduceat(layout.text_length, layout.block_start)
         # The share of each block's text that stands in each kind of inline element.
         shares = np.add.reduceat(text_in_role, layout.block_start, axis=1) / block_length
-        link, self.fragment, self.emphasis, self.code, self.control, self.time = shares
+        link, self.fragment, self.emphasis, self.code, self.control = shares
         self.linked: Array = np.where(self.is_in(Role.NAV | Role.FOOTER), 1, link)
-        plain = self.size * (1 - self.linked)
+        self.linked_size: Array = self.size * self.linked
+        plain = self.size - self.linked_size
         self.prose: Array = plain * (plain >= _PROSE)
+        self.held_size, self.held_linked, self.held_prose = layout.total(
+            np.array([self.size, self.linked_size, self.prose])
+        )
+        self.is_headline_link: Array = (self.linked > 0.8) & (self.size > 15)
         self.is_heading: Array = self.is_in(Role.HEADING)
+        self.heading = self.last(self.is_heading)
+        """For each block, the heading that it stands under."""
         self.is_main_heading: Array = self.is_in(Role.H1 | Role.H2)
-        self.title_match, self.title = self._find_title(title)
-        self.path_depth = _path_depth(url)
-        self.is_discussion = _DISCUSSION.search(url) is not None
+        self.title_match, self.title = self._find_title(hints.title)
+        self.path_depth = _path_depth(hints.url)
+        self.is_discussion = _DISCUSSION.search(hints.url) is not None
         seen: dict[str, int] = {}
         self.first_copy: Array = np.fromiter(map(seen.setdefault, layout.texts, range(self.count)), np.intp)
         """For each block, the first one with the same text."""
         self._find_ancestors()
         self._find_peers()
+        self._find_records()
+        self.likeness = Likeness(self.words, hints)
+        self.lead = self._find_lead()
 
     def _measure_text(self) -> None:
-        joined = "\0".join(self.layout.texts)
-        signs = [sign for sign in _EQUIVALENTS if sign in joined]
-        for sign in signs:
-            joined = joined.replace(sign, _EQUIVALENTS[sign])
-        texts = joined.split("\0") if signs else self.layout.texts
+        texts = self.layout.texts
         self.words = Words(texts)
         lengths = np.diff(self.words.bounds)
         kinds = np.frombuffer(self.words.data.translate(_KIND_OF_BYTE), np.uint8)[: self.words.bounds[-1]]
         width = len(_CHARACTER_KINDS)
         counts = np.bincount((self.index * width).repeat(lengths) + kinds, minlength=self.count * width)
-        self.characters: dict[str, Array] = dict(zip(_CHARACTER_KINDS, counts.reshape(-1, width).T, strict=True))
-        """How many bytes of each kind each block has."""
-        del self.characters["other"]
-        spaces = self.characters.pop("space")
-        self.size: Array = np.maximum(lengths - 1.0 - spaces, 1)
+        _, spaces, self.digits, self.stops, letters_of_two, letters_of_three = counts.reshape(-1, width).T
+        # A letter of an alphabet counts once, however many bytes it takes.
+        self.size: Array = np.maximum(lengths - 1.0 - spaces - letters_of_two - 2 * letters_of_three, 1)
+        if "。".encode() in self.words.data:
+            self.stops = self.stops + [text.count("。") for text in texts]
         self.ending: Array = np.array(
-            [_ELLIPSIS_ENDING if text.endswith("...") else _ENDINGS.get(text.rstrip()[-1:], 0) for text in texts]
+            [ELLIPSIS_ENDING if text.endswith(("...", "…]")) else _ENDINGS.get(text[-1:], 0) for text in texts]
         )
 
     def _find_title(self, title: str) -> tuple[Array, int]:
         """How much of the page's title each block repeats, and the block that is most likely the headline."""
-        title = " ".join(title[:300].lower().split())
+        title = " ".join(title.lower().split())
         longest = len(title)
         short = [text.lower().replace("\xa0", " ") if 3 < len(text) <= longest else "" for text in self.layout.texts]
         match = np.array([len(text) / longest if text and text in title else 0 for text in short])
         likelihood = match * (1 + self.is_heading) + self.is_in(Role.H1) * 0.8
         return match, int((likelihood * (1 - self.linked / 2)).argmax())
+
+    def _find_lead(self) -> int:
+        """The block that opens the text: the one that the description repeats, or the first prose after the title."""
+        repeats = self.likeness.of_description * (1 - self.linked) * (self.index != self.title)
+        if repeats.max() > 0.5:
+            return int(repeats.argmax())
+        return int(self.next(self.prose > 0)[min(self.title + 1, self.count - 1)])
 
     def _find_ancestors(self) -> None:
         """Each block's three nearest containers, passing over those that only wrap."""
@@ -110,20 +131,54 @@ class Blocks:
     def _find_peers(self) -> None:
         """Group the blocks that look alike: cards of a listing, posts of a thread, paragraphs of one text."""
         layout = self.layout
-        seen: dict[str, int] = {}
-        shapes = np.array([seen.setdefault(name.partition(" |")[0][:24], len(seen)) for name in layout.names])
-        shape = shapes[layout.name]
+        seen: dict[bytes, int] = {}
+        # Numbers tell one post or card from the next, not one kind of element from another.
+        names = "\0".join(layout.names).encode(errors="replace").translate(None, b"0123456789").split(b"\0")
+        shapes = np.array([seen.setdefault(name.partition(b" |")[0][:24], len(seen)) for name in names])
+        self.shape: Array = shapes[layout.name]
+        shape = self.shape
         parent = layout.parent[layout.owner]
-        self.depth: Array = layout.inherit(np.add, (np.arange(len(shape)) > 0).astype(np.intp))
+        self.depth: Array = layout.depth
         key = (shape[layout.owner] * len(seen) + shape[parent]) * 4096 + self.depth[layout.owner]
         self.peers: Array = np.unique(key, return_inverse=True)[1]
+        self.peer_size = self.among_peers(self.size)
+
+    def _find_records(self) -> None:
+        """Records are siblings of one shape with several blocks each: cards, posts, rows, sections."""
+        layout = self.layout
+        candidates = np.flatnonzero(self.span > 1)[1:]
+        key = layout.parent[candidates] * len(layout.names) + self.shape[candidates]
+        _, series, lengths = np.unique(key, return_inverse=True, return_counts=True)
+        self.series: Array = np.zeros(len(self.span), np.intp)
+        """For each element, a number that it shares with the records beside it, or 0 if it is no record."""
+        self.series[candidates] = (series + 1) * (lengths[series] > 1)
+        self.series_length: Array = np.append(0, lengths)[self.series]
+        self.record: Array = layout.nearest(self.series_length > 2)[layout.owner]
+        """For each block, the innermost record around it that is one of at least three, or else the body."""
 
     def among_peers(self, values: Array) -> Array:
         return np.bincount(self.peers, values)[self.peers]
 
     def is_in(self, roles: int) -> Array:
         """Whether each block stands in an element with any of `roles`."""
-        return self.within & roles > 0
+        if roles not in self._in_roles:
+            self._in_roles[roles] = self.within & int(roles) > 0
+        return self._in_roles[roles]
+
+    def shared_with(self, block: int) -> Array:
+        """For each block, the innermost element that holds both it and `block`."""
+        if block not in self._shared:
+            self._shared[block] = self.layout.nearest(self.layout.holds(block))[self.layout.owner]
+        return self._shared[block]
+
+    def held_by(self, element: int) -> Array:
+        """Whether each block is in `element`."""
+        return np.asarray(
+            (self.index >= self.layout.first_block[element]) & (self.index < self.layout.end_block[element])
+        )
+
+    def link_targets(self, element: int) -> list[str]:
+        return [link.attrs.get("href") or "" for link in self.layout.elements[element].css("a")]
 
     def count_of(self, role: Role) -> Array:
         """How many elements of `role` start in each block. One without text counts for the block that follows."""
@@ -153,6 +208,10 @@ class Blocks:
     def next(self, chosen: Array) -> Array:
         """For each block, the nearest chosen one at or after it, or else the last."""
         return np.minimum.accumulate(np.where(chosen, self.index, self.count - 1)[::-1])[::-1]
+
+
+def weighted_mean(values: Array, weights: Array) -> float:
+    return float((values * weights).sum() / weights.sum())
 
 
 def _path_depth(url: str) -> int:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from extractors._html.selection.blocks import Blocks
-from extractors._html.selection.features import PAGE_KINDS, LexiconScores
+from extractors._html.selection.features import LexiconScores
 from extractors._html.selection.layout import Array, Role
 
 # Classes that documentation generators write. Each is on too few sites for the model to have learned it.
@@ -23,7 +23,7 @@ def is_documentation(blocks: Blocks, scores: LexiconScores, chance: Array) -> bo
     """Whether the page is a manual, a README, a paper, a wiki page or any other text that is rich in code."""
     has_code = blocks.is_in(Role.PRE) | (blocks.code > 0)
     return bool(
-        scores.page_kinds[PAGE_KINDS.index("documentation")] > 0.5
+        scores.chance_of("documentation") > 0.5
         or (has_code * chance).sum() > _CODE_SHARE * chance.sum()
         or not _CONTAINERS.isdisjoint(blocks.layout.classes)
     )
@@ -39,7 +39,7 @@ def whole_document(blocks: Blocks, scores: LexiconScores, chance: Array, likely:
     holds_most[0] = True
     declared = holds_most & layout.has_role(Role.MAIN | Role.ARTICLE)
     root = np.flatnonzero(declared if declared.any() else holds_most)[-1]
-    inside = (blocks.index >= layout.first_block[root]) & (blocks.index < layout.end_block[root])
+    inside = blocks.held_by(root)
 
     likelihood = np.sqrt(content.clip(0) / (size + 1e-9))
     interrupts = (layout.first_block > blocks.next(likely)[0]) & (layout.end_block <= blocks.last(likely)[-1])
@@ -52,7 +52,7 @@ def whole_document(blocks: Blocks, scores: LexiconScores, chance: Array, likely:
     is_chrome &= layout.has_role(Role.BLOCK) & ~holds_most & (code < 1)
     is_chrome &= ~layout.is_named("footnote", "=note")
     is_furniture = layout.has_class(_FURNITURE) & ~holds_most
-    chrome, furniture = layout.inherit(np.logical_or, np.array([is_chrome, is_furniture]))[:, layout.owner]
+    chrome, furniture = layout.covered(is_chrome), layout.covered(is_furniture)
     # An example may stand in a field that the reader can edit, or on a button that copies it.
     is_example = (blocks.code > 0) | layout.is_named("<textarea")[layout.owner]
     keep: Array = (likely | inside & ~chrome & ((blocks.control < 1) | is_example)) & ~furniture

@@ -4,6 +4,7 @@ from html import escape
 
 from extractors._document import ExtractOptions
 from extractors._html.prepare import prepare
+from extractors._html.selection.hints import read_hints
 from extractors._html.selection.layout import Layout, LayoutTooLarge, Role
 from extractors._html.selection.model import shipped_model
 from extractors._html.selection.verdict import Verdict, judge
@@ -53,7 +54,7 @@ def explain(body: bytes, url: str, content_type: str, options: ExtractOptions) -
         content = "<p>The page is too large for the model, so all of it is kept but its navigation.</p>"
     else:
         if layout.texts:
-            content = _table(judge(layout, url, page.title, options, shipped_model()))
+            content = _table(judge(layout, read_hints(page, url), options, shipped_model()))
         else:
             content = "<p>The page's markup has no visible text.</p>"
     return _PAGE.format(title=escape(page.title or "Untitled page"), url=escape(url), content=content)

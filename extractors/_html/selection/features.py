@@ -5,20 +5,16 @@ trained on. After any change to what a feature measures, run tools/train.py agai
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
-from extractors._html.selection.blocks import Blocks
+from extractors._html.selection.blocks import Blocks, Features, weighted_mean
 from extractors._html.selection.layout import Array, Role
+from extractors._html.selection.relations import likeness_features, repetition_features
 from extractors._html.selection.words import Lexicon
 
-Features: TypeAlias = dict[str, Array | float]
-
 PAGE_KINDS = ("article", "collection", "documentation", "forum", "listing", "product", "service")
-
-_BLOCK_ROLES = {f"in_{role.name.lower()}": role for role in Role if Role.HEADING <= role <= Role.DETAILS}
-_BLOCK_ROLE_BITS = np.array(list(_BLOCK_ROLES.values()))[:, None]
 
 
 class LexiconScores(NamedTuple):
@@ -34,6 +30,9 @@ class LexiconScores(NamedTuple):
     """For each block, what its words would say of the text below it, were it a heading."""
     page_kinds: Array
     """The probability of each of `PAGE_KINDS`."""
+
+    def chance_of(self, kind: str) -> float:
+        return float(self.page_kinds[PAGE_KINDS.index(kind)])
 
 
 def score_lexicons(blocks: Blocks, names: Lexicon, words: Lexicon) -> LexiconScores:
@@ -53,55 +52,36 @@ def as_matrix(features: Features, names: Sequence[str], count: int) -> Array:
 
 
 def first_features(blocks: Blocks, scores: LexiconScores) -> Features:
-    basics = {
+    names = _name_features(blocks, scores)
+    return {
+        **_text_features(blocks, scores),
+        **names,
+        **_surrounding_features(blocks, scores, names["worst_name"]),
+        **_container_features(blocks, scores),
+        **_position_features(blocks),
+        **repetition_features(blocks),
+        **likeness_features(blocks),
+        **{f"page_is_{kind}": chance for kind, chance in zip(PAGE_KINDS, scores.page_kinds.tolist(), strict=True)},
+        "page_wording_strength": np.abs(scores.wording).sum() / blocks.count,
+        "declared_article": blocks.hints.is_article,
+        "declared_product": blocks.hints.is_product,
+    }
+
+
+def _text_features(blocks: Blocks, scores: LexiconScores) -> Features:
+    return {
         "size": blocks.size,
         "linked": blocks.linked,
         "wording": scores.wording,
-        "is_heading": blocks.is_heading,
         "depth": blocks.depth[blocks.layout.owner],
-    }
-    names = _name_features(blocks, scores)
-    return {
-        **basics,
-        **_markup_features(blocks),
-        **_text_features(blocks),
-        **names,
-        **_of_neighbours(blocks, basics | {"worst_name": names["worst_name"]}),
-        **_surrounding_features(blocks, scores),
-        **_container_features(blocks, scores),
-        **_position_features(blocks),
-        **{f"page_is_{kind}": chance for kind, chance in zip(PAGE_KINDS, scores.page_kinds, strict=True)},
-    }
-
-
-def _markup_features(blocks: Blocks) -> Features:
-    return {
-        "fragment_link_share": blocks.fragment,
+        "is_heading": blocks.is_heading,
+        "in_paragraph": blocks.is_in(Role.PARAGRAPH),
+        "in_main": blocks.is_in(Role.MAIN),
         "emphasis_share": blocks.emphasis,
-        "code_share": blocks.code,
         "control_share": blocks.control,
-        "time_share": blocks.time,
-        **dict(zip(_BLOCK_ROLES, blocks.within & _BLOCK_ROLE_BITS > 0, strict=True)),
-    }
-
-
-def _text_features(blocks: Blocks) -> Features:
-    size, first = blocks.size, blocks.first_copy
-    peers = np.bincount(blocks.peers)[blocks.peers]
-    peer_size = blocks.among_peers(size)
-    copies = np.bincount(first)[first]
-    return {
-        **{f"{kind}_share": count / size for kind, count in blocks.characters.items()},
-        "stops": blocks.characters["stop"],
+        "digit_share": blocks.digits / blocks.size,
+        "stops": blocks.stops,
         "ending": blocks.ending,
-        "text_nodes": np.bincount(blocks.layout.block_of[:-1]),
-        "copies": copies,
-        "is_later_copy": first < blocks.index,
-        "peers": peers,
-        "peer_mean_size": peer_size / peers,
-        "peer_share_of_page": peer_size / size.sum(),
-        "peer_linked": blocks.among_peers(size * blocks.linked) / peer_size,
-        "peer_copied": blocks.among_peers(copies > 1) / peers,
     }
 
 
@@ -110,12 +90,12 @@ def _name_features(blocks: Blocks, scores: LexiconScores) -> dict[str, Array]:
     layout = blocks.layout
     path = layout.inherit(np.add, scores.name_on_path)[layout.leaf]
     # What the page's outer wrappers are called says nothing about which part of it is content.
-    size = layout.total(blocks.size)
+    size = blocks.held_size
     inner = scores.name * (size < 0.8 * size[0])
     parent, grandparent, great_grandparent = scores.name[blocks.ancestors]
     return {
         "path_names": path,
-        "path_names_beside_prose": path - np.average(path, weights=blocks.prose + 1),
+        "path_names_beside_prose": path - weighted_mean(path, blocks.prose + 1),
         "worst_name": layout.inherit(np.minimum, inner)[layout.leaf],
         "best_name": layout.inherit(np.maximum, inner)[layout.leaf],
         "leaf_name": scores.name[layout.leaf],
@@ -127,98 +107,72 @@ def _name_features(blocks: Blocks, scores: LexiconScores) -> dict[str, Array]:
     }
 
 
-def _of_neighbours(blocks: Blocks, features: dict[str, Array]) -> Features:
-    values = np.array(list(features.values()))
+def _surrounding_features(blocks: Blocks, scores: LexiconScores, worst_name: Array) -> Features:
+    """A block's neighbours, and the headings above it."""
+    heading, main_heading = blocks.heading, blocks.last(blocks.is_main_heading)
+    _, (size_after, linked_after, prose_after) = blocks.around(
+        np.array([blocks.size, blocks.linked_size, blocks.prose]), 5
+    )
     return {
-        f"{side}_{name}": row
-        for side, step in (("previous", -1), ("next", 1))
-        for name, row in zip(features, blocks.shifted(values, step), strict=True)
-    }
-
-
-def _surrounding_features(blocks: Blocks, scores: LexiconScores) -> Features:
-    """The headings above a block, and the five blocks on either side of it."""
-    heading, main_heading = blocks.last(blocks.is_heading), blocks.last(blocks.is_main_heading)
-    before, after = blocks.around(np.array([blocks.size, blocks.size * blocks.linked, blocks.prose]), 5)
-    size_before, linked_before, prose_before = before
-    size_after, linked_after, prose_after = after
-    return {
-        "heading_wording": scores.wording[heading],
+        "previous_worst_name": blocks.shifted(worst_name, -1),
+        "next_worst_name": blocks.shifted(worst_name, 1),
+        "next_wording": blocks.shifted(scores.wording, 1),
+        "next_linked": blocks.shifted(blocks.linked, 1),
+        "next_depth": blocks.shifted(blocks.depth[blocks.layout.owner], 1),
         "heading_distance": blocks.index - heading,
         "heading_size": blocks.size[heading],
         "heading_announces": scores.as_heading[heading],
         "main_heading_announces": scores.as_heading[main_heading],
         "main_heading_distance": blocks.index - main_heading,
-        "linked_before": linked_before / (size_before + 1),
-        "prose_before": prose_before,
         "linked_after": linked_after / (size_after + 1),
         "prose_after": prose_after,
     }
 
 
-_CONTAINER_MEASURES = (
-    "size",
-    "linked",
-    "prose_share",
-    "block_size",
-    "wording",
-    "images",
-    "fields",
-    "headings",
-    "links",
-)
-
-
-def _measure_containers(blocks: Blocks, scores: LexiconScores) -> dict[str, Array]:
-    """Each of `_CONTAINER_MEASURES`, for each element."""
-    layout = blocks.layout
-    size, linked, prose, wording, headings = layout.total(
-        np.array(
-            [blocks.size, blocks.size * blocks.linked, blocks.prose, scores.wording * blocks.size, blocks.is_heading]
-        )
-    )
-    images, fields, links = layout.total(
-        np.array([blocks.count_of(role) for role in (Role.IMAGE, Role.FIELD, Role.LINK)])
+def _container_features(blocks: Blocks, scores: LexiconScores) -> Features:
+    layout, size = blocks.layout, blocks.held_size
+    wording, images, fields, links = layout.total(
+        np.array([scores.wording * blocks.size, *map(blocks.count_of, (Role.IMAGE, Role.FIELD, Role.LINK))])
     )
     span = blocks.span + 1e-3
-    return {
-        "size": size,
-        "linked": linked / (size + 1),
-        "prose_share": prose / (prose[0] + 1),
-        "block_size": size / span,
-        "wording": wording / (size + 1),
-        "images": images / span,
-        "fields": fields,
-        "headings": headings,
-        "links": links / span,
-    }
-
-
-def _container_features(blocks: Blocks, scores: LexiconScores) -> Features:
-    layout = blocks.layout
-    measures = _measure_containers(blocks, scores)
-    size, prose_share = measures["size"], measures["prose_share"]
+    wording, linked, block_size = wording / (size + 1), blocks.held_linked / (size + 1), size / span
+    prose_share = blocks.held_prose / (blocks.held_prose[0] + 1)
     parent, grandparent, great_grandparent = blocks.ancestors
     # The trunk is the chain of elements that hold most of the prose. A branch is where a block's path leaves it.
     is_trunk = prose_share >= 0.5
     branch = layout.nearest(is_trunk[layout.parent] & ~is_trunk)[layout.owner]
-    with_title = layout.nearest(layout.holds(blocks.title))[layout.owner]
+    with_title = blocks.shared_with(blocks.title)
     # The element whose own children hold the most running text is the classic guess at an article's body.
     direct_prose: Array = np.bincount(parent, blocks.prose, len(size))
     direct_prose = direct_prose / (direct_prose.max() + 1)
     return {
-        **{f"parent_{name}": measures[name][parent] for name in _CONTAINER_MEASURES},
-        **{f"grandparent_{name}": measures[name][grandparent] for name in _CONTAINER_MEASURES[:7]},
-        **{f"great_grandparent_{name}": measures[name][great_grandparent] for name in _CONTAINER_MEASURES[:5]},
-        **{f"branch_{name}": measures[name][branch] for name in _CONTAINER_MEASURES[:5]},
-        "trunk_prose_share": prose_share[layout.nearest(is_trunk)[layout.owner]],
+        "parent_prose_share": prose_share[parent],
+        "parent_block_size": block_size[parent],
+        "parent_wording": wording[parent],
+        "parent_fields": fields[parent],
+        "parent_links": links[parent] / span[parent],
+        "grandparent_linked": linked[grandparent],
+        "grandparent_prose_share": prose_share[grandparent],
+        "grandparent_wording": wording[grandparent],
+        "grandparent_images": images[grandparent] / span[grandparent],
+        "grandparent_fields": fields[grandparent],
+        "great_grandparent_size": size[great_grandparent],
+        "great_grandparent_linked": linked[great_grandparent],
+        "great_grandparent_prose_share": prose_share[great_grandparent],
+        "branch_size": size[branch],
+        "branch_linked": linked[branch],
+        "branch_prose_share": prose_share[branch],
+        "branch_block_size": block_size[branch],
+        "branch_wording": wording[branch],
+        "trunk_prose_share": prose_share[layout.parent[branch]],
         "prose_share_with_title": prose_share[with_title],
         "size_share_with_title": size[with_title] / size[0],
         "parent_direct_prose": direct_prose[parent],
         "best_direct_prose": layout.inherit(np.maximum, direct_prose)[layout.owner],
-        "place_in_parent": (blocks.index - layout.first_block[parent]) / (blocks.span[parent] + 1e-3),
+        "place_in_parent": (blocks.index - layout.first_block[parent]) / span[parent],
         "article_prose_share": prose_share[layout.nearest(layout.has_role(Role.ARTICLE))[layout.owner]],
-        **{f"page_{name}": measures[name][0] for name in ("size", "linked", "block_size")},
+        "page_size": size[0],
+        "page_linked": linked[0],
     }
 
 
@@ -235,6 +189,5 @@ def _position_features(blocks: Blocks) -> Features:
         "page_longest_prose": blocks.prose.max(),
         "url_depth": blocks.path_depth,
         "url_is_discussion": blocks.is_discussion,
-        "page_has_main": float(blocks.is_in(Role.MAIN).any()),
         "page_code": blocks.code.sum(),
     }

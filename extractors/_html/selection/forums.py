@@ -57,7 +57,29 @@ FORUMS = {
         ".bigusername, .username, .author",
         date=".postdate, time",
     ),
-    "phpBB": Forum(("postprofile",), "div.post", ".postbody .content", ".username, .username-coloured, .author strong"),
+    "phpBB": Forum(
+        ("postprofile", "#post_content"),
+        "div.post",
+        ".postbody .content",
+        ".username, .username-coloured, .author strong",
+    ),
+    "Discuz": Forum(
+        ("#postmessage_",), "table[id^=pid]", "[id^=postmessage_]", ".authi a.xw1", date="[id^=authorposton]"
+    ),
+    "Flarum": Forum(("PostStream",), ".PostStream-item > .CommentPost", ".Post-body", ".PostUser .username"),
+    "Khoros": Forum(
+        ("lia-message-body-content",),
+        ".lia-quilt-forum-message, .lia-message-view-wrapper",
+        ".lia-message-body-content",
+        ".lia-user-name-link",
+        date=".local-date, time",
+    ),
+    "Kunena": Forum(("kmsgtext",), "table.kmsg", ".kmsgtext", ".kpost-username"),
+    "Misago": Forum(("misago-markup",), "li.post", ".misago-markup", ".item-title", date=".posted-on"),
+    "Simple:Press": Forum(
+        ("spPostContent",), ".spTopicPostSection", ".spPostContent", ".spPostUserName", date=".spPostUserDate"
+    ),
+    "wpForo": Forum(("wpforo-post-content",), ".post-wrap", ".wpforo-post-content", ".author-name a"),
     "FluxBB": Forum(("postmsg",), ".blockpost", ".postmsg", ".postleft dt", date="h2 a"),
     "MyBB": Forum(("post_body",), "#posts .post", ".post_body", ".author_information .largetext", date=".post_date"),
     "Simple Machines": Forum(("#forumposts",), ".post_wrapper", ".post > .inner", ".poster h4 a", date="a.smalltext"),
@@ -77,7 +99,10 @@ FORUMS = {
     ),
     "Vanilla": Forum(("ItemComment", "ItemDiscussion"), ".ItemComment, .ItemDiscussion", ".Message", ".Username"),
     "bbPress": Forum(
-        ("bbp-reply-content",), ".bbp-body > div", ".bbp-reply-content, .bbp-topic-content", ".bbp-author-name"
+        ("bbp-reply-content",),
+        ".bbp-body > div, .bbp-replies > li > div",
+        ".bbp-reply-content, .bbp-topic-content",
+        ".bbp-author-name",
     ),
     "Reddit": Forum(
         ("<shreddit-comment",),

@@ -32,7 +32,6 @@ class Role(IntEnum):
     EMPHASIS = auto()
     CODE = auto()
     CONTROL = auto()
-    TIME = auto()
     HEADING = auto()
     H1 = auto()
     H2 = auto()
@@ -53,13 +52,12 @@ class Role(IntEnum):
     DIALOG = auto()
     MAIN = auto()
     ARTICLE = auto()
-    SECTION = auto()
-    DETAILS = auto()
     CELL = auto()
     IMAGE = auto()
     FIELD = auto()
     BREAK = auto()
     BLOCK = auto()
+    ROW = auto()
 
 
 _TAGS = {
@@ -67,7 +65,6 @@ _TAGS = {
     Role.EMPHASIS: "b strong em i",
     Role.CODE: "code tt kbd samp var math",
     Role.CONTROL: "button label select textarea",
-    Role.TIME: "time",
     Role.HEADING: "h1 h2 h3 h4 h5 h6",
     Role.H1: "h1",
     Role.H2: "h2",
@@ -88,9 +85,8 @@ _TAGS = {
     Role.DIALOG: "dialog",
     Role.MAIN: "main",
     Role.ARTICLE: "article",
-    Role.SECTION: "section",
-    Role.DETAILS: "details",
     Role.CELL: "td th dt dd",
+    Role.ROW: "tr tbody thead tfoot",
     Role.IMAGE: "img",
     Role.FIELD: "input select textarea",
     Role.BREAK: "br",
@@ -117,6 +113,7 @@ _ARIA_ROLES = {
 # Read as one text, without a walk: the first kind must not be split, and the second is a third of a page's nodes.
 _READ_WHOLE = frozenset({"pre", "xmp", "math", "svg", "select", "textarea", "nav", "footer"})
 _MAY_BE_UNCLOSED = frozenset({"nav", "footer"})
+_CONTENT_IN_LANDMARKS = "main, article, h1, pre, li[id^=fn], li[id*=note]"
 # On these, an id is made from the author's words ("cookies", "sidebar") and says nothing about the layout.
 _NAMED_BY_AUTHOR = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "dt", "a"})
 _LABELS = ("aria-label", "data-component", "data-section-type", "data-test", "data-test-id", "data-testid", "slot")
@@ -136,6 +133,7 @@ class Layout:
         if self.text_length.sum() > MAX_CHARACTERS:
             raise LayoutTooLarge
         self.roles: Array = np.array([_TAG_ROLES.get(tag, 0) for tag in tags], np.int64)
+        self._numbers = np.arange(len(tags))
         self._name(tags)
         # Each element's ancestor 1, 2, 4, 8... levels up, so that `inherit` takes a step for each doubling of depth.
         self._jumps = [self.parent]
@@ -143,17 +141,32 @@ class Layout:
             self._jumps.append(self._jumps[-1][self._jumps[-1]])
         self.within: Array = self.inherit(np.bitwise_or, self.roles)
         """The roles of each element and of all its ancestors."""
+        self.depth: Array = self.inherit(np.add, np.minimum(self._numbers, 1))
         self._split(pieces)
 
     def inherit(self, combine: np.ufunc, values: Array) -> Array:
         """Fold each element's value with its ancestors'. For a sum, the body's value must be zero."""
         for jump in self._jumps:
-            values = combine(values, values.take(jump, axis=-1))
+            values = combine(values, values.take(jump, -1))
         return values
 
     def nearest(self, chosen: Array) -> Array:
         """For each element, the innermost chosen one among itself and its ancestors, or else the body."""
-        return self.inherit(np.maximum, np.arange(len(chosen)) * chosen)
+        return self.inherit(np.maximum, self._numbers * chosen)
+
+    def covered(self, chosen: Array) -> Array:
+        """For each block, whether its first text is in a chosen element."""
+        bins = len(self.holder) + 1
+        opened = np.bincount(self.first_text[chosen], minlength=bins) - np.bincount(
+            self.end_text[chosen], minlength=bins
+        )
+        return opened.cumsum()[self.block_start] > 0
+
+    def outermost(self, chosen: Array) -> Array:
+        """For each block, the outermost chosen element around it, or else the body."""
+        none = len(chosen)
+        found: Array = self.inherit(np.minimum, np.where(chosen, self._numbers, none))[self.owner]
+        return np.where(found == none, 0, found)
 
     def total(self, values: Array) -> Array:
         """For each element, the sum of the values (in the last axis) of the blocks that it spans."""
@@ -163,7 +176,7 @@ class Layout:
 
     def has_role(self, roles: int) -> Array:
         """For each element, whether it has any of `roles` itself."""
-        return self.roles & roles > 0
+        return self.roles & int(roles) > 0
 
     def holds(self, block: int) -> Array:
         """For each element, whether `block` is in it."""
@@ -196,14 +209,13 @@ class Layout:
         nodes: list[LexborNode] = []
         pieces: list[str] = []
         holders: list[int] = []
-        unclosed = content_holders(body)
-        # This loop is a fifth of selection's time, so it calls no function of ours.
+        entered = ContentHolders()
+        # This loop is a fifth of selection's time, so it calls no function of ours for an ordinary node.
         current, count, node, resume = 0, 0, body.first_child, []
         while True:
             while node is not None:
-                tag = node.tag
-                if tag == "-text":
-                    if not node.is_empty_text_node and not (text := node.text_content or " ").isspace():
+                if (text := node.text_content) is not None:
+                    if text and not text.isspace():
                         nodes.append(node)
                         pieces.append(text)
                         holders.append(current)
@@ -211,6 +223,7 @@ class Layout:
                         pieces[-1] += " "
                     node = node.next
                     continue
+                tag = node.tag
                 if tag == "-comment" or tag is None:
                     node = node.next
                     continue
@@ -223,12 +236,12 @@ class Layout:
                 firsts.append(len(pieces))
                 ends.append(0)
                 resume.append(node.next)
-                if tag not in _READ_WHOLE or (tag in _MAY_BE_UNCLOSED and node.mem_id in unclosed):
+                if tag not in _READ_WHOLE or (tag in _MAY_BE_UNCLOSED and entered.includes(node)):
                     node = node.first_child
                     continue
-                if tag != "svg" and (text := node.text(separator=" " if tag in _MAY_BE_UNCLOSED else "")).strip():
+                if tag != "svg" and (whole := node.text(separator=" " if tag in _MAY_BE_UNCLOSED else "")).strip():
                     nodes.append(node)
-                    pieces.append(text)
+                    pieces.append(whole)
                     holders.append(current)
                 break
             ends[current] = len(pieces)
@@ -247,7 +260,7 @@ class Layout:
         """Describe each element that holds text by its tag, classes and the like, listing each description once."""
         numbers = {"": 0}
         named = [0] * len(tags)
-        roles, elements = self.roles, self.elements
+        elements, not_links, fragments = self.elements, [], []
         for index in np.flatnonzero(self.end_text > self.first_text)[1:].tolist():
             tag, attributes = tags[index], elements[index].attributes
             classes = attributes.pop("class", None)
@@ -255,24 +268,26 @@ class Layout:
             if tag == "a":
                 target = attributes.pop("href", None)
                 if target is None:
-                    roles[index] &= ~Role.LINK
+                    not_links.append(index)
                 elif target[:1] == "#":
-                    roles[index] |= Role.FRAGMENT
+                    fragments.append(index)
             if attributes and not _NAMING_ATTRIBUTES.isdisjoint(attributes):
                 name += _details(tag, classes, attributes)
                 if role := _ARIA_ROLES.get(attributes.get("role") or ""):
-                    roles[index] |= role
+                    self.roles[index] |= role.value
             named[index] = numbers.setdefault(name, len(numbers))
+        self.roles[not_links] &= ~Role.LINK.value
+        self.roles[fragments] |= Role.FRAGMENT.value
         self.names = list(numbers)
         self.all_names = " ".join(numbers)
         self.name: Array = np.array(named)
 
     def _split(self, pieces: list[str]) -> None:
-        is_block = self.roles & Role.BLOCK > 0
+        is_block = self.has_role(Role.BLOCK)
         opens = np.zeros(len(pieces) + 1, bool)
         opens[self.first_text[is_block]] = opens[self.end_text[is_block]] = True
         # Two line breaks in a row are how older pages end a paragraph.
-        breaks = self.first_text[self.roles & Role.BREAK > 0]
+        breaks = self.first_text[self.has_role(Role.BREAK)]
         opens[breaks[1:][breaks[1:] == breaks[:-1]]] = True
         for after in set(breaks.tolist()) - {0}:
             pieces[after - 1] += " "
@@ -294,15 +309,24 @@ class Layout:
         """The text of each block."""
 
 
-def content_holders(body: LexborNode) -> set[int]:
-    """The `mem_id` of each element around a headline, article or listing. A `nav` among them was left unclosed."""
-    holders = {body.mem_id}
-    for landmark in body.css(":is(main, article, h1, pre)"):
-        node = landmark.parent
-        while node is not None and node.mem_id not in holders:
-            holders.add(node.mem_id)
-            node = node.parent
-    return holders
+class ContentHolders:
+    """Tells which menus and footers hold a headline, an article, a listing or notes, as one left unclosed does."""
+
+    def __init__(self) -> None:
+        self._known: set[int] = set()
+
+    def includes(self, landmark: LexborNode) -> bool:
+        """Ask in document order. What an outer landmark's search found is remembered, so that none is repeated."""
+        if landmark.mem_id not in self._known:
+            found = landmark.css(_CONTENT_IN_LANDMARKS)
+            if found:
+                self._known.add(landmark.mem_id)
+            for content in found:
+                node: LexborNode | None = content
+                while node is not None and node.mem_id not in self._known:
+                    self._known.add(node.mem_id)
+                    node = node.parent
+        return landmark.mem_id in self._known
 
 
 def _details(tag: str, classes: str | None, attributes: dict[str, str | None]) -> str:

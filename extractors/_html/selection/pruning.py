@@ -4,7 +4,7 @@ import numpy as np
 from selectolax.lexbor import LexborNode
 
 from extractors._html.parsing.tree import detach
-from extractors._html.selection.layout import Array, Layout, Role, content_holders
+from extractors._html.selection.layout import Array, ContentHolders, Layout, Role
 
 _LANDMARKS = ":is(nav, body > footer, [role=navigation], [role=banner], [role=contentinfo], [role=search], #toc, .toc)"
 
@@ -26,13 +26,13 @@ def prune(layout: Layout, keep: Array) -> None:
 
 def prune_landmarks(body: LexborNode) -> str:
     """Remove only what a page itself calls navigation, and return its text. For pages too large for the model."""
-    dropped, unclosed = [], content_holders(body)
-    # Innermost first, so that no text is read twice.
-    for landmark in reversed(body.css(_LANDMARKS)):
-        if landmark.mem_id not in unclosed:
+    dropped, holders, inside = [], ContentHolders(), set[int]()
+    for landmark in body.css(_LANDMARKS):
+        if landmark.mem_id not in inside and not holders.includes(landmark):
+            inside.update(inner.mem_id for inner in landmark.css(_LANDMARKS))
             dropped.append(" ".join(landmark.text(separator=" ").split()))
             detach(landmark)
-    return "\n".join(reversed(dropped))
+    return "\n".join(dropped)
 
 
 def _stands_among_kept(layout: Layout, kept_text: Array, is_whole: Array) -> Array:

@@ -3,13 +3,19 @@
 import numpy as np
 
 from extractors._html.selection.blocks import Blocks
+from extractors._html.selection.completion import closing_matter, interruptions, listings, whole_cards
 from extractors._html.selection.documents import is_documentation, whole_document
 from extractors._html.selection.features import LexiconScores
+from extractors._html.selection.footnotes import notes_of
+from extractors._html.selection.head_matter import head_matter, price_and_stock
+from extractors._html.selection.headings import headings_above, without_empty_sections
 from extractors._html.selection.layout import Array, Role
+from extractors._html.selection.other_stories import next_stories, side_cells, teasers
+from extractors._html.selection.region import Region
 
 _CAUTION = 1.1
 _LONG_REPEAT = 50
-"""Bytes from which a text that stands twice is a second layout of one thing, not a common phrase."""
+"""The size from which a text that stands twice is a second layout of one thing, not a common phrase."""
 _PLAIN_ITEM = 3
 """Blocks in one item or cell. With more, the list or table lays out cards or columns."""
 _ENOUGH_OF_A_UNIT = 0.4
@@ -23,15 +29,32 @@ def choose(blocks: Blocks, scores: LexiconScores, chance: Array) -> Array:
     is_apart = blocks.is_in(Role.FOOTER | Role.DIALOG) & ~blocks.is_in(Role.QUOTE | Role.FIGURE)
     chance = np.where(is_apart, chance * 0.4, chance)
     keep = chance >= _best_threshold(blocks, chance)
+    keep = _without_others(Region(blocks, scores, keep), keep, chance)
+    region = Region(blocks, scores, keep)
+    is_thread = blocks.is_discussion or scores.chance_of("forum") > 0.5
     if is_documentation(blocks, scores, chance):
-        keep = whole_document(blocks, scores, chance, keep)
+        keep = whole_document(blocks, scores, chance, keep) & ~next_stories(region, keep)
     else:
-        keep &= ~_repeats(blocks, keep) & ~_dangling_heading(blocks, keep) & ~_outlying_links(blocks, keep, chance)
-        keep |= _code_among_kept(blocks, keep)
+        keep = keep & ~_outlying_links(blocks, keep, chance)
+        # Between and after a thread's posts stand profiles and signatures, not the author's tables and lists.
+        if not is_thread:
+            keep |= interruptions(region, keep) | closing_matter(region, keep) | whole_cards(region, keep)
+        keep &= ~_repeats(blocks, keep)
+        keep |= listings(region)
     if blocks.size.sum() < _SHORT_PAGE:
         keep |= _short_page(blocks, chance)
+    if not is_thread:
+        keep |= head_matter(region, keep)
     keep = _whole_units(blocks, keep)
-    return keep | _figures(blocks, keep) | _headings(blocks, keep) | _table_heads(blocks, keep)
+    if not is_thread:
+        keep |= price_and_stock(region)
+    keep |= _figures(blocks, keep) | _table_heads(blocks, keep) | notes_of(blocks, keep)
+    return without_empty_sections(region, keep | headings_above(blocks, keep))
+
+
+def _without_others(region: Region, keep: Array, chance: Array) -> Array:
+    own: Array = keep & ~next_stories(region, keep) & ~teasers(region, keep, chance) & ~side_cells(region, keep, chance)
+    return own if own.any() else keep
 
 
 def _best_threshold(blocks: Blocks, chance: Array) -> float:
@@ -44,17 +67,18 @@ def _best_threshold(blocks: Blocks, chance: Array) -> float:
 
 
 def _repeats(blocks: Blocks, keep: Array) -> Array:
-    """Second copies, as for another screen size. A refrain stands beside its first copy, and stays."""
+    """Second copies, as for another screen size. A refrain, or a warning under each step, has new text before it."""
     first, container = blocks.first_copy, blocks.ancestors[0]
-    is_text = ~blocks.is_in(Role.PRE | Role.TABLE)
-    return np.asarray(is_text & (blocks.size > _LONG_REPEAT) & keep[first] & (container[first] != container))
-
-
-def _dangling_heading(blocks: Blocks, keep: Array) -> Array:
-    """A heading that would end the text, though the page goes on below it."""
-    last = blocks.last(keep)[-1]
-    follows_text = (keep & ~blocks.is_heading)[:last].any() and last < blocks.count - 1
-    return np.asarray((blocks.index == last) & blocks.is_heading & (blocks.linked == 0) & follows_text)
+    is_copy = (
+        ~blocks.is_in(Role.PRE | Role.TABLE)
+        & (blocks.size > _LONG_REPEAT)
+        & keep[first]
+        & (container[first] != container)
+    )
+    if not is_copy.any():
+        return is_copy
+    new_text = (keep & (np.bincount(first)[first] == 1) & ~blocks.is_in(Role.FIGURE)).cumsum()
+    return np.asarray(is_copy & (new_text == new_text[first]))
 
 
 def _outlying_links(blocks: Blocks, keep: Array, chance: Array) -> Array:
@@ -64,15 +88,6 @@ def _outlying_links(blocks: Blocks, keep: Array, chance: Array) -> Array:
     return np.asarray(
         is_running_text & ((blocks.index < blocks.next(solid)[0]) | (blocks.index > blocks.last(solid)[-1]))
     )
-
-
-def _code_among_kept(blocks: Blocks, keep: Array) -> Array:
-    """Listings inside the container of the kept text."""
-    layout, is_code = blocks.layout, blocks.is_in(Role.PRE)
-    if not is_code.any():
-        return is_code
-    kept = layout.total(keep * blocks.size)
-    return np.asarray(is_code & ~blocks.is_in(_LANDMARKS) & (kept[blocks.ancestors[:2]].max(axis=0) > 0))
 
 
 def _short_page(blocks: Blocks, chance: Array) -> Array:
@@ -93,7 +108,7 @@ def _whole_units(blocks: Blocks, keep: Array) -> Array:
     )
     is_list = layout.has_role(Role.LIST | Role.DEFINITIONS)
     is_unit = (is_list | (is_table & (depths == table_depth * blocks.span))) & (irregular == 0)
-    unit = layout.nearest(is_unit & ~layout.inherit(np.logical_or, is_unit)[layout.parent])[layout.owner]
+    unit = layout.outermost(is_unit)
     return np.where(unit > 0, kept[unit] >= _ENOUGH_OF_A_UNIT * size[unit], keep)
 
 
@@ -116,11 +131,3 @@ def _table_heads(blocks: Blocks, keep: Array) -> Array:
     table = blocks.layout.nearest(blocks.layout.has_role(Role.TABLE))[blocks.layout.owner]
     mostly_kept = np.bincount(table, keep * blocks.size) >= _ENOUGH_OF_A_UNIT * np.bincount(table, blocks.size)
     return is_head & mostly_kept[table]
-
-
-def _headings(blocks: Blocks, keep: Array) -> Array:
-    """Headings, defined terms and names of tabs that stand right above kept text."""
-    layout = blocks.layout
-    is_label = blocks.is_heading | layout.is_named("<p tab-name", "<dt")[layout.owner]
-    following = blocks.next(~is_label)
-    return is_label & keep[following] & (following - blocks.index <= 2)

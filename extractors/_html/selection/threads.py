@@ -19,6 +19,7 @@ _ACCEPTED = (
     ":is(.accepted-answer, [itemprop~=acceptedAnswer], .message--solution, .ipsComment_solved, .ipsEntry--solved)"
 )
 _NUMBER = re.compile(r"[-−]?\d[\d.,]{0,9}k?")
+_YEAR_FIRST = re.compile(r"(?P<year>\d{4})-(?P<month>\d\d?)-(?P<day>\d\d?)")
 _LONGEST_DETAIL = 60
 _LONGEST_BYLINE = 2000
 _QUOTE_START = 60
@@ -174,5 +175,8 @@ def _text(node: LexborNode) -> str:
 
 def _date(node: LexborNode) -> str:
     """The day that the markup states for machines, since "3 hours ago" is soon untrue."""
-    stated = node.attributes.get("datetime") or node.attributes.get("title")
+    inner = node.css_first("[title]", default=node)
+    stated = node.attributes.get("datetime") or inner.attributes.get("title") or _text(node)
+    if found := _YEAR_FIRST.search(stated):
+        stated = f"{found['year']}-{found['month']:0>2}-{found['day']:0>2}"
     return day(stated) or _text(node)

@@ -8,6 +8,8 @@ import numpy as np
 
 from extractors._document import ExtractOptions
 from extractors._html.selection.blocks import Blocks
+from extractors._html.selection.features import LexiconScores
+from extractors._html.selection.hints import Hints
 from extractors._html.selection.layout import Array, Layout, Role
 from extractors._html.selection.model import Model
 from extractors._html.selection.pruning import prune
@@ -16,7 +18,8 @@ from extractors._html.selection.threads import Thread, find_thread
 from extractors._html.thread_writer import PostMarkup
 
 _ARTICLE = 1500
-"""Bytes of running text before a forum's first post from which the posts are comments on that text."""
+"""The size of running text before a forum's first post from which the posts are comments on that text."""
+_SURELY_A_FORUM = 0.85
 _COMMENTS = ("comment", "Comment", "kommentar", "replies")
 
 
@@ -47,13 +50,13 @@ class Verdict:
         return Selected("\n".join(compress(texts, (~stayed).tolist())), posts)
 
 
-def judge(layout: Layout, url: str, title: str, options: ExtractOptions, model: Model) -> Verdict:
-    blocks = Blocks(layout, url, title)
+def judge(layout: Layout, hints: Hints, options: ExtractOptions, model: Model) -> Verdict:
+    blocks = Blocks(layout, hints)
     scores = model.score_lexicons(blocks)
     chance = model.chances(blocks, scores)
     keep = choose(blocks, scores, chance)
     if thread := find_thread(blocks):
-        if _are_comments(blocks, thread, chance) and (article := keep & ~thread.post_blocks).any():
+        if _are_comments(blocks, thread, scores, chance) and (article := keep & ~thread.post_blocks).any():
             return Verdict(layout, chance, article, thread if options.include_replies else None)
         before = blocks.index < thread.first_block
         # Markup that only resembles a forum's must not cost the page its text.
@@ -64,8 +67,8 @@ def judge(layout: Layout, url: str, title: str, options: ExtractOptions, model: 
     return Verdict(layout, chance, keep)
 
 
-def _are_comments(blocks: Blocks, thread: Thread, chance: Array) -> bool:
-    if blocks.is_discussion:
+def _are_comments(blocks: Blocks, thread: Thread, scores: LexiconScores, chance: Array) -> bool:
+    if blocks.is_discussion or scores.chance_of("forum") > _SURELY_A_FORUM:
         return False
     return thread.forum.under_articles or (blocks.prose * chance)[: thread.first_block].sum() > _ARTICLE
 

@@ -13,11 +13,16 @@ _FOLDED = bytes(
     ord(chr(byte).lower()) if byte < 128 and (chr(byte).isalpha() or chr(byte) == "<") else byte * (byte >= 128)
     for byte in range(256)
 )
+_FIRST_WIDE_BYTE = 0xE2
+"""In UTF-8, what starts with this or a higher byte is punctuation, a symbol, or Chinese, Japanese or Korean."""
 _MASKS = np.array([(1 << 8 * length) - 1 for length in range(STEM + 1)], np.uint64)
 
 
 class Words:
-    """The words of some strings, without case. A change from lower to upper case starts a word."""
+    """The words of some strings, without case.
+
+    A change from lower to upper case starts a word, and each character of a script without spaces is one.
+    """
 
     def __init__(self, strings: Sequence[str]) -> None:
         # The parser lets no NUL into text or attributes, so it can stand between the strings.
@@ -28,6 +33,10 @@ class Words:
         """Where the separator before each string stands in `data`, and the one after the last."""
         letter = np.frombuffer(folded, np.uint8) > 0
         joined = letter[:-1] & letter[1:] & ~((raw[:-1] > 96) & (raw[1:] < 91))
+        if not self.data.isascii():
+            is_wide = raw >= _FIRST_WIDE_BYTE
+            joined &= ~is_wide[1:]
+            joined[2:] &= ~is_wide[:-3]
         starts = np.flatnonzero(letter[1:] & ~joined) + 1
         ends = np.flatnonzero(letter[:-1] & ~joined) + 1
         windows = np.ndarray(len(folded) - STEM + 1, "<u8", folded, strides=(1,))

@@ -78,7 +78,7 @@ def test_the_classic_engine_writes_markdown():
 
 
 def test_an_empty_selection_falls_back_and_says_so(monkeypatch):
-    monkeypatch.setattr(_html, "select", lambda body, *_: body.strip_tags(["p", "h1"], recursive=True) or "")
+    monkeypatch.setattr(_html, "select", lambda body, *_: (body.strip_tags(["p", "h1"], recursive=True) or "", []))
     long, short = read(f"{ARTICLE * 2}<p hidden>CANARY</p>"), read("<p>Closed today.</p>")
     assert "harbour" in long.markdown
     assert "CANARY" not in long.markdown

@@ -7,7 +7,7 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 import extractors
-from extractors._html.selection import explain, layout, select
+from extractors._html.selection import Hints, explain, layout, select
 from tests.support import FIXTURES, HTML
 
 PROSE = "Pilots read the tide tables before every crossing, and note each correction in the margin as it arrives. "
@@ -153,7 +153,9 @@ def test_every_word_of_any_markup_is_either_kept_or_reported(seed):
     tree = LexborHTMLParser(f"<body>{html}")
     tree.strip_tags(["svg"], recursive=True)
     present = [word for word in words if word in tree.body.text()]
-    dropped, posts = select(tree.body, "http://[bad", "w1x", extractors.ExtractOptions(include_replies=seed % 2 == 0))
+    dropped, posts = select(
+        tree.body, Hints("http://[bad", "w1x"), extractors.ExtractOptions(include_replies=seed % 2 == 0)
+    )
     kept = tree.body.text() + "".join(post.html for post in posts)
     assert [word for word in present if word not in kept and word not in dropped] == []
 

@@ -12,7 +12,9 @@ from extractors._html.selection.blocks import Blocks
 from extractors._html.selection.context import second_features
 from extractors._html.selection.features import first_features
 from extractors._html.selection.forest import Forest
+from extractors._html.selection.hints import Hints
 from extractors._html.selection.layout import Layout
+from extractors._html.selection.likeness import Likeness
 from extractors._html.selection.model import MODEL_FILE, shipped_model
 from extractors._html.selection.words import Vocabulary, Words
 
@@ -38,7 +40,7 @@ def test_the_forest_agrees_with_one_row_at_a_time():
 
 
 def test_the_shipped_model_was_trained_on_these_features():
-    blocks = Blocks(Layout(LexborHTMLParser("<p>Slack water").body), "", "")
+    blocks = Blocks(Layout(LexborHTMLParser("<p>Slack water").body), Hints())
     first = first_features(blocks, shipped_model().score_lexicons(blocks))
     second = second_features(blocks, np.array([0.5]))
     assert (MODEL["first_features"], MODEL["second_features"]) == (list(first), list(second))
@@ -56,3 +58,14 @@ def test_words_are_split_as_a_pattern_would_split_them():
     assert words.counts.tolist() == [len(each) for each in expected]
     places = [known.index(word) if word in known else len(known) for each in expected for word in each]
     assert Vocabulary(known).find(words).tolist() == places
+
+
+def test_each_chinese_character_is_a_word_and_other_scripts_keep_theirs():
+    assert Words(["潮汐表 tide表", "таблица приливов", "“tide”"]).counts.tolist() == [5, 2, 3]
+
+
+def test_likeness_needs_no_known_word():
+    words = Words(["港口潮汐表今日更新", "明星绯闻大盘点", "Приливы в гавани"])
+    likeness = Likeness(words, Hints(title="港口潮汐表", article_body="Приливы в гавани выше обычного"))
+    assert likeness.to_title[0] > 0.4 and likeness.to_title[1] == 0
+    assert likeness.in_article_body.argmax() == 2

@@ -5,7 +5,7 @@ import pytest
 import extractors
 from tests.support import FIXTURES, HTML
 
-FORUMS = ["discourse", "github-issue", "phpbb", "reddit", "schema-question", "vbulletin", "xenforo"]
+FORUMS = ["discourse", "discuz", "github-issue", "phpbb", "reddit", "schema-question", "vbulletin", "xenforo"]
 
 
 def extract(path, url="https://site.example/page/1", **options):

@@ -1,0 +1,132 @@
+"""Whole content: what stands in the content's own container stays, unless it is shown to be furniture.
+
+The corpora's labels leave out much that a reader needs, so the model cannot learn to keep it. Each public function
+here returns blocks to keep besides those that are kept already.
+"""
+
+import re
+
+import numpy as np
+
+from extractors._html.selection import names
+from extractors._html.selection.blocks import Blocks
+from extractors._html.selection.layout import Array, Role
+from extractors._html.selection.region import UNITS, Region
+
+_SHORT_LABEL = 25
+_INTRODUCTION = 300
+"""A text that is shorter than this only introduces what follows it."""
+_MOST_CLOSING_PARTS = 200
+_LONGEST_LINK_LIST = 60
+_LONGEST_CARD = 12
+"""Both in blocks."""
+_FILE = re.compile(
+    r"""
+    \. (?: pdf | epub | docx? | xlsx? | pptx? | od[tsp] | csv              # documents
+         | zip | 7z | rar | tar | tgz | gz | bz2 | xz | zst | iso | bin    # archives
+         | exe | msi | dmg | pkg | deb | rpm | apk | appimage | jar | whl  # programs
+       ) (?: $ | [?\#] )
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_COLONS = (":", "：")
+_YEAR = re.compile(r"(?<!\d)(?:1[6-9]|20)\d\d(?!\d)")
+
+
+def interruptions(region: Region, keep: Array) -> Array:
+    """What the author put between the kept paragraphs: short lines, repeated warnings, lists, tables, quotations."""
+    blocks = region.blocks
+    between: Array = (blocks.index > region.first) & (blocks.index < region.last) & ~keep
+    if not between.any():
+        return between
+    levels, is_plain = region.levels_from_text, blocks.linked < 0.6
+    in_unit = blocks.within & ~blocks.layout.within[region.text_holder] & UNITS > 0
+    is_line = is_plain & (blocks.size > _SHORT_LABEL) & (blocks.is_in(Role.PARAGRAPH) | keep[blocks.first_copy])
+    is_short_list = blocks.span[blocks.ancestors[0]] <= _LONGEST_LINK_LIST
+    is_written = (levels <= 1) & (is_line | in_unit & is_plain) | (levels == 0) & in_unit & is_short_list
+    return np.asarray(between & is_written & ~region.is_furniture)
+
+
+def listings(region: Region) -> Array:
+    """Code in the content's container."""
+    is_code = region.blocks.is_in(Role.PRE)
+    if not is_code.any():
+        return is_code
+    is_near_text = region.inside | (region.levels_from_text <= 1)
+    return np.asarray(is_code & is_near_text & ~region.blocks.is_in(Role.NAV | Role.FOOTER | Role.DIALOG))
+
+
+def closing_matter(region: Region, keep: Array) -> Array:
+    """Tables, figures, references and downloads that the text leads up to."""
+    blocks, layout = region.blocks, region.blocks.layout
+    after: Array = region.inside & (blocks.index > region.first) & ~keep
+    if not after.any():
+        return after
+    closing: Array = after & region.is_named(names.REFERENCES) & ~region.is_known_furniture
+    is_open = after & ~region.is_furniture
+    if not is_open.any():
+        return closing
+    if (keep * blocks.size).sum() < _INTRODUCTION and blocks.is_in(Role.MAIN | Role.ARTICLE)[region.first]:
+        return np.asarray(closing | is_open)
+    unit_of = layout.outermost(layout.has_role(UNITS) & region.is_part)
+    for unit in np.unique(unit_of[is_open & (unit_of > 0)])[:_MOST_CLOSING_PARTS].tolist():
+        span = slice(layout.first_block[unit], layout.end_block[unit])
+        if is_open[span].mean() > 0.5 and _is_authors_own(region, unit, span):
+            closing[span] = True
+    loose_links = is_open & (unit_of == 0) & (blocks.linked > 0) & (blocks.span[layout.owner] == 1)
+    for block in np.flatnonzero(loose_links)[:_MOST_CLOSING_PARTS].tolist():
+        is_announced = keep[block - 1] and layout.texts[block - 1].endswith(_COLONS)
+        closing[block] |= is_announced or any(map(_FILE.search, blocks.link_targets(layout.owner[block])))
+    return closing
+
+
+def _is_authors_own(region: Region, unit: int, span: slice) -> bool:
+    """Whether a table, figure or list belongs to the text, and was not put there by the site's template."""
+    blocks, layout = region.blocks, region.blocks.layout
+    is_plain = blocks.held_linked[unit] < 0.5 * blocks.held_size[unit]
+    levels = region.levels_from_text[span.start]
+    if layout.roles[unit] & Role.TABLE:
+        if blocks.span[unit] >= 4 and (levels == 0 or blocks.is_in(Role.HEADER_CELL)[span].any()):
+            return True
+    elif blocks.is_heading[span].any():
+        return False
+    if layout.roles[unit] & (Role.FIGURE | Role.QUOTE):
+        return bool(is_plain and levels <= 1)
+    targets = blocks.link_targets(unit)
+    if _is_most([_FILE.search(target) is not None for target in targets]):
+        return True
+    has_heading = blocks.is_heading[max(span.start - 2, 0) : span.start].any()
+    if levels == 0 and blocks.span[unit] <= _LONGEST_LINK_LIST:
+        return bool(has_heading or is_plain or layout.texts[span.start - 1].endswith(_COLONS))
+    leads_away = _is_most([blocks.hints.is_elsewhere(target) for target in targets])
+    cites = is_plain and _is_most([_YEAR.search(text) is not None for text in layout.texts[span]])
+    return bool(has_heading and blocks.size[span].mean() > _SHORT_LABEL / 2 and (leads_away or cites))
+
+
+def _is_most(answers: list[bool]) -> bool:
+    return 2 * sum(answers) > len(answers)
+
+
+def whole_cards(region: Region, keep: Array) -> Array:
+    """In a series of cards that is mostly kept: every card's title and price, and whatever is kept of most cards."""
+    blocks, record = region.blocks, region.blocks.record
+    if not keep[record > 0].any():
+        return keep
+    kept_cards = np.bincount(blocks.series, blocks.layout.total(keep) > 0)[blocks.series]
+    is_shown = (2 * kept_cards >= blocks.series_length) & (blocks.span <= _LONGEST_CARD)
+    in_card = is_shown[record] & (record > 0)
+    if not (in_card & ~keep).any():
+        return keep
+    could_be_title = in_card & ((blocks.linked > 0.8) | blocks.is_heading) & ~region.is_known_furniture
+    is_like_kept = blocks.among_peers(keep * blocks.size) >= 0.6 * blocks.peer_size
+    is_price = region.is_named(names.PRICE) & (blocks.digits > 0)
+    return np.asarray(in_card & (_titles(blocks, could_be_title) | is_like_kept | is_price))
+
+
+def _titles(blocks: Blocks, candidates: Array) -> Array:
+    """Of each card's candidates, the longest heading, or else the longest link. "Read more" stands on every card."""
+    is_unique = np.bincount(blocks.first_copy, candidates)[blocks.first_copy] < 3
+    rank = (candidates & is_unique) * (blocks.size + 1000 * blocks.is_heading)
+    best = np.zeros(len(blocks.span))
+    np.maximum.at(best, blocks.record, rank)
+    return np.asarray((rank > 0) & (rank == best[blocks.record]))

@@ -1,0 +1,66 @@
+"""No footnote mark without its note."""
+
+import re
+from urllib.parse import unquote
+
+import numpy as np
+
+from extractors._html.parsing.tree import ancestors
+from extractors._html.selection.blocks import Blocks
+from extractors._html.selection.layout import Array, Role
+
+_MARK = re.compile(
+    r"""
+    [\[(（]? \s*
+    (?: (?: [^\W\d]{1,4} \s? )? \d{1,3}  # 7, note 7, 注7
+      | [*†‡§¶⁰¹²³⁴-⁹]{1,3}
+      | [a-z] | [ivx]{1,5}
+    ) \s* [\])）]?
+    """,
+    re.VERBOSE,
+)
+_LONGEST_NOTE = 8
+"""In blocks."""
+_LONGEST_FOOTER = 2000
+"""A footer is one block. One that is larger than this holds much besides the note."""
+_BARE_MARK = 8
+"""The size up to which a note's first block is only its number, with the text to follow."""
+
+
+def notes_of(blocks: Blocks, keep: Array) -> Array:
+    """The blocks that the marks in kept text point to."""
+    layout = blocks.layout
+    notes = np.zeros(blocks.count, bool)
+    marked = keep & (blocks.fragment > 0) & (blocks.fragment < 0.5)
+    if not marked.any():
+        return notes
+    wanted = set()
+    for link in np.flatnonzero(layout.has_role(Role.FRAGMENT) & np.append(marked, False)[layout.first_block]).tolist():
+        element = layout.elements[link]
+        if _MARK.fullmatch(element.text().strip()):
+            fragment = (element.attrs.get("href") or "").partition("#")[2]
+            wanted |= {fragment, unquote(fragment)}
+    if not wanted:
+        return notes
+    targets = sorted(_elements_named(blocks, wanted - {""}))
+    starts = [*layout.first_block[targets].tolist(), blocks.count]
+    for target, start, next_start in zip(targets, starts, starts[1:], strict=False):
+        if start == blocks.count or (
+            layout.roles[target] & (Role.NAV | Role.FOOTER) and blocks.size[start] > _LONGEST_FOOTER
+        ):
+            continue
+        end = max(layout.end_block[target], start + 1)
+        if end == start + 1 and blocks.size[start] <= _BARE_MARK:
+            end = max(min(next_start, layout.end_block[blocks.ancestors[0, start]]), start + 2)
+        notes[start : min(end, start + _LONGEST_NOTE)] = True
+    return notes
+
+
+def _elements_named(blocks: Blocks, fragments: set[str]) -> set[int]:
+    layout, found = blocks.layout, set()
+    for node in layout.elements[0].css("[id], a[name]"):
+        if node.id in fragments or node.attrs.get("name") in fragments:
+            # The walk does not enter a footer, where notes may stand.
+            walked = (layout.numbers.get(each.mem_id) for each in (node, *ancestors(node, 6)))
+            found.add(next(filter(None, walked), 0))
+    return found - {0}

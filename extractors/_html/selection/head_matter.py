@@ -1,0 +1,127 @@
+"""The facts around a title: its label, the standfirst, key facts, and a product's price and stock."""
+
+import re
+
+import numpy as np
+
+from extractors._html.selection import names
+from extractors._html.selection.blocks import STOP_ENDING
+from extractors._html.selection.layout import Array, Role
+from extractors._html.selection.region import Region
+
+_FURTHEST_TEXT = 40
+"""Blocks from the title to the text. Beyond this, what stands between is not the head of that text."""
+_LONGEST_LABEL = 40
+_SHORTEST_STANDFIRST = 25
+_LONGEST_FACT = 120
+_PRICE_REACH = 25
+_LABELLED = re.compile(r"[^:：\d]{2,40}(?::\s|：)\s*\S")
+_AMOUNT = re.compile(
+    r"""
+      (?: [$€£¥￥₹₽₩₺₴₪฿] | \b(?: USD | EUR | GBP | CHF | Rs\.? | Rp | kr\.? ) ) \s* \d
+    | \d (?: [.,][-–] )? \s*
+      (?: [$€£¥₽₺₴₫円元원]
+        | (?: USD | EUR | GBP | CHF | SEK | NOK | DKK | PLN | kr | zł | Kč | Ft | lei | руб | грн )\b )
+    """,
+    re.VERBOSE,
+)
+
+
+def head_matter(region: Region, keep: Array) -> Array:
+    """What stands between the title and the text and tells of that text, with the title and its label."""
+    blocks, title = region.blocks, region.blocks.title
+    head = np.zeros(blocks.count, bool)
+    if not region.has_title:
+        return head
+    is_text = keep & (blocks.prose > 0) & (blocks.index > title) & ~blocks.is_heading
+    # A standfirst is prose too, but has few peers.
+    is_body = is_text & (blocks.among_peers(is_text) > 1)
+    start = int((is_body if is_body.any() else is_text).argmax())
+    if not 0 < start - title <= _FURTHEST_TEXT:
+        return head
+    said = {blocks.layout.texts[block] for block in range(title, start + 1) if keep[block]}
+    for block in range(title + 1, start):
+        text = blocks.layout.texts[block]
+        if not keep[block] and not region.is_known_furniture[block]:
+            head[block] = _is_key_fact(region, block) or (text not in said and _is_standfirst(region, block))
+            said.add(text)
+    head[title - 1] |= _has_label(region)
+    head[title] = head.any()
+    return head
+
+
+def _is_key_fact(region: Region, block: int) -> bool:
+    """A cell of a table or of a list of definitions, or one of several lines like "Closes: 30 April"."""
+    blocks, layout = region.blocks, region.blocks.layout
+    is_short, is_plain = blocks.size[block] < _LONGEST_FACT, blocks.linked[block] < 0.5
+    if blocks.within[block] & ~blocks.within[blocks.title] & (Role.DEFINITIONS | Role.TABLE):
+        return bool(is_short or is_plain)
+    if not (is_short and is_plain) or blocks.within[block] & Role.FIGURE:
+        return False
+    # One of a row of boxes, each with a name and a value.
+    record = blocks.record[block]
+    if record and blocks.span[record] == 2 and layout.first_block[record] > blocks.title:
+        return bool(blocks.held_linked[layout.parent[record]] < 0.5 * blocks.held_size[layout.parent[record]])
+    has_peers = blocks.peer_size[block] > blocks.size[block]
+    return bool(has_peers and _LABELLED.match(layout.texts[block])) or bool(region.is_named(names.KEY_FACTS)[block])
+
+
+def _is_standfirst(region: Region, block: int) -> bool:
+    blocks = region.blocks
+    if block == blocks.title + 1 and blocks.is_heading[block] and blocks.linked[block] == 0:
+        return True
+    if blocks.size[block] < _SHORTEST_STANDFIRST or blocks.linked[block] > 0.5 or blocks.within[block] & Role.FIGURE:
+        return False
+    is_sentence = blocks.ending[block] == STOP_ENDING or blocks.is_heading[block]
+    has_no_date = blocks.digits[block] < 0.15 * blocks.size[block]
+    return bool(
+        (block - blocks.title <= (4 if is_sentence else 1) and has_no_date)
+        or blocks.likeness.in_description[block] > 0.6
+        or region.is_named(names.STANDFIRST)[block]
+    )
+
+
+def _has_label(region: Region) -> bool:
+    """Whether a word such as "Opinion" or "Withdrawn" stands right above the title."""
+    blocks = region.blocks
+    label, container = blocks.title - 1, blocks.ancestors[0, blocks.title]
+    if not container or label < blocks.layout.first_block[container] or blocks.within[label] & Role.LIST:
+        return False
+    is_words = blocks.size[label] < _LONGEST_LABEL and blocks.linked[label] == 0 and blocks.digits[label] < 4
+    return bool(is_words and not region.is_known_furniture[label])
+
+
+def price_and_stock(region: Region) -> Array:
+    """The first price near the title, with the prices and the stock that stand beside it."""
+    blocks, title = region.blocks, region.blocks.title
+    found = np.zeros(blocks.count, bool)
+    if not (region.has_title and (prices := _own_prices(region))):
+        return found
+    first = next((block for block in prices if block > title), prices[0])
+    found[[title, *(block for block in prices if abs(block - first) <= 4)]] = True
+    is_remark = (blocks.size < _LONGEST_FACT) & (blocks.control < 0.5) & (blocks.linked < 0.5) & (blocks.index > title)
+    distance = np.abs(blocks.index - first)
+    is_stock = (distance < _PRICE_REACH) & region.is_named(names.STOCK) & ~region.is_named(names.OTHER_STORIES)
+    # The stock, the unit or the tax is often just the next line.
+    is_beside = (distance <= 1) & (blocks.ancestors[0] == blocks.ancestors[0, first])
+    return np.asarray(found | is_remark & (is_stock | is_beside))
+
+
+def _own_prices(region: Region) -> list[int]:
+    blocks, layout, title = region.blocks, region.blocks.layout, region.blocks.title
+    is_named = region.is_named(names.PRICE)
+    is_near = (blocks.index > title - 4) & (blocks.index < title + _PRICE_REACH)
+    if blocks.hints.is_product:
+        is_near |= is_named & (blocks.index > title)
+    is_figure = (blocks.size < _LONGEST_FACT / 2) & (blocks.linked < 0.5) & (blocks.digits > 0)
+    candidates = np.flatnonzero(is_near & is_figure & ~blocks.is_in(Role.NAV | Role.FOOTER | Role.DIALOG)).tolist()
+    prices = [
+        block
+        for block in candidates
+        if is_named[block] or (blocks.size[block] < _LONGEST_LABEL and _AMOUNT.search(layout.texts[block]))
+    ]
+    if not prices:
+        return prices
+    in_linked_card = ((blocks.held_linked > 10) & ~layout.holds(title))[blocks.record]
+    is_of_another = region.is_named(names.OTHER_STORIES) | in_linked_card
+    return [block for block in prices if not is_of_another[block]]

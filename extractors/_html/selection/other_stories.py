@@ -1,0 +1,87 @@
+"""Only this content: finds a preloaded next article, the teasers of other pages, and a sidebar in a table."""
+
+import numpy as np
+
+from extractors._html.selection import names
+from extractors._html.selection.blocks import weighted_mean
+from extractors._html.selection.layout import Array, Layout, Role
+from extractors._html.selection.region import Region
+
+_STORY = 300
+"""The size of running text from which a page has a story of its own."""
+_LONGEST_TEASER = 600
+_TEASER_BLOCKS = 8
+
+
+def next_stories(region: Region, keep: Array) -> Array:
+    """Articles after the one that the page is named for, each under a headline marked up as its title is."""
+    blocks, layout, title = region.blocks, region.blocks.layout, region.blocks.title
+    others = np.zeros(blocks.count, bool)
+    if blocks.title_match[title] < 0.3 or not blocks.is_heading[title]:
+        return others
+    owner_shape = blocks.shape[layout.owner]
+    is_alike = blocks.is_in(Role.H1) if blocks.within[title] & Role.H1 else owner_shape == owner_shape[title]
+    headlines = np.flatnonzero(is_alike & (blocks.index > title + 1) & (blocks.title_match == 0))
+    if not len(headlines):
+        return others
+    is_story = names.STORY.find(blocks.names)[layout.name] & (blocks.held_prose >= _STORY)
+    own = is_story & layout.holds(title) & (layout.total(keep * blocks.prose) >= _STORY)
+    for headline in headlines[:20].tolist():
+        own_kinds = {_kind(layout, story) for story in np.flatnonzero(own & ~layout.holds(headline)).tolist()}
+        stories = np.flatnonzero(is_story & layout.holds(headline) & ~layout.holds(title))
+        if twins := [story for story in stories.tolist() if _kind(layout, story) in own_kinds]:
+            others |= blocks.held_by(twins[0])
+    return others
+
+
+def _kind(layout: Layout, element: int) -> tuple[str, ...]:
+    """The element's tag and first class, or only the tag of an `article`."""
+    tag, *classes = layout.names[layout.name[element]].partition(" |")[0].split()
+    return (tag,) if tag == "<article" else (tag, *classes[:1])
+
+
+def side_cells(region: Region, keep: Array, chance: Array) -> Array:
+    """Where a table lays out the page: the doubtful cells full of links beside the one that holds the story."""
+    blocks, layout = region.blocks, region.blocks.layout
+    if not (keep & blocks.is_in(Role.CELL)).any():
+        return np.zeros(blocks.count, bool)
+    is_column = layout.has_role(Role.CELL) & layout.has_role(Role.ROW)[layout.parent] & (blocks.span > 2)
+    prose, content = layout.total(np.array([keep * blocks.prose, chance * blocks.size]))
+    rows = layout.parent[is_column & (prose > max(0.6 * prose[0], _STORY))]
+    is_side = is_column & np.isin(layout.parent, rows) & region.is_part & (prose < 0.4 * prose[0])
+    return layout.covered(is_side & (blocks.held_linked > 0.2 * blocks.held_size) & (content < 0.75 * blocks.held_size))
+
+
+def teasers(region: Region, keep: Array, chance: Array) -> Array:
+    """Excerpts of other pages beside a story: parts named so, and a series of linked cards after its end."""
+    blocks, layout = region.blocks, region.blocks.layout
+    none = np.zeros(blocks.count, bool)
+    is_listing = region.scores.chance_of("collection") + region.scores.chance_of("listing") > 0.6
+    is_headline = blocks.is_headline_link & (blocks.fragment == 0)
+    if is_listing or not is_headline.any():
+        return none
+    is_box = names.OTHER_STORIES.find(blocks.names)[layout.name] & region.is_part
+    # A plan may be "recommended" and a tab "popular". Teasers have headlines that lead to other pages.
+    is_named = layout.covered(is_box & (layout.total(is_headline) * _TEASER_BLOCKS >= blocks.span))
+    second_block = np.minimum(layout.first_block + 1, blocks.count - 1)
+    opens_with_link = is_headline[second_block - 1] | is_headline[second_block]
+    is_card = (blocks.series > 0) & opens_with_link & ~layout.has_role(Role.ROW)
+    is_card &= (blocks.span <= _TEASER_BLOCKS) & (blocks.held_size < _LONGEST_TEASER)
+    is_card &= np.bincount(blocks.series, is_card)[blocks.series] == blocks.series_length
+    in_card = layout.covered(is_card)
+    story = (keep & ~in_card & ~is_named) * blocks.prose
+    if story.sum() < _STORY:
+        return none
+    closing = keep & in_card & (story.cumsum() > 0.95 * story.sum())
+    if 0 < blocks.size[closing].sum() < story.sum() and _are_teasers(region, closing, chance):
+        return np.asarray(is_named | closing)
+    return is_named
+
+
+def _are_teasers(region: Region, cards: Array, chance: Array) -> bool:
+    """Cards that the model is sure of are teasers only under an article, and only if they lead to the same site."""
+    blocks, is_article = region.blocks, region.scores.chance_of("article")
+    if weighted_mean(chance[cards], blocks.size[cards]) < 0.7:
+        return is_article > 0.2
+    targets = blocks.link_targets(blocks.ancestors[0, cards.argmax()])
+    return is_article > 0.5 and not any(map(blocks.hints.is_elsewhere, targets))

@@ -1,0 +1,206 @@
+"""Facts in the content's container stay and other stories go, in several layouts and languages."""
+
+import pytest
+
+import extractors
+from tests.support import HTML
+
+SENTENCES = {
+    "en": [
+        "The ferry to the outer islands will run twice a day from the start of spring, the operator said on Monday.",
+        "Islanders have asked for a second crossing for years, because one missed boat means a night on the mainland.",
+        "The new vessel carries ninety people and twelve cars, and can sail in rougher water than the old one could.",
+        "Fares are to stay as they are until the autumn, when the council will look at how many have used the ferry.",
+    ],
+    "ru": [
+        "Паром на дальние острова будет ходить дважды в день с начала весны, сообщил в понедельник перевозчик.",
+        "Жители островов много лет просили о втором рейсе, ведь опоздание на паром означает ночь на материке.",
+        "Новое судно берёт девяносто человек и двенадцать машин и может выходить в море при сильном волнении.",
+        "Цены останутся прежними до осени, когда совет подсчитает, сколько человек воспользовалось паромом.",
+    ],
+    "zh": [
+        "运营方周一表示，从今年春季开始，开往外岛的渡轮将每天开行两个班次，以方便居民出行。",
+        "多年来岛上居民一直要求增加班次，因为一旦错过渡轮，就只能在大陆上多住一个晚上。",
+        "新渡轮可以搭载九十名乘客和十二辆汽车，并且能够在风浪更大的海况下安全航行。",
+        "票价在秋季之前保持不变，届时市议会将根据渡轮的实际客流量决定是否作出调整。",
+    ],
+}
+TITLES = {"en": "A second ferry for the islands", "ru": "Второй паром на острова", "zh": "外岛渡轮将增加班次"}
+OTHER = "Beekeepers in the valley report their best harvest in a decade, after a mild and unusually wet summer there."
+MENU = "".join(f"<li><a href='/section/{n}'>Section {n}</a></li>" for n in range(9))
+LAYOUTS = {
+    "landmarks": "<nav><ul>{menu}</ul></nav><main><article><header>{head}</header>"
+    "<div class='text'>{text}{end}</div>{after}</article>{beyond}</main><footer>Imprint</footer>",
+    "divisions": "<div class='top'><ul>{menu}</ul></div><div class='wrap'><div class='post'>{head}"
+    "{text}{end}{after}</div>{beyond}</div><div class='bottom'><a href='/imprint'>Imprint</a></div>",
+}
+
+
+@pytest.fixture(params=[(layout, language) for layout in LAYOUTS for language in SENTENCES], ids="-".join)
+def read(request):
+    layout, language = request.param
+    sentences, title = SENTENCES[language], TITLES[language]
+
+    def run(label="", head="", middle="", end="", after="", beyond=""):
+        paragraphs = [f"<p>{sentences[n % 4]} {sentences[(n + 1 + n // 4) % 4]}</p>" for n in range(6)]
+        text = "".join(paragraphs[:2]) + middle + "".join(paragraphs[2:4]) + middle + "".join(paragraphs[4:])
+        body = LAYOUTS[layout].format(
+            menu=MENU, head=f"{label}<h1>{title}</h1>{head}", text=text, end=end, after=after, beyond=beyond
+        )
+        html = f"<title>{title} - Sound Post</title>{body}"
+        markdown = extractors.extract(html.encode(), url="https://post.example/news/ferry", content_type=HTML).markdown
+        assert sentences[2] in markdown and "Section 3" not in markdown and "Imprint" not in markdown
+        return markdown
+
+    run.layout = layout
+    return run
+
+
+def rows(*cells):
+    return "".join(f"<tr><td><a href='/port/{name}'>{name}</a></td><td>{value}</td></tr>" for name, value in cells)
+
+
+FACTS = {
+    "label": ({"label": "<div class='flag'>Withdrawn</div>"}, ["Withdrawn"]),
+    "standfirst": ({"head": "<div class='x1'>Crossings double from 3 March.</div>"}, ["Crossings double"]),
+    "standfirst as a heading": (
+        {"head": "<h2>Crossings double in spring</h2><div><a href='/a'>Ann</a></div>"},
+        ["Crossings double"],
+    ),
+    "facts as a table": (
+        {"head": "<table><tr><th>Status<td>Final<tr><th>Replaces<td><a href='/7'>No. 7</a></table>"},
+        ["Final", "No. 7"],
+    ),
+    "facts as lines": ({"head": "<ul><li>Length: 41 m</li><li>Crew: 6</li></ul>"}, ["41 m", "Crew: 6"]),
+    "facts as boxes": (
+        {
+            "head": "<div>"
+            + "".join(
+                f"<div class='b'><div>{k}</div><div>{v}</div></div>"
+                for k, v in [("Length", "41 m"), ("Crew", "six"), ("Built", "2024")]
+            )
+            + "</div>"
+        },
+        ["41 m", "six"],
+    ),
+    "price and stock": (
+        {
+            "head": "<form><div><b>1 290 Kč</b></div><div class='availability'>Skladem</div><button>Koupit</button></form>"
+        },
+        ["1 290 Kč", "Skladem"],
+    ),
+    "closing table": (
+        {
+            "after": f"<div><table><tr><th>Port<th>Berth{rows(('Ness', 'B4'), ('Voe', 'C1'), ('Holm', 'A2'))}</table></div>"
+        },
+        ["Berth", "Holm", "A2"],
+    ),
+    "closing figure": (
+        {"end": "<figure><img src='/map.png'><figcaption>Both routes</figcaption></figure>"},
+        ["/map.png", "Both routes"],
+    ),
+    "closing picture": (
+        {"end": "<div class='pic'><a href='/big.png'><img src='/map.png' alt='Map'></a></div>"},
+        ["/map.png"],
+    ),
+    "downloads": (
+        {
+            "after": "<div><h3>Anhänge</h3><ul><li><a href='/a.pdf'>Fahrplan</a><li><a href='/b.xlsx'>Tarife</a></ul></div>"
+        },
+        ["Anhänge", "/a.pdf", "/b.xlsx"],
+    ),
+    "one download": ({"end": "<p><a href='/files/times.zip'>times.zip</a></p>"}, ["/files/times.zip"]),
+    "further reading": (
+        {
+            "end": "<h2>Literatur</h2><ul><li><a href='https://a.example/1'>Ferries of the north</a><li><a href='https://b.example/2'>Small ports</a></ul>"
+        },
+        ["Literatur", "a.example/1", "b.example/2"],
+    ),
+    "references": (
+        {
+            "after": "<section><h2>Zdroje</h2><ol><li>Holm, A. (1999). Crossings. Ness Press.<li>Voe, B. (2011). Wakes. Sound 4, 1-9.</ol></section>"
+        },
+        ["Ness Press", "Wakes"],
+    ),
+    "footnote in a footer": (
+        {
+            "end": "<p>The old boat, which is now for sale, was built in the same yard.<sup><a href='#n1'>1</a></sup></p>",
+            "after": "<footer><p id='n1'>Since closed.</p></footer>",
+        },
+        ["Since closed."],
+    ),
+    "footnote beyond the article": (
+        {
+            "end": "<p>The old boat, which is now for sale, was built in the same yard.<a href='#a'>[*]</a></p>",
+            "beyond": "<div class='small'><a name='a'></a><p>Since closed.</p></div>",
+        },
+        ["Since closed."],
+    ),
+    "a section of one link": (
+        {"middle": "<h2>Timetable</h2><p><a href='/times'>All times</a></p><h2>More</h2>"},
+        ["Timetable", "All times"],
+    ),
+}
+
+
+@pytest.mark.parametrize(("parts", "facts"), FACTS.values(), ids=FACTS)
+def test_a_fact_in_the_contents_container_stays(read, parts, facts):
+    markdown = read(**parts)
+    assert [fact for fact in facts if fact not in markdown] == []
+
+
+def test_a_warning_stays_under_each_step(read):
+    warning = (
+        "<div class='box'><p>Never stand on the ramp while it moves, and keep children beside you on deck.</p></div>"
+    )
+    assert read(middle=warning).count("Never stand on the ramp") == 2
+
+
+def test_a_heading_goes_with_the_furniture_under_it(read):
+    markdown = read(
+        end="<h2>Spread the word</h2><div class='share'><a href='/s1'>Post</a> <a href='/s2'>Mail</a></div>"
+    )
+    assert "Spread the word" not in markdown and "Mail" not in markdown
+
+
+@pytest.mark.parametrize("name", ["related-list", "c7"])
+def test_teasers_after_the_text_go(read, name):
+    cards = "".join(
+        f"<div class='i'><h3><a href='/news/{n}'>Honey harvest breaks record {n}</a></h3><p>{n}. {OTHER}</p></div>"
+        for n in range(3)
+    )
+    assert "Beekeepers" not in read(end=f"<div class='{name}'>{cards}</div>")
+
+
+def test_a_preloaded_next_article_goes(read):
+    story = "<h1>Honey harvest breaks record</h1>" + "".join(f"<p>{n}. {OTHER} {OTHER}</p>" for n in range(9))
+    twin = f"<article>{story}</article>" if read.layout == "landmarks" else f"<div class='post next'>{story}</div>"
+    assert "Beekeepers" not in read(beyond=twin)
+
+
+def test_a_further_chapter_under_its_own_h1_stays(read):
+    chapter = "<h1>What it costs</h1>" + "".join(f"<p>{n}. {SENTENCES['en'][n]} Ask on board.</p>" for n in range(4))
+    assert read(end=chapter).count("Ask on board") == 4
+
+
+def test_a_sidebar_in_a_table_layout_goes():
+    text = "<br><br>".join(SENTENCES["ru"] * 2)
+    side = "".join(
+        f"<a href='/n/{n}'>Урожай мёда побил рекорд {n}</a><br>Пасечники довольны летом.<br><br>" for n in range(6)
+    )
+    html = (
+        f"<title>{TITLES['ru']}</title><table><tr><td width=180>{side}<td><b>{TITLES['ru']}</b><br><br>{text}</table>"
+    )
+    markdown = extractors.extract(html.encode(), content_type=HTML).markdown
+    assert SENTENCES["ru"][3] in markdown and "Пасечники" not in markdown
+
+
+def test_every_card_of_a_listing_keeps_its_title():
+    cards = "".join(
+        f"<li class='c'><div><a href='/p/{n}'>Route {n}</a></div><p>{SENTENCES['en'][n % 4]} ({n})</p>"
+        f"<div><a href='/p/{n}'>Read the whole story</a></div></li>"
+        for n in range(6)
+    )
+    html = f"<title>Routes</title><nav><ul>{MENU}</ul></nav><h1>Routes</h1><ul>{cards}</ul>"
+    markdown = extractors.extract(html.encode(), content_type=HTML).markdown
+    assert [n for n in range(6) if f"[Route {n}]" not in markdown] == []
