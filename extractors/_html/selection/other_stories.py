@@ -11,6 +11,7 @@ _STORY = 300
 """The size of running text from which a page has a story of its own."""
 _LONGEST_TEASER = 600
 _TEASER_BLOCKS = 8
+_SHORTEST_HEADLINE = 10
 
 
 def next_stories(region: Region, keep: Array) -> Array:
@@ -57,10 +58,12 @@ def teasers(region: Region, keep: Array, chance: Array) -> Array:
     blocks, layout = region.blocks, region.blocks.layout
     none = np.zeros(blocks.count, bool)
     is_listing = region.scores.chance_of("collection") + region.scores.chance_of("listing") > 0.6
-    is_headline = blocks.is_headline_link & (blocks.fragment == 0)
+    is_headline = (blocks.linked > 0.8) & (blocks.size > _SHORTEST_HEADLINE) & (blocks.fragment == 0)
     if is_listing or not is_headline.any():
         return none
-    is_box = names.OTHER_STORIES.find(blocks.names)[layout.name] & region.is_part
+    is_box = (
+        names.OTHER_STORIES.find(blocks.names)[layout.name] & ~layout.holds(blocks.title) & ~layout.holds(region.first)
+    )
     # A plan may be "recommended" and a tab "popular". Teasers have headlines that lead to other pages.
     is_named = layout.covered(is_box & (layout.total(is_headline) * _TEASER_BLOCKS >= blocks.span))
     second_block = np.minimum(layout.first_block + 1, blocks.count - 1)

@@ -85,13 +85,15 @@ FACTS = {
     ),
     "price and stock": (
         {
-            "head": "<form><div><b>1 290 Kč</b></div><div class='availability'>Skladem</div><button>Koupit</button></form>"
+            "head": "<form><div><b>1 290 Kč</b></div><div class='availability'>Skladem</div>"
+            "<button>Koupit</button></form>"
         },
         ["1 290 Kč", "Skladem"],
     ),
     "closing table": (
         {
-            "after": f"<div><table><tr><th>Port<th>Berth{rows(('Ness', 'B4'), ('Voe', 'C1'), ('Holm', 'A2'))}</table></div>"
+            "after": f"<div><table><tr>"
+            f"<th>Port<th>Berth{rows(('Ness', 'B4'), ('Voe', 'C1'), ('Holm', 'A2'))}</table></div>"
         },
         ["Berth", "Holm", "A2"],
     ),
@@ -105,26 +107,30 @@ FACTS = {
     ),
     "downloads": (
         {
-            "after": "<div><h3>Anhänge</h3><ul><li><a href='/a.pdf'>Fahrplan</a><li><a href='/b.xlsx'>Tarife</a></ul></div>"
+            "after": "<div><h3>Anhänge</h3><ul><li><a href='/a.pdf'>Fahrplan</a><li>"
+            "<a href='/b.xlsx'>Tarife</a></ul></div>"
         },
         ["Anhänge", "/a.pdf", "/b.xlsx"],
     ),
     "one download": ({"end": "<p><a href='/files/times.zip'>times.zip</a></p>"}, ["/files/times.zip"]),
     "further reading": (
         {
-            "end": "<h2>Literatur</h2><ul><li><a href='https://a.example/1'>Ferries of the north</a><li><a href='https://b.example/2'>Small ports</a></ul>"
+            "end": "<h2>Literatur</h2><ul><li>"
+            "<a href='https://a.example/1'>Northern ferries</a><li><a href='https://b.example/2'>Small ports</a></ul>"
         },
         ["Literatur", "a.example/1", "b.example/2"],
     ),
     "references": (
         {
-            "after": "<section><h2>Zdroje</h2><ol><li>Holm, A. (1999). Crossings. Ness Press.<li>Voe, B. (2011). Wakes. Sound 4, 1-9.</ol></section>"
+            "after": "<section><h2>Zdroje</h2><ol>"
+            "<li>Holm, A. (1999). Crossings. Ness Press.<li>Voe, B. (2011). Wakes. Sound 4, 1-9.</ol></section>"
         },
         ["Ness Press", "Wakes"],
     ),
     "footnote in a footer": (
         {
-            "end": "<p>The old boat, which is now for sale, was built in the same yard.<sup><a href='#n1'>1</a></sup></p>",
+            "end": "<p>The old boat, which is now for sale, was built in the same yard.<sup>"
+            "<a href='#n1'>1</a></sup></p>",
             "after": "<footer><p id='n1'>Since closed.</p></footer>",
         },
         ["Since closed."],
