@@ -38,7 +38,7 @@ def whole_document(blocks: Blocks, scores: LexiconScores, chance: Array, likely:
     holds_most = (content >= 0.9 * content[0]) & (blocks.span > 1)
     holds_most[0] = True
     declared = holds_most & layout.has_role(Role.MAIN | Role.ARTICLE)
-    root = np.flatnonzero(declared if declared.any() else holds_most)[-1]
+    root = int(np.flatnonzero(declared if declared.any() else holds_most)[-1])
     inside = blocks.held_by(root)
 
     likelihood = np.sqrt(content.clip(0) / (size + 1e-9))

@@ -76,7 +76,7 @@ def _repeats(blocks: Blocks, keep: Array) -> Array:
         & (container[first] != container)
     )
     if not is_copy.any():
-        return is_copy
+        return np.asarray(is_copy)
     new_text = (keep & (np.bincount(first)[first] == 1) & ~blocks.is_in(Role.FIGURE)).cumsum()
     return np.asarray(is_copy & (new_text == new_text[first]))
 
