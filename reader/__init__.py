@@ -28,11 +28,12 @@ from reader._errors import (
 from reader._version import __version__
 
 if TYPE_CHECKING:
-    from reader._api import aread, aread_many, read, read_many, research, search, summarize
+    from reader._api import aread, aread_many, read, read_many, research, search, site_map, summarize
     from reader._options import ReadOptions
     from reader._reader import Reader
     from reader._result import Result
     from reader._search import Research, SearchResult, Summary
+    from reader._site.results import SiteMap
 
 __all__ = [
     "AccessWall",
@@ -55,6 +56,7 @@ __all__ = [
     "SearchResult",
     "SectionNotFound",
     "SettingsError",
+    "SiteMap",
     "Summary",
     "Timeout",
     "TooLarge",
@@ -68,10 +70,11 @@ __all__ = [
     "read_many",
     "research",
     "search",
+    "site_map",
     "summarize",
 ]
 
-_HOMES = {"ReadOptions": "_options", "Reader": "_reader", "Result": "_result"}
+_HOMES = {"ReadOptions": "_options", "Reader": "_reader", "Result": "_result", "SiteMap": "_site.results"}
 _HOMES |= dict.fromkeys(("Research", "SearchResult", "Summary"), "_search")
 
 if not TYPE_CHECKING:

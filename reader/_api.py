@@ -17,6 +17,8 @@ from reader._result import Result
 if TYPE_CHECKING:
     from reader._search import Research, SearchResult, Summary
     from reader._search.options import ResearchKeywords, SearchKeywords, SummaryKeywords
+    from reader._site.options import MapKeywords
+    from reader._site.results import SiteMap
 
 T = TypeVar("T")
 _Outcomes = AsyncGenerator[Result | ReaderError]
@@ -104,6 +106,11 @@ def research(question: str, **options: Unpack["ResearchKeywords"]) -> "Research"
 
 def summarize(url: str, prompt: str | None = None, **options: Unpack["SummaryKeywords"]) -> "Summary":
     return _shared.wait(lambda reader: reader.summarize(url, prompt, **options))
+
+
+def site_map(url: str, query: str | None = None, **options: Unpack["MapKeywords"]) -> "SiteMap":
+    """The pages of the site that `url` belongs to, or its best pages and symbols for `query`."""
+    return _shared.wait(lambda reader: reader.site_map(url, query, **options))
 
 
 def _begin(urls: Iterable[str], options: ReadKeywords) -> Future[_Outcomes]:

@@ -18,6 +18,8 @@ from reader._views.viewer import check_view
 if TYPE_CHECKING:
     from reader._search import Research, SearchResult, Summary
     from reader._search.options import ResearchKeywords, SearchKeywords, SummaryKeywords
+    from reader._site.options import MapKeywords
+    from reader._site.results import SiteMap
 
 T = TypeVar("T")
 
@@ -69,6 +71,14 @@ class Reader:
 
         chosen = self.options({"prompt": prompt, **options}, SummaryOptions)
         return await summarize(self.pipeline, url, chosen, by_operator=True)
+
+    async def site_map(self, url: str, query: str | None = None, **options: Unpack["MapKeywords"]) -> "SiteMap":
+        """The pages of the site that `url` belongs to, or its best pages and symbols for `query`."""
+        from reader._site.lookup import site_map
+        from reader._site.options import MapOptions
+
+        chosen = self.options({"query": query, **options}, MapOptions)
+        return await site_map(self.pipeline, url, chosen)
 
     def options(self, given: Mapping[str, Any], kind: type[T], *, trusted: bool = True) -> T:
         """See `Settings.options`. Every call starts here, so this is also where a change of settings is noticed."""

@@ -28,7 +28,7 @@ LAYERS = [
 """The parts of `reader`. Each imports only from its own line and from those below."""
 
 NETWORK = ("curl_cffi", "socket", "urllib.request", "http.client", "httpx", "httpx2", "requests", "aiohttp")
-PUBLIC_MODULES = {"reader": set(), "extractors": {"markdown", "sites", "text"}}
+PUBLIC_MODULES = {"reader": set(), "extractors": {"indexes", "markdown", "sites", "text"}}
 
 
 def module_name(file):

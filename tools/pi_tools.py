@@ -13,6 +13,7 @@ from reader._mcp.tools import TOOLS, Tool
 from reader._providers.contract import Usage
 from reader._result import Result
 from reader._search.results import Research, SearchResult
+from reader._site.results import SiteMap
 
 TARGET = Path(__file__).parents[1] / "pi" / "smart-fetch-reader" / "tools.json"
 
@@ -31,6 +32,7 @@ _OUTPUTS = {
     "web_fetch": _optional(**_PAGE, results=array(_optional(**_PAGE)), read=_COUNT, failed=_COUNT),
     "web_search": _optional(**properties_of(SearchResult, *SearchResult.ALWAYS_IN_JSON, "answer"), **_PAID),
     "web_research": _optional(**properties_of(Research, *Research.ALWAYS_IN_JSON, "provider"), **_PAID),
+    "web_map": _optional(**properties_of(SiteMap, *SiteMap.ALWAYS_IN_JSON, "next_offset", "notes"), error=_ERROR),
 }
 """What a codemode script is told that it receives: the main keys of each result's JSON."""
 

@@ -8,6 +8,7 @@ from reader._declared import Declared, describe
 from reader._options import ReadOptions
 from reader._search import ResearchOptions, SearchOptions, SummaryOptions
 from reader._settings import known_settings
+from reader._site.options import MapOptions
 
 REFERENCE = Path(__file__).parents[1] / "docs" / "reference.md"
 
@@ -19,6 +20,7 @@ def reference() -> str:
         "Read options": _table(describe(ReadOptions)),
         "Search options": _table(describe(SearchOptions)),
         "Research options": _table(describe(ResearchOptions)),
+        "Map options": _table(describe(MapOptions)),
         "Summary options": _table(describe(SummaryOptions)),
         "Settings": f"These read options are settings too: {inherited}.\n\n"
         + _table(

@@ -24,7 +24,7 @@ export default function (pi: ExtensionAPI) {
     registered = true;
     const taken = new Set(pi.getAllTools().map((tool) => tool.name));
     const named = (text: string) =>
-      text.replace(/\bweb_(fetch|search|research)\b/g, (name) => (taken.has(name) ? PREFIX + name : name));
+      text.replace(/\bweb_(fetch|search|research|map)\b/g, (name) => (taken.has(name) ? PREFIX + name : name));
     for (const tool of declared.tools) pi.registerTool(define(tool, named, backend));
   });
   // `/reload` redraws the transcript before that event.

@@ -28,6 +28,7 @@ interface Row {
 type Data = Record<string, any>;
 
 const FOLDED_SOURCES = 5;
+const MAPPED_ROWS = 20;
 const PROGRESS_LINES = 21;
 
 export function summarize(data: Data): Details {
@@ -36,6 +37,11 @@ export function summarize(data: Data): Details {
   if ("read" in data) {
     const title = `Read ${data.read} of ${data.results.length}`;
     return { rows: [{ title, facts: [], failed: !data.read }, ...data.results.map(pageRow)] };
+  }
+  if ("pages" in data) {
+    const title = `${data.pages.length} of ${count(data.total)} pages`;
+    const pages = data.pages.slice(0, MAPPED_ROWS).map(({ title, url }: Data) => ({ title, url, facts: [] }));
+    return { rows: [{ title, url: data.site, facts: [host(data.site)] }, ...pages] };
   }
   const sources: Data[] = data.results ?? data.sources;
   const title = `${sources.length} ${data.results ? "result" : "source"}${sources.length === 1 ? "" : "s"}`;

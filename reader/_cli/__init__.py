@@ -11,7 +11,7 @@ from reader._errors import ReaderError, UsageError
 from reader._version import __version__
 from reader._workers.tuning import collect_seldom
 
-_COMMANDS = ("fetch", "extract", "search", "research", "summarize", "mcp", "serve", "cache", "config", "doctor")
+_COMMANDS = ("fetch", "extract", "search", "research", "map", "summarize", "mcp", "serve", "cache", "config", "doctor")
 
 
 class _Commands(click.Group):

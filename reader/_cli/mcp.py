@@ -12,7 +12,7 @@ from reader._cli.common import settings_flags, stop_on_interrupt, take_settings,
 @click.command("mcp")
 @settings_flags
 def command(**arguments: Any) -> None:
-    """Serve web_fetch, web_search and web_research to an MCP host, over standard input and output."""
+    """Serve web_fetch, web_search, web_research and web_map to an MCP host, over standard input and output."""
     stop_on_interrupt()
     asyncio.run(_serve(take_settings(arguments)))
 

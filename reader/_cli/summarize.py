@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
+from reader._cli.answering import answer
 from reader._cli.common import flags, settings_flags
-from reader._cli.search import answer
 from reader._declared import describe
 from reader._search import SummaryOptions, summarize
 

@@ -1,6 +1,6 @@
 """Runs one tool call on the pipeline."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from itertools import count
 from typing import Any
 
@@ -8,16 +8,23 @@ from reader._errors import ReaderError, translating
 from reader._mcp import replies
 from reader._mcp.arguments import addresses, understand
 from reader._mcp.replies import ToolReply
-from reader._mcp.tools import FETCH, SEARCH, Tool
+from reader._mcp.tools import FETCH, MAP, RESEARCH, SEARCH, Tool
 from reader._options import ReadOptions
 from reader._page import Page
 from reader._reader import Reader
 from reader._result import one_line, printable
 from reader._search import research, search
+from reader._site.lookup import site_map
 from reader._views.viewer import check_view
 
 Report = Callable[[int, int | None, str], None]
 """Tells the caller of a step: its number, how many there are if that is known, and what happened."""
+
+_ASKERS: dict[str, Callable[..., Awaitable[replies.Renderable]]] = {
+    SEARCH.name: search,
+    RESEARCH.name: research,
+    MAP.name: site_map,
+}
 
 
 async def call(reader: Reader, tool: Tool, given: Mapping[str, Any], report: Report) -> ToolReply:
@@ -28,7 +35,7 @@ async def call(reader: Reader, tool: Tool, given: Mapping[str, Any], report: Rep
             options: Any = reader.options(arguments, tool.options, trusted=False)
             if tool is FETCH:
                 return await _fetch(reader, addresses(subject), options, report)
-            steps, ask = count(1), search if tool is SEARCH else research
+            steps, ask = count(1), _ASKERS[tool.name]
             outcome = await ask(
                 reader.pipeline, subject, options, lambda news: report(next(steps), None, printable(news))
             )

@@ -7,6 +7,7 @@ from typing import Any
 from reader._declared import describe, one_or_many
 from reader._options import ReadOptions
 from reader._search import ResearchOptions, SearchOptions
+from reader._site.options import MapOptions
 
 MOST_URLS = 20
 """Beyond this, the pages of a batch would each get too little of the one budget to be of use."""
@@ -120,4 +121,15 @@ RESEARCH = Tool(
     aliases=_SEARCH_ALIASES | dict.fromkeys(("num_results", "max_results"), "max_pages"),
 )
 
-TOOLS = {tool.name: tool for tool in (FETCH, SEARCH, RESEARCH)}
+MAP = Tool(
+    name="web_map",
+    title="Find a page on a site",
+    description="Find the URL of a symbol or topic on a docs site instead of guessing, or list its pages.",
+    subject="url",
+    subject_help="Any page of the site.",
+    options=MapOptions,
+    unadvertised=("max_results", "offset", "max_chars", "format", "refresh", "timeout"),
+    aliases={"site": "url", "search": "query", "q": "query", "limit": "max_results", "next_offset": "offset"},
+)
+
+TOOLS = {tool.name: tool for tool in (FETCH, SEARCH, RESEARCH, MAP)}

@@ -7,6 +7,7 @@ from typing import Any
 
 from reader._deadline import Deadline
 from reader._errors import ReaderError
+from reader._net.messages import Response
 from reader._options import ReadOptions
 from reader._page import Page
 from reader._pipeline.pipeline import Pipeline
@@ -28,14 +29,20 @@ class PageCollector:
         self._progress = progress
         self._options = pipeline.settings.options({"refresh": refresh}, ReadOptions)
 
-    async def load(self, url: str, on_redirect: Callable[[str], None] | None = None, **options: Any) -> Page | None:
+    async def load(
+        self,
+        url: str,
+        on_redirect: Callable[[str], None] | None = None,
+        on_reply: Callable[[Response], None] | None = None,
+        **options: Any,
+    ) -> Page | None:
         """The page, or None once its failure is recorded. It joins `pages` only through `keep`."""
         if self._progress:
             self._progress(f"Reading {one_line(without_credentials(url), 200)}")
         timeout = round(max(min(self._options.timeout, self.deadline.remaining), 0.01), 2)
         try:
             chosen = replace(self._options, timeout=timeout, **options)
-            return await self.pipeline.load(url, chosen, on_redirect=on_redirect, to_quote=True)
+            return await self.pipeline.load(url, chosen, on_redirect=on_redirect, on_reply=on_reply, to_quote=True)
         except ReaderError as error:
             self.errors.append((without_credentials(url), error))
             return None

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 from extractors.sites import with_sheet_in_query
 from reader._cache import PageCache, Snapshot, Store
 from reader._deadline import Deadline
-from reader._errors import InvalidURL, ReaderError, translating
+from reader._errors import HTTPStatusError, InvalidURL, ReaderError, translating
 from reader._net.client import Client
+from reader._net.messages import Response
 from reader._options import TOOL_RESULT_BYTES, ReadOptions
 from reader._page import Page
 from reader._pipeline.batch import in_order
@@ -26,6 +27,7 @@ from reader._urls import URL, parse_url, without_credentials
 from reader._views import Viewer
 
 if TYPE_CHECKING:
+    from reader._cache.site_indexes import SiteIndexCache
     from reader._pipeline.acquisition import Acquisition
     from reader._pipeline.kept import KeptLookup
     from reader._workers.pool import Workers
@@ -57,6 +59,12 @@ class Pipeline:
         return PageCache(self.store, self.settings.cache_ttl)
 
     @cached_property
+    def site_indexes(self) -> "SiteIndexCache":
+        from reader._cache.site_indexes import SiteIndexCache
+
+        return SiteIndexCache(self.store, self.settings.cache_ttl, self.client)
+
+    @cached_property
     def _loader(self) -> Loader:
         return Loader(self.settings, self.cache, self.client, self._gate)
 
@@ -79,9 +87,10 @@ class Pipeline:
         on_redirect: Callable[[str], None] | None = None,
         to_quote: bool = False,
         to_save: bool = False,
+        on_reply: Callable[[Response], None] | None = None,
     ) -> Page:
         """The whole page behind `url`, before any view of it. See `Purpose` for the keywords."""
-        purpose = Purpose(on_redirect, to_quote, to_save)
+        purpose = Purpose(on_redirect, to_quote, to_save, on_reply=on_reply)
         try:
             if not isinstance(url, str):
                 raise InvalidURL(f"An address must be text, not {type(url).__name__}.")
@@ -186,7 +195,16 @@ class Pipeline:
     async def _acquire(
         self, url: URL, options: ReadOptions, purpose: Purpose, deadline: Deadline, stale: Snapshot | None
     ) -> Snapshot:
-        return await self._acquisition(url, options, purpose, deadline).run(stale)
+        try:
+            return await self._acquisition(url, options, purpose, deadline).run(stale)
+        except HTTPStatusError as error:
+            if error.status in (404, 410):
+                from reader._pipeline.nearest_pages import nearest_pages
+
+                if nearest := await asyncio.to_thread(nearest_pages, self.site_indexes, url):
+                    message = f"{error.message} The nearest in the site's map: {' '.join(nearest)}"
+                    raise HTTPStatusError(message, error.status) from None
+            raise
 
     def _acquisition(self, url: URL, options: ReadOptions, purpose: Purpose, deadline: Deadline) -> "Acquisition":
         # Imported on use, so that a cache hit loads no extractor.

@@ -5,8 +5,6 @@ import threading
 import unicodedata
 from collections.abc import Callable
 
-import snowballstemmer
-
 from reader._ranking.languages import language_of
 
 UNSPACED = (
@@ -72,6 +70,8 @@ def _stemmer(language: str) -> Callable[[str], str]:
     # A stemmer has state, so each thread has its own.
     stemmers: dict[str, Callable[[str], str]] = _stemmers.__dict__
     if language not in stemmers:
+        import snowballstemmer  # Imported on use: it loads every language, and a map is packed without stems.
+
         known = language in snowballstemmer.algorithms()
         stemmers[language] = snowballstemmer.stemmer(language).stemWord if known else str
     return stemmers[language]

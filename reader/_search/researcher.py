@@ -19,7 +19,7 @@ from reader._search.options import ResearchOptions, checked_query
 from reader._search.privacy import check_may_see, input_limit
 from reader._search.results import CitedSource, Research, clipped, fit
 from reader._search.web import call_context, find, query_of
-from reader._site import crawl
+from reader._site.crawl import crawl
 from reader._urls import without_credentials
 
 _PAGES, _SITE_PAGES = 5, 25

@@ -20,6 +20,8 @@ from reader._server.errors import ServiceError, headers_of, status_of
 from reader._server.messages import arguments_of, json_reply, service_of, take_text
 from reader._server.reply_cache import age_of
 from reader._server.service import Service
+from reader._site.lookup import site_map as run_site_map
+from reader._site.options import MapOptions
 from reader._version import __version__
 
 T = TypeVar("T")
@@ -60,6 +62,15 @@ async def research(request: Request) -> Response:
     with service.concurrent_reads(service.settings.concurrency):
         return json_reply(
             (await run_research(service.pipeline, query, _options(service, arguments, ResearchOptions))).to_dict()
+        )
+
+
+async def site_map(request: Request) -> Response:
+    service, arguments = service_of(request), await arguments_of(request)
+    url = take_text(arguments, "url")
+    with service.concurrent_reads(service.settings.per_host):
+        return json_reply(
+            (await run_site_map(service.pipeline, url, _options(service, arguments, MapOptions))).to_dict()
         )
 
 

@@ -44,6 +44,7 @@ def build_app(service: Service, *, loopback: bool) -> Starlette:
         Route("/v1/batch", api.batch, methods=["POST"]),
         Route("/v1/search", api.search, methods=["POST"]),
         Route("/v1/research", api.research, methods=["POST"]),
+        Route("/v1/map", api.site_map, methods=["GET", "POST"]),
         Route("/api/web_fetch", ollama.web_fetch, methods=["POST"]),
         Route("/api/web_search", ollama.web_search, methods=["POST"]),
         Route("/mcp", StreamableHTTPASGIApp(mcp), methods=["POST"], name="mcp"),

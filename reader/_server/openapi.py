@@ -14,6 +14,8 @@ from reader._search.results import Research, SearchResult
 from reader._server.errors import STATUSES
 from reader._server.messages import json_reply
 from reader._settings import APP
+from reader._site.options import MapOptions
+from reader._site.results import SiteMap
 from reader._version import __version__
 
 _TEXT: Schema = {"type": "string"}
@@ -59,6 +61,12 @@ def description() -> Schema:
             _arguments(ResearchOptions, query=_TEXT),
             _named("Research"),
         ),
+        "/v1/map": _post(
+            "map",
+            "List a site's pages, or find the best for a query.",
+            _arguments(MapOptions, url=_TEXT),
+            _named("Map"),
+        ),
         "/api/web_fetch": _post(
             "web_fetch",
             "Read a whole page, in Ollama's form.",
@@ -95,6 +103,7 @@ def _replies() -> dict[str, Schema]:
         "Failure": record(url=_MAYBE_TEXT, error=record(kind={"enum": sorted(STATUSES)}, message=_TEXT)),
         "Search": result_schema(SearchResult),
         "Research": result_schema(Research),
+        "Map": result_schema(SiteMap),
     }
 
 

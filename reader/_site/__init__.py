@@ -1,5 +1,1 @@
-"""Research on one documentation site, with no search engine."""
-
-from reader._site.crawl import crawl
-
-__all__ = ["crawl"]
+"""One documentation site as a whole: its map, and research on it with no search engine."""

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from reader._ranking import terms
 from reader._ranking.languages import latin_language
@@ -39,6 +39,13 @@ class Relevance:
             stems = {terms.stem(form, self._language) for form in forms} | forms
             self._by_word[word] = strongest(*(self._by_stem.get(stem, {}) for stem in stems)) if forms else {}
         return self._by_word[word]
+
+    def in_vocabulary(self, words_from: Callable[[str], Iterable[str]]) -> Iterator[tuple[str, ConceptMatches]]:
+        """The words that have any concept, given a way to list those with a certain opening."""
+        for word in {word for prefix in self._prefixes for word in words_from(prefix)}:
+            if found := self.in_word(word):
+                yield word, found
+        yield from ((letters, {at: 1.0}) for at, letters in self._letters)
 
     def _may_match(self, form: str) -> bool:
         """Stemming is slow, and leaves the opening of a word alone."""

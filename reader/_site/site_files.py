@@ -1,34 +1,28 @@
-"""What a site says about itself: robots.txt, llms.txt, sitemaps and its own search index."""
+"""Fetches what a site says about itself, as its robots.txt allows and within the limits of one map."""
 
 import asyncio
-import html
-import re
-import zlib
 from collections.abc import Callable
-from contextlib import suppress
-from itertools import islice
+from dataclasses import replace
 
+from extractors.indexes import File
 from extractors.text import decode
 from reader._cache.snapshot import allows_storing, is_marked_private
-from reader._codec import digest_of
 from reader._deadline import Deadline
-from reader._errors import AccessWall, ReaderError
-from reader._net.messages import Request, Response
-from reader._pipeline.collector import PageCollector
+from reader._errors import AccessWall, BlockedAddress, InvalidURL, ReaderError
+from reader._net.identity import choose_identity
+from reader._net.messages import Request, Response, Trail
+from reader._options import ReadOptions
+from reader._pipeline.pipeline import Pipeline
+from reader._pipeline.verdicts import stop_at_binary
 from reader._settings import APP
-from reader._site import search_index
-from reader._site.frontier import Frontier
 from reader._urls import URL, parse_url
 
-_SECONDS = 8.0
+MAX_FILES = 60
+MAX_BYTES = 80_000_000
+_ROBOTS_SECONDS = 8.0
+_FILE_SECONDS = 20.0
 _ROBOTS_BYTES = 512_000
 """The least that RFC 9309 asks a crawler to read."""
-_FILE_BYTES = 20_000_000
-_MOST_SITEMAPS = 6
-_MOST_MAPPED = 100_000
-_MOST_UNFILTERED = 3_000
-"""Past this many of a sitemap's pages, only those whose address has to do with the question are considered."""
-_LOCATION = re.compile(r"<loc>\s*+(?:<!\[CDATA\[)?([^<>\s\]]++)")
 
 
 class RedirectRefused(AccessWall):
@@ -38,16 +32,25 @@ class RedirectRefused(AccessWall):
 
 
 class SiteFiles:
-    def __init__(self, collector: PageCollector, origin: URL) -> None:
+    def __init__(self, pipeline: Pipeline, origin: URL, deadline: Deadline) -> None:
         from protego import Protego
 
-        self._collector = collector
+        self._pipeline = pipeline
         self._origin = origin
+        self._deadline = deadline
         self._robots = Protego.parse("")
+        self._files_left, self._bytes_left = MAX_FILES, MAX_BYTES
+        self.trail = Trail()
+        self.may_store = True
+        """Whether the site lets us keep all that it has sent."""
+        self.left_out: dict[str, str] = {}
+        """Why each file that may exist was not read."""
+        self.failed = False
+        """Some file was left out that another try might get."""
 
     async def read_robots(self) -> None:
         """As RFC 9309 has it: a missing file allows everything, and one that cannot be had allows nothing."""
-        response = await self._fetch(self._origin.join("/robots.txt").href)
+        response = await self._send(self._origin.join("/robots.txt").href, _ROBOTS_SECONDS)
         if response.status >= 500 or response.status == 429:
             raise AccessWall(
                 f"{self._origin.host} answered {response.status} for its robots.txt, so it may not be crawled now. "
@@ -72,65 +75,79 @@ class SiteFiles:
     def delay(self) -> float:
         return self._robots.crawl_delay(APP) or 0
 
-    async def add_to_frontier(self, frontier: Frontier, folder: str, start: str, links: list[str]) -> None:
-        """Tell `frontier` of the pages that these files list. `links` are those of the page `start`."""
-        roots = list(dict.fromkeys([folder, self._origin.join("/").href]))
-        listing = self._first([f"{root}llms.txt" for root in roots])
-        index = self._first(search_index.locations(folder, start, links))
-        (listing_url, listed), (index_url, indexed), mapped = await asyncio.gather(listing, index, self._mapped(roots))
+    @property
+    def sitemaps(self) -> list[str]:
+        return list(self._robots.sitemaps)
 
-        def add_all() -> None:
-            frontier.add_page(listing_url, listed, {})
-            inside = [link for link in mapped if link.startswith(folder)][:_MOST_MAPPED]
-            relevant = (
-                link for link in inside[_MOST_UNFILTERED:] if frontier.relevance.in_text(link[len(folder) :])[0]
-            )
-            for link in (*inside[:_MOST_UNFILTERED], *islice(relevant, _MOST_UNFILTERED)):
-                frontier.mention(folder, link, "")
-            search_index.add_to_frontier(frontier, index_url, indexed, links)
+    async def page(self, url: str) -> Response:
+        """Whatever its status."""
+        response = await self._send(url, self._deadline.remaining, self.check_redirect, is_needed=True)
+        self.note_reply(response)
+        return response
 
-        await asyncio.to_thread(add_all)
+    async def files(self, urls: list[str]) -> dict[str, File | None]:
+        """None for each that cannot be had. A map can do without any."""
+        # The crawl delay is kept between many pages, but would make the few files of an index take minutes.
+        if self.delay and len(urls) > 4:
+            return {url: await self._file(url, self.delay) for url in urls}
+        return dict(zip(urls, await asyncio.gather(*map(self._file, urls)), strict=True))
 
-    async def _mapped(self, roots: list[str]) -> list[str]:
-        queue = [*(f"{root}sitemap.xml" for root in roots[:-1]), *self._robots.sitemaps, f"{roots[-1]}sitemap.xml"]
-        asked: set[str] = set()
-        pages: list[str] = []
-        while (fresh := [url for url in queue if url not in asked]) and len(asked) < _MOST_SITEMAPS:
-            asked.add(fresh[0])
-            _, sitemap = await self._first(fresh[:1])
-            listed = [html.unescape(location) for location in _LOCATION.findall(sitemap)]
-            if "<sitemapindex" in sitemap[:2000]:
-                queue[:0] = sorted(listed, key=lambda url: not url.startswith(roots[0]))
-            else:
-                pages += listed
-        return pages
+    def note_reply(self, response: Response) -> None:
+        is_private = self._pipeline.store.shared and is_marked_private([response])
+        self.may_store &= allows_storing([response]) and not is_private
 
-    async def _first(self, urls: list[str]) -> tuple[str, str]:
-        """The address and text of the first of these files that exists. The crawl can do without any."""
-        for url in urls:
-            with suppress(ReaderError, zlib.error):
-                if self.allows(url) and (body := await self._file(url)):
-                    return url, decode(body, "charset=utf-8")
-        return self._origin.href, ""
+    async def _file(self, url: str, delay: float = 0) -> File | None:
+        try:
+            if reason := self._refusal(url, delay):
+                self.left_out[url] = reason
+                return None
+            self._files_left -= 1
+            await asyncio.sleep(delay)
+            response = await self._send(url, _FILE_SECONDS, self.check_redirect)
+        except (InvalidURL, RedirectRefused):
+            return None
+        except ReaderError as error:
+            self.left_out[url] = error.kind.replace("_", " ")
+            self.failed |= not isinstance(error, BlockedAddress) and error.kind not in ("too_large", "unsupported_type")
+            return None
+        if response.status >= 500 or response.status == 429:
+            self.left_out[url], self.failed = f"status {response.status}", True
+        if response.status != 200:
+            return None
+        self._bytes_left -= len(response.body)
+        if self._bytes_left < 0:
+            self.left_out[url] = f"a map reads {MAX_BYTES // 10**6} MB at most"
+            return None
+        self.note_reply(response)
+        return File(response.url, response.body, response.content_type)
 
-    async def _file(self, url: str) -> bytes:
-        pipeline, key = self._collector.pipeline, f"guide:1:{digest_of(url)}"
-        ttl = pipeline.settings.cache_ttl
-        if ttl and not self._collector.refresh and (held := await asyncio.to_thread(pipeline.store.get, key)):
-            return held
-        response = await self._fetch(url, self.check_redirect)
-        body = response.body[:_FILE_BYTES]
-        if body.startswith(b"\x1f\x8b"):
-            body = zlib.decompressobj(31).decompress(body, _FILE_BYTES)
-        # Many sites answer every address with their home page.
-        if response.status != 200 or re.match(rb"\s*<(?:!doctype )?html", body[:200], re.IGNORECASE):
-            return b""
-        is_private = pipeline.store.shared and is_marked_private([response])
-        if ttl and response.url == url and allows_storing([response]) and not is_private:
-            await asyncio.to_thread(pipeline.store.set, key, body, ttl)
-        return body
+    def _refusal(self, url: str, delay: float) -> str | None:
+        if parse_url(url).origin != self._origin.origin:
+            return "it is on another site"
+        if not self.allows(url):
+            return "robots.txt forbids it"
+        if self._files_left <= 0 or self._bytes_left <= 0:
+            return f"a map reads {MAX_FILES} files or {MAX_BYTES // 10**6} MB at most"
+        if self._deadline.remaining - delay < self._deadline.seconds / 3:
+            self.failed = True
+            return "time ran out"
+        return None
 
-    async def _fetch(self, url: str, on_redirect: Callable[[str], None] | None = None) -> Response:
-        deadline = Deadline(round(min(_SECONDS, self._collector.deadline.remaining / 2), 2))
-        request = Request(url=url, deadline=deadline, retry=False, on_redirect=on_redirect)
-        return await self._collector.pipeline.client.send(request)
+    async def _send(
+        self, url: str, seconds: float, on_redirect: Callable[[str], None] | None = None, *, is_needed: bool = False
+    ) -> Response:
+        seconds = seconds if is_needed else min(seconds, self._deadline.remaining / 2)
+        deadline = Deadline(round(seconds, 2))
+        request = Request(url=url, deadline=deadline, retry=is_needed, on_redirect=on_redirect, with_host_headers=True)
+        if is_needed:
+            options = self._pipeline.settings.options({}, ReadOptions)
+            request = replace(request, identity=choose_identity(options.browser, options.os), inspect=stop_at_binary)
+        return await self._pipeline.client.send(request, self.trail.branch())
+
+
+async def site_files_allowing(pipeline: Pipeline, url: URL, deadline: Deadline) -> SiteFiles:
+    site_files = SiteFiles(pipeline, url, deadline)
+    await site_files.read_robots()
+    if not site_files.allows(url.href):
+        raise AccessWall(f"The robots.txt of {url.host} forbids crawling this address. Read one page with a query.")
+    return site_files

@@ -6,14 +6,16 @@ and the bytes that it parses travel beside them.
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Generic, Self, TypeVar
 
 import extractors
 from extractors import Document, ExtractOptions
+from extractors.indexes import File, FilesWanted, Site, SiteListing, find_site, list_details, list_site
 from extractors.sites import Answer, SiteSource, SourceFailed, SourceReply, SourceRequest, Step, next_step
 from reader._codec import decode_document, encode_document
+from reader._ranking.name_index import pack
 
 T = TypeVar("T")
 
@@ -144,4 +146,79 @@ class RunSiteRule(Job[Step]):
         return None
 
 
-JOBS: dict[str, type[Job[Any]]] = {job.__name__: job for job in (Extract, Explain, RaiseForWall, RunSiteRule)}
+@dataclass(frozen=True)
+class FindSite(Job[Site]):
+    url: str
+    content_type: str
+
+    def run(self, bodies: Sequence[bytes], seconds: float) -> Site:
+        (body,) = bodies
+        return find_site(File(self.url, body, self.content_type))
+
+    def decode_result(self, data: bytes) -> Site:
+        return Site.from_json(json.loads(data))
+
+
+ListingStep = list[str] | tuple[SiteListing, bytes]
+"""The files that are still wanted; or the listing, with its entries packed for a `NameIndex`."""
+
+
+@dataclass(frozen=True)
+class ListSite(Job[ListingStep]):
+    """The bodies are those of the start page, and then of the files that could be had."""
+
+    site: Sequence[Any]
+    files: list[list[str]]
+    """For each body: the address that was asked for, the final one, and the content type."""
+    missing: list[str]
+    sitemaps: list[str]
+    may_crawl: bool
+
+    @classmethod
+    def with_bodies(
+        cls, site: Site, start: File, fetched: Mapping[str, File | None], sitemaps: list[str], may_crawl: bool
+    ) -> tuple[Self, list[bytes]]:
+        files = [(start.url, start), *((url, file) for url, file in fetched.items() if file)]
+        described = [[url, file.url, file.content_type] for url, file in files]
+        missing = [url for url, file in fetched.items() if not file]
+        return cls(site, described, missing, sitemaps, may_crawl), [file.body for _, file in files]
+
+    def run(self, bodies: Sequence[bytes], seconds: float) -> ListingStep:
+        files = {asked: File(url, body, kind) for (asked, url, kind), body in zip(self.files, bodies, strict=True)}
+        fetched = {**files, **dict.fromkeys(self.missing)}
+        try:
+            start = files[self.files[0][0]]
+            listing = list_site(Site.from_json(self.site), start, fetched, self.sitemaps, self.may_crawl)
+        except FilesWanted as wanted:
+            return wanted.urls
+        return replace(listing, entries=[]), pack(listing.entries)
+
+    def encode_result(self, result: ListingStep) -> bytes:
+        head, packed = (vars(result[0]), result[1]) if isinstance(result, tuple) else (result, b"")
+        return json.dumps(head).encode() + b"\n" + packed
+
+    def decode_result(self, data: bytes) -> ListingStep:
+        head, _, packed = data.partition(b"\n")
+        return (SiteListing(**json.loads(head)), packed) if packed else list(json.loads(head))
+
+
+@dataclass(frozen=True)
+class ListDetails(Job[bytes]):
+    site: Sequence[Any]
+    url: str
+    content_type: str
+
+    def run(self, bodies: Sequence[bytes], seconds: float) -> bytes:
+        (body,) = bodies
+        return pack(list_details(Site.from_json(self.site), File(self.url, body, self.content_type)))
+
+    def encode_result(self, result: bytes) -> bytes:
+        return result
+
+    def decode_result(self, data: bytes) -> bytes:
+        return data
+
+
+JOBS: dict[str, type[Job[Any]]] = {
+    job.__name__: job for job in (Extract, Explain, RaiseForWall, RunSiteRule, FindSite, ListSite, ListDetails)
+}

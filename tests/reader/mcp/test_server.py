@@ -72,7 +72,7 @@ async def data(client, tool="web_fetch", **arguments):
 
 async def test_the_definitions_are_small_and_follow_the_declaration(client):
     tools = (await client.list_tools()).tools
-    assert [tool.name for tool in tools] == ["web_fetch", "web_search", "web_research"]
+    assert [tool.name for tool in tools] == ["web_fetch", "web_search", "web_research", "web_map"]
     assert all(tool.output_schema is None and tool.annotations.read_only_hint for tool in tools)
     marked = [name for name, field in describe(ReadOptions).items() if field.marks.get("tool")]
     assert list(tools[0].input_schema["properties"]) == ["url", *marked]

@@ -1,0 +1,41 @@
+"""rustdoc: `all.html` lists a crate's items in every version, and an item's page has its members."""
+
+import re
+
+from extractors._html.parsing.tree import attribute
+from extractors.indexes._files import File, Files
+from extractors.indexes._model import MapEntry, Site, SiteListing
+from extractors.indexes._page import HtmlPage
+
+_MEMBER = re.compile(r"(?:method|tymethod|variant|structfield|associatedconstant|associatedtype)\.(\w+)")
+_ITEM_FILE = re.compile(r"(?:^|(?<=/))(?:[a-z]+\.(\w+)|index)\.html$")
+
+
+def find(page: HtmlPage) -> Site | None:
+    if "rustdoc" not in page.generator:
+        return None
+    base = page.attribute("[data-root-path]", "data-root-path") or page.in_scripts(r'rootPath\s*=\s*"([./]*)"')
+    crate = page.attribute("[data-current-crate]", "data-current-crate") or page.in_scripts(
+        r'currentCrate\s*=\s*"(\w+)"'
+    )
+    return Site(f"{page.folder(base)}{crate}/", base=page.folder(base)) if base and crate else None
+
+
+def read(site: Site, page: HtmlPage, files: Files) -> SiteListing:
+    if not (file := files.get([f"{site.root}all.html"])[0]):
+        return SiteListing()
+    items = [url for url, _ in HtmlPage(file).links("ul.all-items a[href], ul.docblock a[href]")]
+    modules = {url[: slash.end()] for url in items for slash in re.finditer("/", url) if slash.end() >= len(site.root)}
+    urls = [*(f"{module}index.html" for module in sorted(modules)), *items]
+    return SiteListing([MapEntry(url, _path(site, url)) for url in urls], ["rustdoc's list of items"])
+
+
+def read_details(site: Site, file: File) -> list[MapEntry]:
+    owner = _path(site, file.url)
+    members = (_MEMBER.fullmatch(attribute(node, "id")) for node in HtmlPage(file).tree.css('[id*="."]'))
+    return [MapEntry(f"{file.url}#{member[0]}", f"{owner}::{member[1]}", "symbol") for member in members if member]
+
+
+def _path(site: Site, url: str) -> str:
+    """`std::vec::Vec`, for `std/vec/struct.Vec.html`."""
+    return _ITEM_FILE.sub(r"\1", url.removeprefix(site.base)).rstrip("/").replace("/", "::")

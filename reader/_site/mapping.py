@@ -1,0 +1,157 @@
+"""Finds the map of the site that a page belongs to: in the cache, or from what the site publishes."""
+
+import asyncio
+from collections import defaultdict
+from dataclasses import replace
+
+import extractors
+from extractors.indexes import File, Site, SiteListing, page_identity
+from reader._cache.site_indexes import SiteIndex
+from reader._deadline import Deadline
+from reader._errors import HTTPStatusError, NetworkError, Timeout, TooManyRedirects
+from reader._net.messages import Response
+from reader._pipeline.pipeline import Pipeline
+from reader._pipeline.verdicts import WALL_STATUSES, raise_for_status
+from reader._ranking.name_index import NameIndex
+from reader._result import duration
+from reader._site.site_files import RedirectRefused, SiteFiles, site_files_allowing
+from reader._urls import URL, parse_url
+
+_MOST_HOPS = 6
+_START = "start"
+
+
+async def find_map(
+    pipeline: Pipeline, url: str, deadline: Deadline, *, refresh: bool = False, may_crawl: bool = True
+) -> SiteIndex:
+    return await Mapper(pipeline, parse_url(url), deadline, refresh=refresh, may_crawl=may_crawl).find()
+
+
+class Mapper:
+    """Without `may_crawl`, a site that publishes no list of its pages is known by one page's links alone."""
+
+    def __init__(
+        self, pipeline: Pipeline, url: URL, deadline: Deadline, *, refresh: bool = False, may_crawl: bool = True
+    ) -> None:
+        self._pipeline = pipeline
+        self._cache = pipeline.site_indexes
+        self._url = url
+        self._deadline = deadline
+        self._refresh = refresh
+        self._may_crawl = may_crawl
+        self._files: SiteFiles | None = None
+
+    async def find(self, files: SiteFiles | None = None, start: Response | None = None) -> SiteIndex:
+        """A caller that has read the site's robots.txt, or the page, may hand them over."""
+        self._files = files
+        self._pipeline.client.guard.check_lists(self._url)
+        held = None if self._refresh else await asyncio.to_thread(self._held)
+        if held and self._serves(held):
+            return held
+        try:
+            async with self._deadline.enforce(self._url.host):
+                return await self._make(start)
+        except (NetworkError, Timeout, HTTPStatusError) as error:
+            if not held or (isinstance(error, HTTPStatusError) and error.status < 500):
+                raise
+            return held.noting(f"The site did not answer ({error.kind}). This map is {duration(int(held.age))} old.")
+
+    async def details(self, index: SiteIndex, urls: list[str]) -> tuple[list[NameIndex], list[str]]:
+        """What these pages or files of the site hold, and notes on any that could not be read."""
+        label = f"detail of {index.root} at {index.fetched_at}"
+        held = await asyncio.to_thread(lambda: {url: self._cache.get(url, label) for url in urls})
+        found = [detail.names for detail in held.values() if detail]
+        if not (missing := [url for url, detail in held.items() if not detail]):
+            return found, []
+        from reader._workers.jobs import ListDetails
+
+        if not self._files:
+            self._files = SiteFiles(self._pipeline, parse_url(index.root), self._deadline)
+            await self._files.read_robots()
+        files, sources = self._files, {url: index.listing.page_sources.get(url, url) for url in missing}
+        fetched = await files.files(list(sources.values()))
+        for url, source in sources.items():
+            if source in files.left_out:
+                continue
+            file = fetched[source] or File(url, b"")
+            job = ListDetails(index.site, file.url if source == url else url, file.content_type)
+            packed = await self._pipeline.workers.run(job, [file.body], self._deadline)
+            detail = SiteIndex(site=index.site, listing=SiteListing(), names=NameIndex(packed), trail=files.trail)
+            await self._keep(detail, files, (url, label))
+            found.append(detail.names)
+        return found, _notes_on({url: files.left_out[url] for url in sources.values() if url in files.left_out})
+
+    def _held(self) -> SiteIndex | None:
+        """A map that was made from this page or lists it. Another page under its root may be of another site."""
+        href = self._url.href
+        if held := self._cache.get(href, _START):
+            return held
+        for index in self._cache.around(href):
+            is_listed = index.site.generator and index.names.page_at(href)
+            if is_listed or page_identity(href) == page_identity(index.root):
+                return index
+        return None
+
+    def _serves(self, index: SiteIndex) -> bool:
+        return self._cache.is_fresh(index) and not (index.listing.needs_crawl and self._may_crawl)
+
+    async def _make(self, start: Response | None) -> SiteIndex:
+        files, page, site = await self._find_site(start)
+        index = None if self._refresh else await asyncio.to_thread(self._cache.get, site.root)
+        if not (index and index.site == site and self._serves(index)):
+            index = await self._list(files, page, site)
+        await self._keep(index, files, (site.root, ""), (self._url.href, _START))
+        return index
+
+    async def _find_site(self, response: Response | None) -> tuple[SiteFiles, Response, Site]:
+        """Each site on the way to the page is asked for its robots.txt first."""
+        from reader._workers.jobs import FindSite
+
+        url, workers = self._url, self._pipeline.workers
+        for _ in range(_MOST_HOPS):
+            if not (self._files and self._files.allows(url.href)):
+                self._files = await site_files_allowing(self._pipeline, url, self._deadline)
+            try:
+                response = response or await self._files.page(url.href)
+                self._files.note_reply(response)
+                if response.status in WALL_STATUSES and response.body:
+                    await workers.raise_for_wall(response, self._deadline)
+                raise_for_status(response)
+                job = FindSite(response.url, response.content_type)
+                return self._files, response, await workers.run(job, [response.body], self._deadline)
+            except (RedirectRefused, extractors.Moved) as moved:
+                url, response = parse_url(moved.target), None
+        raise TooManyRedirects("The page keeps redirecting. Give its final address.")
+
+    async def _list(self, files: SiteFiles, page: Response, site: Site) -> SiteIndex:
+        from reader._workers.jobs import ListSite
+
+        start = File(page.url, page.body, page.content_type)
+        fetched: dict[str, File | None] = {}
+        while True:
+            job, bodies = ListSite.with_bodies(site, start, fetched, files.sitemaps, self._may_crawl)
+            step = await self._pipeline.workers.run(job, bodies, self._deadline)
+            if isinstance(step, tuple):
+                listing, packed = step
+                return SiteIndex(
+                    site=site,
+                    listing=replace(listing, notes=listing.notes + _notes_on(files.left_out)),
+                    names=NameIndex(packed),
+                    trail=files.trail,
+                    is_complete=not files.failed,
+                )
+            fetched |= await files.files(step)
+
+    async def _keep(self, index: SiteIndex, files: SiteFiles, *names: tuple[str, str]) -> None:
+        if files.may_store:
+            await asyncio.to_thread(self._cache.put, index, *names)
+
+
+def _notes_on(left_out: dict[str, str]) -> list[str]:
+    by_reason = defaultdict(list)
+    for url, reason in left_out.items():
+        by_reason[reason].append(url)
+    return [
+        f"Left out {urls[0][:200]}{f' and {len(urls) - 1:,} more' if urls[1:] else ''}: {reason}."
+        for reason, urls in by_reason.items()
+    ]
