@@ -7,7 +7,8 @@ _BREAKS = re.compile(r"<br>(?:\s|<br>)++")
 _EMPHASIS = re.compile(r"<([bi])>(.*?)</\1>", re.DOTALL)
 _SPLIT_EMPHASIS = re.compile(r"</([bis])>( ?)<\1>")
 # Editors cut a link, even in mid-word, wherever its style changes.
-_SPLIT_LINK = re.compile(r"(?P<opening><a [^>]*+>)[^<]++</a>(?:(?P=opening)[^<]++</a>)++")
+_LINK_TEXT = r"(?:[^<]++|<(?!/a>))++"
+_SPLIT_LINK = re.compile(rf"(?P<opening><a [^>]*+>){_LINK_TEXT}</a>(?:(?P=opening){_LINK_TEXT}</a>)++")
 _STRUCK = re.compile(r"<s>(.*?)</s>", re.DOTALL)
 # Chinese and Japanese have no spaces, so a line break in the page's source is none either.
 _CJK = r"[\u3001-\u30ff\u4e00-\u9fff\uff01-\uff60]"
@@ -24,13 +25,13 @@ def tidy(html: str) -> str:
         return html
     if "<br>" in html:
         html = _BREAKS.sub("<br>", html).removeprefix("<br>").removesuffix("<br>").strip()
+    if "</a><a " in html:
+        html = _SPLIT_LINK.sub(_joined_link, html).replace("</a><a ", "</a> <a ")
     if "</b>" in html or "</i>" in html or "</s>" in html:
         html = _EMPHASIS.sub(_keep_if_expressible, _SPLIT_EMPHASIS.sub(r"\2", html))
     if "</s>" in html:
         html = _STRUCK.sub(_set_off, html.replace("</s><s>", ""))
-    if "</a><a " in html:
-        html = _SPLIT_LINK.sub(_joined_link, html).replace("</a><a ", "</a> <a ")
-    return html.replace("</code><code>", "")
+    return html.replace("</code><code>", "").replace("</a><a ", "</a> <a ")
 
 
 def _joined_link(found: re.Match[str]) -> str:
