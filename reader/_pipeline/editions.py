@@ -1,10 +1,17 @@
 """Whether a page's Markdown edition, or a site rule's reading of it, may stand in its place."""
 
+import asyncio
+from contextlib import suppress
 from dataclasses import replace
 
 import extractors
 from extractors import Document
 from extractors.text import count_words
+from reader._deadline import Deadline
+from reader._errors import ReaderError
+from reader._net.messages import Request, Response
+from reader._pipeline.attempt import Attempt
+from reader._urls import URL
 
 EDITION_SECONDS = 0.75
 """The page is already at hand, so its edition is not worth a wait."""
@@ -12,6 +19,34 @@ EDITION_SECONDS = 0.75
 _SENTENCE_WORDS = 8
 _MOST_MISSING = 0.2
 _GITLAB_FRAME_WORDS = 100
+
+
+async def fetch_edition(
+    attempt: Attempt, page: Document, url: URL, request: Request
+) -> tuple[Document, Response] | None:
+    options = attempt.options
+    if not page.alternate or options.whole_page or options.include_replies or options.engine != "default":
+        return None
+    if options.extraction().needs_markup:
+        return None
+    with suppress(ReaderError, extractors.NoContent):
+        target = url.join(page.alternate)
+        if target.origin != url.origin or target.href == url.href:
+            return None
+        if request.on_redirect:
+            request.on_redirect(target.href)
+        side_request = replace(
+            attempt.side_request(target.href, request.headers),
+            deadline=Deadline(min(EDITION_SECONDS, attempt.deadline.remaining / 2)),
+            identity=request.identity,
+            on_redirect=request.on_redirect,
+        )
+        response = await attempt.client.send(side_request, attempt.trail)
+        if response.status != 200:
+            return None
+        if merged := await asyncio.to_thread(with_edition, page, await attempt.extract(response), target.href):
+            return merged, response
+    return None
 
 
 def with_edition(page: Document, edition: Document, edition_url: str) -> Document | None:

@@ -209,15 +209,17 @@ class Pipeline:
     def _acquisition(self, url: URL, options: ReadOptions, purpose: Purpose, deadline: Deadline) -> "Acquisition":
         # Imported on use, so that a cache hit loads no extractor.
         from reader._pipeline.acquisition import Acquisition
+        from reader._pipeline.attempt import Attempt
 
-        return Acquisition(
-            url,
-            options,
-            purpose,
-            deadline,
+        attempt = Attempt(
+            url=url,
+            options=options,
+            purpose=purpose,
+            deadline=deadline,
             settings=self.settings,
             client=self.client,
             store=self.store,
             workers=self.workers,
             browser=self._runtime.browser,
         )
+        return Acquisition(attempt)

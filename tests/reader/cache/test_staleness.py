@@ -6,7 +6,7 @@ import time
 import pytest
 
 import reader
-from reader._pipeline import acquisition
+from reader._pipeline import attempt
 from tests.support import Reply, Site, article, read_anew
 
 OTHER_OPTIONS = [{"whole_page": True}, {"remove_links": True}, {"browser": "firefox"}, {"headers": {"X-Team": "a"}}]
@@ -79,7 +79,7 @@ def test_what_an_earlier_extractor_made_is_fetched_whole_when_it_is_next_revalid
     page = Reply(article(), headers={"ETag": '"1"', **EXPIRED})
     url = site.add("/", lambda seen: Reply(status=304) if seen.headers["If-None-Match"] else page)
     with monkeypatch.context() as earlier:
-        earlier.setattr(acquisition, "extractor_version", lambda: "")
+        earlier.setattr(attempt, "extractor_version", lambda: "")
         read_anew(url)
     assert [read_anew(url).cached for _ in range(2)] == [False, True]
     assert [seen.headers["If-None-Match"] for seen in site.seen] == [None, None, '"1"']

@@ -25,7 +25,7 @@ def read_with(site, edition):
 
 
 def test_an_edition_that_says_it_all_is_used_and_named(site, monkeypatch):
-    monkeypatch.setattr("reader._pipeline.acquisition.EDITION_SECONDS", 10)
+    monkeypatch.setattr("reader._pipeline.editions.EDITION_SECONDS", 10)
     result = read_with(site, EDITION)
     assert (result.source, result.title, result.language) == ("markdown", "Client", "en")
     assert "# exact" in result.content and result.notes[0].endswith("/page.md")
