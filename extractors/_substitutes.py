@@ -3,26 +3,37 @@
 import html
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice
 from unicodedata import normalize
 
 from extractors.markdown import scan_blocks
 from extractors.text import LINK_END, without_targets
 
-_WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]|[^\W_\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]++")
+_RUN_WORDS = 8
+_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(
+    rf"""
+      [^\W_{_UNSPACED}]++
+    | [{_UNSPACED}]                         # in a script without spaces, each character
+    | [<>!]=                                # a comparison
+    | (?<=\w[ ]) [<>] (?=\s)
+    | (?<![\w-]) - (?=[0-9])                # a minus sign
+    """,
+    re.VERBOSE,
+)
 _TAG = re.compile(r"</?[a-zA-Z][^<>]{0,500}+>")
 _NOT_WORDING = re.compile(
     rf"""
       !\[[^\[\]]*+{LINK_END}                # an image
     | \[\^[^\[\]]*+\]:?                     # a footnote's mark
     | (?<=\])\[[^\[\]]*+\]                  # the label of a reference link
+    | <br[ ]?/?>
     | ^[ \t>]*+(?:```|~~~).*                # a fence, with its language
     | ^[ \t>]*+[0-9]++[.)](?=[ ])           # an item's number
     """,
     re.MULTILINE | re.VERBOSE,
 )
 _ONLY_A_LINK = re.compile(rf"[\s>*-]*+\[[^\[\]]*+{LINK_END}\s*+")
-_CELL_BORDER = re.compile(r"\||<br>")
 _CONTROL = re.compile(
     r"""
     \W*+ (?: copy(?:.page|.code)? | edit.(?:this.page|on.\w++) | was.this.(?:page.)?helpful(?:\W++yes\W*+no)?
@@ -36,19 +47,23 @@ _CUT_WORD = re.compile(r"\w*+\s?\[?(?:…|\.\.\.)\]?$")
 def missing_from(substitute: str, page: str, *, min_words: int = 1) -> list[str]:
     """The lines of the Markdown `page`, of `min_words` or more, whose wording the Markdown `substitute` lacks.
 
-    Each pair of neighbouring words must recur, so a changed number or a lost "not" counts, and markup does not.
+    Each run of a line's words must recur, so a moved number or an added "not" counts, and markup does not.
     """
+    statements = list(_statements(page, min_words))
+    lacking = {run for _, words in statements for run in _runs(words, min(len(words), _RUN_WORDS))}
     offered = _wording(substitute)
-    known: set[tuple[str, ...]] = set()
     # MDX keeps some of its text in attributes, while other tags only interrupt a sentence.
     for text in {offered, _TAG.sub(" ", offered)}:
-        words = _words(text)
-        known.update(pairwise(words), zip(words))
-    return [line for line, pieces in _statements(page, min_words) if not all(_is_known(each, known) for each in pieces)]
+        offered_words = _words(text)
+        for length in set(map(len, lacking)):
+            lacking.difference_update(_runs(offered_words, length))
+    if not lacking:
+        return []
+    return [line for line, words in statements if not lacking.isdisjoint(_runs(words, min(len(words), _RUN_WORDS)))]
 
 
-def _statements(page: str, min_words: int) -> Iterator[tuple[str, list[list[str]]]]:
-    """Each line that says something, with the words of each of its cells."""
+def _statements(page: str, min_words: int) -> Iterator[tuple[str, list[str]]]:
+    """Each line that says something, with its words. A table's row is one line, so its cells must stay together."""
     for block in scan_blocks(page):
         for line in page[block.start : block.end].splitlines():
             if block.kind == "paragraph" and (_CONTROL.fullmatch(line) or _ONLY_A_LINK.fullmatch(line)):
@@ -57,17 +72,17 @@ def _statements(page: str, min_words: int) -> Iterator[tuple[str, list[list[str]
             # A teaser may break off inside a word.
             if text.endswith(("…", "...", "…]", "...]")):
                 text = text[:-60] + _CUT_WORD.sub("", text[-60:])
-            pieces = [_words(cell) for cell in (_CELL_BORDER.split(text) if block.kind == "table" else [text])]
-            if sum(map(len, pieces)) >= min_words:
-                yield line, pieces
+            if len(words := _words(text)) >= min_words:
+                yield line, words
 
 
-def _is_known(words: list[str], known: set[tuple[str, ...]]) -> bool:
-    return tuple(words) in known if len(words) == 1 else known.issuperset(pairwise(words))
+def _runs(words: list[str], length: int) -> Iterator[tuple[str, ...]]:
+    """Every `length` words in a row."""
+    return zip(*(islice(words, start, None) for start in range(length)), strict=False)
 
 
 def _wording(markdown: str) -> str:
-    return html.unescape(without_targets(_NOT_WORDING.sub(" ", markdown)))
+    return html.unescape(without_targets(_NOT_WORDING.sub(" ", markdown)).replace("\\", ""))
 
 
 def _words(text: str) -> list[str]:

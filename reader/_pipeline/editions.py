@@ -53,7 +53,16 @@ def with_edition(page: Document, edition: Document, edition_url: str) -> Documen
     """`page` in the words of `edition`, if that says all that the page says, and is not the whole site's llms.txt."""
     if edition.source != "markdown" or edition.word_count > 3 * page.word_count + 100:
         return None
-    if extractors.missing_from(f"{edition.title}\n\n{edition.markdown}", page.markdown):
+    missing = extractors.missing_from(f"{edition.title}\n\n{edition.markdown}", page.markdown)
+    headline = page.markdown.partition("\n")[0]
+    # A site's template may add to the headline, for instance a version.
+    if (
+        missing == [headline]
+        and headline.startswith("# ")
+        and not extractors.missing_from(headline, edition.title or "")
+    ):
+        edition = _under_headline(edition, headline)
+    elif missing:
         return None
     return replace(
         page,
@@ -64,6 +73,18 @@ def with_edition(page: Document, edition: Document, edition_url: str) -> Documen
         partial=edition.partial,
         dropped=f"{edition.dropped}\n{page.dropped}".strip(),
         notes=(f"This is the page's own Markdown edition, {edition_url}", *edition.notes),
+    )
+
+
+def _under_headline(edition: Document, headline: str) -> Document:
+    own_headline = edition.markdown.partition("\n")[0] if edition.markdown.startswith("# ") else ""
+    opening = headline if own_headline else f"{headline}\n\n"
+    shift = len(opening) - len(own_headline)
+    return replace(
+        edition,
+        markdown=opening + edition.markdown.removeprefix(own_headline),
+        anchors={name: at + shift if at >= len(own_headline) else at for name, at in edition.anchors.items()},
+        word_count=edition.word_count + count_words(headline) - count_words(own_headline),
     )
 
 

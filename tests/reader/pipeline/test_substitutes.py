@@ -2,10 +2,13 @@
 
 import json
 import threading
+from dataclasses import replace
 
 import pytest
 
+import extractors
 import reader
+from reader._pipeline.editions import with_edition
 from tests.support import Reply
 
 INTRO = "The client opens one connection for each host, and keeps it alive between requests. " * 4
@@ -48,6 +51,39 @@ def test_an_edition_that_says_it_all_is_used_and_named(site, monkeypatch):
 def test_any_other_edition_is_not(site, edition):
     result = read_with(site, edition)
     assert (result.source, result.notes) == ("html", ()) and site.hits("/page.md")
+
+
+PLANS = "| Plan | Seats | SSO |\n|-|-|-|\n| Free | 1 | No |\n| Team | 9 | Yes |\n\n"
+RULES = "Reads do wait for 5 seconds.\n\nWrites do wait for 9 seconds.\n\nThey never wait when skew >= -2 and a > b.\n"
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"| No |": "| Yes |", "9 | Yes": "9 | No"},
+        {"Reads do wait for 5": "Reads do wait for 9", "Writes do wait for 9": "Writes do wait for 5"},
+        {"Reads do wait": "Reads do never wait"},
+        {">=": "<="},
+        {"a > b": "a < b"},
+        {"-2": "2"},
+    ],
+)
+def test_the_same_words_in_other_places_say_something_else(changes):
+    page = altered = PLANS + RULES
+    for before, after in changes.items():
+        altered = altered.replace(before, after)
+    assert not extractors.missing_from(page.replace(" wait", "\nwait").replace("> b", ">\nb"), page)
+    assert extractors.missing_from(altered, page)
+
+
+@pytest.mark.parametrize("opening", ["---\ntitle: Client\n---\n\n", "# Client\n\n"])
+def test_an_edition_takes_a_headline_that_the_template_added_to(opening):
+    page = extractors.extract(f"<h1>Client <small>v2.1</small></h1><p>{INTRO}</p>".encode(), content_type="text/html")
+    edition = extractors.extract(f'{opening}<a id="k"></a>\n\n{INTRO}'.encode(), content_type="text/markdown")
+    merged = with_edition(page, edition, "")
+    assert merged.markdown.split("\n\n")[0] == "# Client v2.1" and merged.markdown.count("# ") == 1
+    assert merged.markdown[merged.anchors["k"] :].strip() == INTRO.strip()
+    assert not with_edition(page, replace(edition, title="Server"), "")
 
 
 def test_a_hanging_edition_is_not_waited_for(site):
