@@ -31,6 +31,10 @@ def credentials_digest(url: URL, settings: Settings, host_headers: HostHeaders) 
     return digest_of(credentials) if credentials else ""
 
 
+def may_get_token(url: URL) -> bool:
+    return "github" in url.host
+
+
 def _credentials(url: URL, settings: Settings, host_headers: HostHeaders) -> str:
-    token = settings.github_token if "github" in url.host else None
+    token = settings.github_token if may_get_token(url) else None
     return (token or "") + host_headers.digest(url)

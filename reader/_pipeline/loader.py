@@ -27,7 +27,7 @@ from reader._net.client import Client
 from reader._net.gate import Gate
 from reader._options import ReadOptions
 from reader._page import Page
-from reader._pipeline.cache_keys import credentials_digest, entry_for
+from reader._pipeline.cache_keys import credentials_digest, entry_for, may_get_token
 from reader._pipeline.purpose import Purpose
 from reader._result import duration
 from reader._settings import Settings
@@ -163,6 +163,9 @@ class Loader:
             # A read from disk waits for no lock, and takes less time than the hop to a thread would.
             held = self._cache.look_up(read.entry)
         if not held or read.can_get_more_than(held) or (read.purpose.to_save and held.document.partial):
+            return None
+        # Format 1 did not record whether a token opened what a short link led to.
+        if held.credentials is None and may_get_token(parse_url(held.final_url)) and not may_get_token(read.url):
             return None
         return held if self.is_open_to_us(held) else None
 

@@ -3,9 +3,13 @@
 import pytest
 
 import reader
+from extractors import Document
+from reader._cache import Snapshot
 from reader._cache.disk import DiskStore
 from reader._cache.encryption import EncryptedStore
 from reader._codec import digest_of
+from reader._pipeline.cache_keys import entry_for
+from reader._urls import parse_url
 from tests.reader.server.conftest import redis  # noqa: F401
 from tests.support import Reply, article, read_anew
 
@@ -87,3 +91,12 @@ def test_only_public_pages_go_through_redis(site, redis, monkeypatch, sent, rece
     assert SECRET not in repr(stored)
     assert reader.read(url, headers=sent).cached
     assert read_anew(url, headers=sent).cached == is_shared
+
+
+@pytest.mark.parametrize(("final_url", "is_served"), [("https://github.com/o/r", False), ("https://a.example/", True)])
+def test_a_short_link_of_format_1_is_read_again_if_a_token_may_have_opened_it(site, final_url, is_served):
+    short = site.add("/short", article())
+    pipeline = reader.Reader().pipeline
+    entry = entry_for(parse_url(short), reader.ReadOptions(), pipeline.settings, pipeline.client.host_headers)
+    pipeline.cache.put(entry.key, Snapshot(document=Document(markdown=SECRET), digest="", final_url=final_url))
+    assert (read_anew(short).content == SECRET) is is_served
