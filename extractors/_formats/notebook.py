@@ -13,7 +13,7 @@ from extractors._markup import escape
 
 def read_notebook(body: bytes, url: str, content_type: str, options: ExtractOptions) -> Document:
     try:
-        return _write(json.loads(decode_json(body, content_type)), url, options)
+        return _write(json.loads(decode_json(body)), url, options)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return read_json(body, url, content_type, options)
 

@@ -40,10 +40,9 @@ def decode_file(body: bytes, content_type: str) -> str:
     return decode(body, content_type, html=False)
 
 
-def decode_json(body: bytes, content_type: str) -> str:
-    """JSON is UTF-8 whatever its label says (RFC 8259), so the label counts only for a body that is not."""
-    text = decode(body, "charset=utf-8")
-    return decode_file(body, content_type) if "\ufffd" in text or "\0" in text else text
+def decode_json(body: bytes) -> str:
+    """JSON is UTF-8 whatever its label says (RFC 8259)."""
+    return decode(body, "charset=utf-8")
 
 
 def file_name(url: str) -> str | None:
@@ -56,15 +55,19 @@ def read_text(body: bytes, url: str, content_type: str, options: ExtractOptions)
 
 
 def read_json(body: bytes, url: str, content_type: str, options: ExtractOptions) -> Document:
-    document = as_verbatim(decode_json(body, content_type), url, "json")
+    document = as_verbatim(decode_json(body), url, "json")
     text = document.markdown
+    if "\ufffd" in text and "\ufffd".encode() not in body:
+        document = replace(document, notes=(*document.notes, "Each \ufffd stands for bytes that were not UTF-8."))
     try:
         # Only to check it. Numbers are never converted, so none loses a digit.
         json.loads(text, parse_int=len, parse_float=len, object_pairs_hook=len, strict=False)
     except RecursionError:
         return document
     except json.JSONDecodeError as error:
-        if error.msg == "Extra data" or "json" not in f"{content_type} {file_name(url)}".lower():
+        if "json" not in f"{content_type} {file_name(url)}".lower():
+            return read_text(body, url, content_type, options)
+        if error.msg == "Extra data":
             return replace(document, source="text", notation="")
         note = f"This is not valid JSON (line {error.lineno}, column {error.colno}), and is shown as it came."
         return replace(document, notes=(*document.notes, note))

@@ -80,7 +80,7 @@ def _find_set_up(target: Target) -> _SetUp:
 def _read(target: Target, set_up: _SetUp) -> DocumentSteps:
     addresses, scripts = set_up.addresses, set_up.scripts
     if not (addresses or scripts):
-        scripts = [decode_json((yield from _fetch(target, set_up.script_files[0])).body, "")]
+        scripts = [decode_json((yield from _fetch(target, set_up.script_files[0])).body)]
     for script in scripts:
         if inline := _inline_description(script, target):
             return inline
@@ -90,7 +90,7 @@ def _read(target: Target, set_up: _SetUp) -> DocumentSteps:
         raise SourceFailed("its script works out the address of the API description, or it is written inside")
     reply = yield from _fetch(target, addresses[0])
     try:
-        manual = read_description(decode_json(reply.body, ""), reply.url, target.options)
+        manual = read_description(decode_json(reply.body), reply.url, target.options)
     except Unreadable:
         manual = None
     if manual is None:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import BinaryIO, NamedTuple
 
+from extractors.text import decode
 from reader._errors import UsageError
-from reader._settings import decode_saved
 
 _MOST_BYTES = 100_000_000
 _SAMPLE_ROWS = 200
@@ -36,16 +36,21 @@ def read_urls(file: BinaryIO) -> list[str]:
     data, name = file.read(_MOST_BYTES + 1), getattr(file, "name", "the list")
     if len(data) > _MOST_BYTES:
         raise UsageError(f"{name} is larger than {_MOST_BYTES:,} bytes. Split it.")
-    try:
-        lines = decode_saved(data).replace("\ufeff", "").splitlines()
-    except UnicodeError:
-        raise UsageError(f"{name} is not UTF-8 text. Save it as UTF-8, with one address a line.") from None
+    text = decode(data, "charset=utf-8")
+    not_utf8 = f"{name} is not UTF-8 text. Save it as UTF-8, with one address a line."
+    if "\0" in text:
+        raise UsageError(not_utf8)
+    lines = text.replace("\ufeff", "").splitlines()
     try:
         entries = _entries([line for line in lines if line.strip() and not _COMMENT.match(line)])
     except csv.Error as error:
         raise UsageError(f"{name} is not valid CSV: {error}. Give one address a line.") from None
     addresses = (_address(entry) for entry in entries if not _ONLY_PUNCTUATION.fullmatch(entry))
-    return list(dict.fromkeys(address for address in addresses if address and not address.startswith("#")))
+    urls = list(dict.fromkeys(address for address in addresses if address and not address.startswith("#")))
+    # Excel saves CSV in the system's code page. That does no harm in other columns, but an address is never guessed.
+    if any("\ufffd" in url for url in urls):
+        raise UsageError(not_utf8)
+    return urls
 
 
 def _entries(lines: list[str]) -> list[str]:

@@ -92,24 +92,18 @@ def edit_user_file(changes: Mapping[str, object]) -> Path:
     return path
 
 
-def decode_saved(data: bytes) -> str:
-    """Text as editors and PowerShell save it: UTF-8, or UTF-16 with its mark. A path or an address is never guessed."""
-    text = decode(data, "charset=utf-8")
-    if "\ufffd" in text or "\0" in text:
-        raise UnicodeError
-    return text
-
-
 def _text(path: Path) -> str:
     try:
         with path.open("rb") as file:
             data = file.read(_MOST_BYTES + 1)
-        if len(data) > _MOST_BYTES:
-            raise SettingsError(f"{path} is larger than {_MOST_BYTES:,} bytes, so it is not a settings file.")
-        return re.sub(r"\r+\n?", "\n", decode_saved(data))
     except (FileNotFoundError, NotADirectoryError):
         return ""
     except OSError as error:
         raise SettingsError(f"Could not read {path}: {error.strerror}. Check its permissions.") from None
-    except UnicodeError:
-        raise SettingsError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    if len(data) > _MOST_BYTES:
+        raise SettingsError(f"{path} is larger than {_MOST_BYTES:,} bytes, so it is not a settings file.")
+    # UTF-8, or UTF-16 with its mark, as editors and PowerShell save it. A path or a key is never guessed.
+    text = decode(data, "charset=utf-8")
+    if "\ufffd" in text or "\0" in text:
+        raise SettingsError(f"{path} is not UTF-8 text. Save it as UTF-8.")
+    return re.sub(r"\r+\n?", "\n", text)

@@ -164,10 +164,20 @@ def test_utf8_xml_that_claims_to_be_utf16_is_read(root):
     assert "Tromsø" in extract(text.encode(), content_type="application/xml").markdown
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "latin-1"])
-def test_json_is_utf8_whatever_its_label_unless_it_cannot_be(encoding):
-    text = '{"port": "Tromsø"}'
-    assert extract(text.encode(encoding), content_type="application/json; charset=ISO-8859-1").markdown == text
+@pytest.mark.parametrize("raw", [False, True])
+def test_json_is_utf8_whatever_its_label(raw):
+    text = '{"port": "Tromsø \ufffd"}'
+    assert extract(text.encode(), content_type="application/json; charset=ISO-8859-1", raw=raw).markdown == text
+
+
+def test_text_that_only_starts_like_json_keeps_its_label():
+    text = '["a"] Tromsø'
+    assert extract(text.encode("latin-1"), content_type="text/plain; charset=ISO-8859-1").markdown == text
+
+
+def test_one_damaged_byte_in_json_spoils_no_other():
+    document = extract('["Tromsø", "'.encode() + b'\xc3"]', content_type="application/json; charset=UTF-8")
+    assert document.markdown == '["Tromsø", "\ufffd"]' and "not UTF-8" in document.notes[0]
 
 
 @pytest.mark.parametrize(

@@ -58,3 +58,9 @@ def test_two_columns_of_addresses_need_a_header():
 
 def test_a_header_alone_is_an_empty_list():
     assert read_urls(io.BytesIO(b"Title,URL\r\n")) == []
+
+
+def test_a_code_page_matters_only_in_an_address():
+    assert read_urls(io.BytesIO(f"Bücher;URL\nMüller;{B}\n".encode("cp1252"))) == [B]
+    with pytest.raises(reader.UsageError, match="not UTF-8"):
+        read_urls(io.BytesIO(f"Titel;URL\nA;{B}/müller\n".encode("cp1252")))
