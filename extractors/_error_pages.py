@@ -6,7 +6,7 @@ from dataclasses import replace
 from extractors._document import Document
 from extractors.text import without_targets
 
-_SEPARATOR = re.compile(r"\s[-–—·•»]++\s|[|｜]|[.!:,。！，：](?:\s|$)|[。！，]")
+_SEPARATOR = re.compile(r"\s[-–—·•»]++\s|[|｜!。！，]|[.:,：](?:\s|$)")
 # A dot stands for a space or an apostrophe.
 _ERROR = r"""(?x:
     (?:(?:the|this|that).)? (?:requested.)? (?:(?:page|file|document|article|post|content|resource|url|site).)?
@@ -25,8 +25,19 @@ _ERROR = r"""(?x:
   | \w{0,8}(?:页面|頁面|网页)(?:不存在|未找到|没有找到|找不到了?) | (?:找不到|未找到)\w{0,4}(?:页面|頁面|网页)
   | \w{0,8}ページ[がは]見つかりません(?:でした)? | 페이지를.찾을.수.없습니다
 )"""
-_STATUS = r"(?:(?:http|error|fehler|erreur|erro|errore|ошибка|错误)\W{0,3}){0,2}(?:40[34]|410|50[0234])(?:\W?error)?"
-_HEADLINE = re.compile(rf"\W*+(?:{_STATUS}(?:\W*+{_ERROR})?|{_ERROR}(?:\W*+{_STATUS})?)\W*+")
+_STATUS = r"""(?x:
+    (?: (?:http|error|fehler|erreur|erro|errore|ошибка|错误) \W{0,3} ){0,2}
+    (?: 40[34] | 410(?:\W{1,3}gone)? | 50[0234] )
+    (?: \W?error )?
+)"""
+_HEADLINE = re.compile(
+    rf"""
+    \W*+
+    (?: {_STATUS} (?:\W*+{_ERROR})? | {_ERROR} (?:\W*+{_STATUS})? )
+    \W*+
+    """,
+    re.VERBOSE,
+)
 
 
 def noting_error_page(document: Document) -> Document:
@@ -35,7 +46,7 @@ def noting_error_page(document: Document) -> Document:
     for line in (document.title or "", *opening):
         for part in _SEPARATOR.split(line[:200]):
             if _HEADLINE.fullmatch(part.lower()):
-                said = part.strip("#*_[]() ")
+                said = part.strip("#*_[] ")
                 note = (
                     f'This looks like an error page ("{said}"), not the content that was asked for. Check the address.'
                 )

@@ -57,7 +57,7 @@ def read_reply(
     document = read_as(sniff(body, content_type, url), body, url, content_type, options, allowance)
     if name and document.title in (None, file_name(url)):
         document = replace(document, title=name)
-    if document.word_count <= _ERROR_PAGE_WORDS and document.source in ("html", "markdown", "text"):
+    if document.word_count <= _ERROR_PAGE_WORDS and document.source in ("html", "embedded", "markdown", "text"):
         from extractors._error_pages import noting_error_page  # Imported on use: its patterns are slow to compile.
 
         document = noting_error_page(document)

@@ -58,8 +58,8 @@ def is_dead(target: str) -> bool:
 
 
 def listed_links(markdown: str) -> dict[str, str]:
-    links = _LINK.finditer(markdown)
-    return {link["target"]: link["text"] for link in links if link["target"].startswith(("https://", "http://"))}
+    links = ((_ESCAPE.sub(r"\1", link["target"].strip("<>")), link["text"]) for link in _LINK.finditer(markdown))
+    return {target: text for target, text in links if target.startswith(("https://", "http://"))}
 
 
 def link_edits(

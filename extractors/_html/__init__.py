@@ -108,6 +108,7 @@ def _read(page: Prepared, url: str, options: ExtractOptions) -> Document:
         markdown=markdown,
         **page.metadata._asdict(),
         word_count=words,
+        source="embedded" if page.is_all_content else "html",
         anchors=anchors,
         notes=(*notes, PAYWALL_NOTE) if may_be_cut else notes,
         dropped=dropped,

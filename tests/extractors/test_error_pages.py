@@ -13,6 +13,8 @@ def is_noted(title, body):
     [
         "404 Not Found",
         "Error 404 (Not Found)",
+        "Error 404 (Not Found)!!1",
+        "410 Gone",
         "404",
         "Oops! That page can’t be found.",
         "Sorry, we couldn't find that page",

@@ -223,3 +223,8 @@ def test_github_shows_scripts_and_styles_as_text(text):
     shown = LexborHTMLParser(MarkdownIt("commonmark").render(markdown))
     assert "track()" in shown.text() and "<style>p{}</style>" in shown.text()
     assert shown.css_first("script, style") is None
+
+
+def test_listed_links_are_addresses_however_their_targets_are_written():
+    document = read(r"[a](<https://a.example/my file>) [b](https://a.example/x\(1)", list_links=True)
+    assert list(document.links.items()) == [("https://a.example/my%20file", "a"), ("https://a.example/x(1", "b")]

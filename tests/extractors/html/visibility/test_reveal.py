@@ -124,7 +124,7 @@ SHELL = f'{MENU}<div id="app"></div><script src="/app.js"></script>'
 def test_a_shell_is_read_from_its_data(kind):
     document = read(SHELL + PAYLOADS[kind], "<title>Tides</title>")
     assert document.markdown == f"# Tides\n\n## Berths\n\n{TEXT.strip()}"
-    assert document.notes == (EMBEDDED_NOTE,)
+    assert (document.source, document.notes) == ("embedded", (EMBEDDED_NOTE,))
 
 
 def test_data_continues_a_teaser_but_replaces_no_other_text():
