@@ -52,7 +52,7 @@ _FIELD = re.compile(
 )
 _NOT_CONTENT = re.compile(
     r"""
-      title | authors? | date | published | pubdate | lang
+      (?:page_)?title | authors? | date | published | pubdate | lang
     | layout | template | theme | mode | id | uid | slug | permalink | url | aliases | redirects?(?:_from)? | weight
     | order | section | menu | toc\w*+ | icon | images? | draft | comments | tags | categories | keywords
     | (?:sidebar|nav|hide|show|pagination|custom_edit|link)[\w-]*+
