@@ -156,6 +156,17 @@ def test_searching_and_scripts(pi, site, other_site):
     assert '["Tides",true,null,"http_status"]' in scripted.text
 
 
+def test_a_map_leads_to_a_page(pi, site):
+    page = site.add("/docs/neap-tides", article("Neap tides are the weakest."))
+    site.add("/docs/llms.txt", Reply(f"- [Neap tides]({page})\n- [Ropes](ropes)", content_type="text/plain"))
+    start = site.add("/docs/", article())
+    found, listed = pi.run(
+        call("web_map", url=start, query="neap tides"), call("web_map", site=start), arguments=OURS
+    ).results
+    assert f"{page} Neap tides" in framed(found.text)
+    assert "3 pages" in listed.text
+
+
 def test_a_paid_answer_streams_and_counts_toward_the_total(pi, site):
     def chunk(text, **more):
         return {"candidates": [{"content": {"role": "model", "parts": [{"text": text}]}, **more}]}

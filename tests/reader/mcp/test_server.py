@@ -88,6 +88,14 @@ def test_no_argument_is_the_operators(tool):
     assert not accepted & (set(known_settings()) - set(describe(ReadOptions)) | {"headers", "by_operator"})
 
 
+async def test_a_map_frames_what_the_site_wrote(client, site):
+    start = site.add("/docs/", article('<a href="neap">Neap tides</a>'))
+    text = await fetch(client, tool="web_map", url=start)
+    assert f"{start}neap Neap tides" in framed(text)
+    assert "Neap" not in unframed(text)
+    assert (await data(client, "web_map", url=start, query="neap"))["pages"][0]["url"] == f"{start}neap"
+
+
 async def test_a_page_comes_once_and_framed(client, site):
     text = await fetch(client, url=site.add("/", article()))
     assert text.count("The tide tables") == 1

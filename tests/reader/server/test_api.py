@@ -147,6 +147,14 @@ def test_search_and_research(server, engine, site):
     assert [source["url"] for source in answer["sources"]] == [url]
 
 
+def test_map(server, site):
+    start = site.add("/docs/", article('<a href="neap">Neap tides</a>'))
+    found = server.post("/v1/map", url=start, query="neap tides").json
+    assert (found["site"], found["total"]) == (start, 2)
+    assert found["pages"][0] == {"url": f"{start}neap", "title": "Neap tides"}
+    assert server.post("/v1/map", url=start, max_results=0).json["error"]["kind"] == "invalid_option"
+
+
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
 def test_mcp_over_streamable_http(server, site, mode):
     from mcp import Client
