@@ -28,11 +28,12 @@ from reader._errors import (
 from reader._version import __version__
 
 if TYPE_CHECKING:
-    from reader._api import aread, aread_many, read, read_many, research, search, site_map, summarize
+    from reader._api import aread, aread_many, crawl, read, read_many, research, search, site_map, summarize
     from reader._options import ReadOptions
     from reader._reader import Reader
     from reader._result import Result
     from reader._search import Research, SearchResult, Summary
+    from reader._site.kept.report import CrawlReport
     from reader._site.results import SiteMap
 
 __all__ = [
@@ -40,6 +41,7 @@ __all__ = [
     "BlockedAddress",
     "BotWall",
     "CacheError",
+    "CrawlReport",
     "EmptyShell",
     "HTTPStatusError",
     "InternalError",
@@ -66,6 +68,7 @@ __all__ = [
     "__version__",
     "aread",
     "aread_many",
+    "crawl",
     "read",
     "read_many",
     "research",
@@ -75,6 +78,7 @@ __all__ = [
 ]
 
 _HOMES = {"ReadOptions": "_options", "Reader": "_reader", "Result": "_result", "SiteMap": "_site.results"}
+_HOMES |= {"CrawlReport": "_site.kept.report"}
 _HOMES |= dict.fromkeys(("Research", "SearchResult", "Summary"), "_search")
 
 if not TYPE_CHECKING:

@@ -17,6 +17,8 @@ from reader._result import Result
 if TYPE_CHECKING:
     from reader._search import Research, SearchResult, Summary
     from reader._search.options import ResearchKeywords, SearchKeywords, SummaryKeywords
+    from reader._site.kept.options import CrawlKeywords
+    from reader._site.kept.report import CrawlReport
     from reader._site.options import MapKeywords
     from reader._site.results import SiteMap
 
@@ -102,6 +104,11 @@ def search(query: str, **options: Unpack["SearchKeywords"]) -> "SearchResult":
 
 def research(question: str, **options: Unpack["ResearchKeywords"]) -> "Research":
     return _shared.wait(lambda reader: reader.research(question, **options))
+
+
+def crawl(url: str, **options: Unpack["CrawlKeywords"]) -> "CrawlReport":
+    """Keep the whole site that `url` belongs to, or refresh the kept copy."""
+    return _shared.wait(lambda reader: reader.crawl(url, **options))
 
 
 def summarize(url: str, prompt: str | None = None, **options: Unpack["SummaryKeywords"]) -> "Summary":

@@ -18,6 +18,8 @@ from reader._views.viewer import check_view
 if TYPE_CHECKING:
     from reader._search import Research, SearchResult, Summary
     from reader._search.options import ResearchKeywords, SearchKeywords, SummaryKeywords
+    from reader._site.kept.options import CrawlKeywords
+    from reader._site.kept.report import CrawlReport
     from reader._site.options import MapKeywords
     from reader._site.results import SiteMap
 
@@ -65,6 +67,15 @@ class Reader:
 
         chosen = self.options(options, ResearchOptions)
         return await research(self.pipeline, question, chosen, by_operator=True)
+
+    async def crawl(self, url: str, **options: Unpack["CrawlKeywords"]) -> "CrawlReport":
+        """Keep the whole site that `url` belongs to, or refresh the kept copy."""
+        from reader._site.kept.keeping import keep_site
+        from reader._site.kept.options import CrawlOptions
+
+        output, progress = options.pop("output", None), options.pop("progress", None)
+        chosen = self.options(options, CrawlOptions)
+        return await keep_site(self.pipeline, url, chosen, output, progress)
 
     async def summarize(self, url: str, prompt: str | None = None, **options: Unpack["SummaryKeywords"]) -> "Summary":
         from reader._search import SummaryOptions, summarize

@@ -2,6 +2,7 @@
 
 DOCS is the usr/share/doc of Debian's unpacked manuals. Each query has the `page` that answers it, a `style`,
 the `query` and its accepted `answers`. Research starts from the index of that page's manual, served on loopback.
+With --kept, each manual is crawled first, and research uses the kept copy.
 """
 
 import argparse
@@ -28,15 +29,18 @@ class _Files(SimpleHTTPRequestHandler):
         pass
 
 
-async def measure(base: str, queries: list[dict[str, Any]], pages: int, chars: int) -> None:
+async def measure(base: str, queries: list[dict[str, Any]], pages: int, chars: int, kept: bool) -> None:
     answered: defaultdict[str, list[bool]] = defaultdict(list)
-    seconds = []
+    seconds, crawled = [], set[str]()
     with tempfile.TemporaryDirectory() as cache:
         async with Reader({"allow_hosts": "127.0.0.1", "cache_dir": cache}) as reader:
             for item in queries:
                 manual = next(filter(item["page"].startswith, MANUALS))
-                began = time.perf_counter()
                 site = f"{base}/{manual}/index.html"
+                if kept and site not in crawled:
+                    crawled.add(site)
+                    print((await reader.crawl(site)).render().partition("\n")[0])
+                began = time.perf_counter()
                 result = await reader.research(item["query"], site=site, max_pages=pages, max_chars=chars)
                 seconds.append(time.perf_counter() - began)
                 text = letters(plain(result.content))
@@ -55,12 +59,14 @@ def main() -> None:
     parser.add_argument("--only", action="append", help="The start of a manual's folder name. Repeatable.")
     parser.add_argument("--pages", type=int, default=25)
     parser.add_argument("--chars", type=int, default=6000)
+    parser.add_argument("--kept", action="store_true")
     arguments = parser.parse_args()
     queries = [item for file in arguments.queries for item in json.loads(file.read_text("utf-8"))]
     queries = [item for item in queries if item["page"].startswith(tuple(arguments.only or MANUALS))]
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Files, directory=arguments.docs)) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        asyncio.run(measure(f"http://127.0.0.1:{server.server_port}", queries, arguments.pages, arguments.chars))
+        base = f"http://127.0.0.1:{server.server_port}"
+        asyncio.run(measure(base, queries, arguments.pages, arguments.chars, arguments.kept))
         server.shutdown()
 
 

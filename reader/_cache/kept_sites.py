@@ -68,6 +68,8 @@ class SiteSummary:
     began: float = 0
     """When the last crawl began. One that is resumed keeps this."""
     finished: bool = False
+    is_most_of_the_site: bool = False
+    """A crawl has finished, and its limit left out fewer pages than it kept."""
     left_out: Mapping[str, int] = field(default_factory=dict)
     """How many known pages are not kept, for each reason."""
     revision: str = ""

@@ -110,7 +110,7 @@ class SiteIndexCache:
         if held is None and (data := self._store.get(key)):
             with suppress(ValueError):
                 held = SiteIndex.from_bytes(data)
-        if not held or not self._is_open_to_us(held.trail):
+        if not held or not self.is_open_to_us(held.trail):
             return None
         self._remember(key, held)
         return held
@@ -137,7 +137,7 @@ class SiteIndexCache:
         for name in names:
             self._store.set(self._key("name", *name), key.encode(), seconds)
 
-    def _is_open_to_us(self, trail: Trail) -> bool:
+    def is_open_to_us(self, trail: Trail) -> bool:
         guard, host_headers = self._client.guard, self._client.host_headers
         return (
             all(host_headers.digest(parse_url(origin)) == digest for origin, digest in trail.credentials.items())

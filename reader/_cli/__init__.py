@@ -11,7 +11,8 @@ from reader._errors import ReaderError, UsageError
 from reader._version import __version__
 from reader._workers.tuning import collect_seldom
 
-_COMMANDS = ("fetch", "extract", "search", "research", "map", "summarize", "mcp", "serve", "cache", "config", "doctor")
+_READING = ("fetch", "extract", "search", "research", "map", "crawl", "summarize")
+_COMMANDS = (*_READING, "mcp", "serve", "cache", "config", "doctor")
 
 
 class _Commands(click.Group):

@@ -7,9 +7,12 @@ import click
 from reader._cache import PageCache
 from reader._cli.common import emit, flags, take_settings
 from reader._declared import describe
+from reader._net.host_headers import HostHeaders
+from reader._pipeline.kept import KeptLookup
 from reader._pipeline.stores import open_store
-from reader._result import json_line
+from reader._result import json_line, printable
 from reader._settings import Settings, load_settings
+from reader._site.kept.inventory import list_sites, remove_sites
 from reader._urls import parse_url
 
 
@@ -17,20 +20,43 @@ from reader._urls import parse_url
 @click.argument("action", type=click.Choice(["show", "clear"]), default="show")
 @click.argument("urls", nargs=-1, metavar="[URL]...")
 @click.option("--format", "-f", type=click.Choice(["text", "json"]), default="text", help="Output format.")
+@click.option("--sites", "with_sites", is_flag=True, help="With clear: remove all kept sites too.")
 @flags([describe(Settings)["cache_dir"]])
-def command(action: str, urls: tuple[str, ...], format: str, **arguments: Any) -> None:
-    """Show the cache's size, or clear it: wholly, or for some addresses."""
-    if urls and action != "clear":
-        raise click.UsageError("Only `reader cache clear` takes addresses.")
+def command(action: str, urls: tuple[str, ...], format: str, with_sites: bool, **arguments: Any) -> None:
+    """Show the cache and the kept sites, or clear the cache. A kept site is removed by its address or its id."""
+    if (urls or with_sites) and action != "clear":
+        raise click.UsageError("Only `reader cache clear` takes addresses or --sites.")
+    if urls and with_sites:
+        raise click.UsageError("--sites removes every kept site. To remove one, give its address alone.")
     settings = load_settings(take_settings(arguments))
     cache = PageCache(open_store(settings), settings.cache_ttl)
-    if action == "clear":
-        removed = sum(cache.clear(parse_url(url).href) for url in urls) if urls else cache.clear()
-        emit(json_line({"removed": removed}) if format == "json" else f"Removed {_pages(removed)}.")
-        return
+    kept = KeptLookup(settings, HostHeaders(settings.network().host_headers))
+    lines, fields = _clear(cache, kept, urls, with_sites) if action == "clear" else _show(cache, kept, settings)
+    emit(json_line(fields) if format == "json" else printable("\n".join(lines)))
+
+
+def _show(cache: PageCache, kept: KeptLookup, settings: Settings) -> tuple[list[str], dict[str, object]]:
     place, pages, size = cache.store.location, cache.count(), cache.store.size()
-    summary = f"{_pages(pages)}, {size / 1e6:.1f} MB of {settings.cache_size / 1e6:g} MB, in {place}"
-    emit(json_line({"location": place, "pages": pages, "bytes": size}) if format == "json" else summary)
+    lines = [f"{_pages(pages)}, {size / 1e6:.1f} MB of {settings.cache_size / 1e6:g} MB, in {place}"]
+    fields: dict[str, object] = {"location": place, "pages": pages, "bytes": size}
+    if sites := list_sites(kept):
+        lines += [f"Kept sites, in {kept.sites.folder}:", *(f"  {site.render()}" for site in sites)]
+        fields["sites"] = [site._asdict() for site in sites]
+    return lines, fields
+
+
+def _clear(
+    cache: PageCache, kept: KeptLookup, names: tuple[str, ...], with_sites: bool
+) -> tuple[list[str], dict[str, object]]:
+    ids = [site.path.name for site in kept.sites.folders()]
+    urls = [parse_url(name) for name in names if name not in ids]
+    sites = remove_sites(kept, ids if with_sites else names, urls)
+    removed = sum(cache.clear(url.href) for url in urls) if names else cache.clear()
+    lines = [f"Removed the kept site {site.site}, with {_pages(site.pages)}." for site in sites]
+    lines += [f"Removed {_pages(removed)}."] if removed or not sites else []
+    if any(kept.page(url) for url in urls) if names else kept.sites.folders():
+        lines.append("Kept sites stay. `reader cache` lists them, and `reader cache clear ID` removes one.")
+    return lines, {"removed": removed} | ({"sites": [site._asdict() for site in sites]} if sites else {})
 
 
 def _pages(count: int) -> str:

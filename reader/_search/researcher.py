@@ -19,7 +19,7 @@ from reader._search.options import ResearchOptions, checked_query
 from reader._search.privacy import check_may_see, input_limit
 from reader._search.results import CitedSource, Research, clipped, fit
 from reader._search.web import call_context, find, query_of
-from reader._site.crawl import crawl
+from reader._site.kept.research import read_site
 from reader._urls import without_credentials
 
 _PAGES, _SITE_PAGES = 5, 25
@@ -103,7 +103,7 @@ class _Researcher:
         if self._query.recency or self._query.include or self._query.exclude:
             raise UsageError("Research on a site takes no recency or domain filters. Leave them out, or site.")
         with translating(without_credentials(self._site)):
-            await crawl(self._collector, self._site, self._words, self._pages_to_find)
+            await read_site(self._collector, self._site, self._words, self._pages_to_find)
 
     async def _search(self, name: str, writer: Provider | None) -> Research | None:
         """Read the top results or, if the provider's results may not be crawled, give its own answer."""

@@ -14,6 +14,7 @@ from reader._pipeline.pipeline import Pipeline
 from reader._pipeline.verdicts import WALL_STATUSES, raise_for_status
 from reader._ranking.name_index import NameIndex
 from reader._result import duration
+from reader._site.kept.maps import KeptMap, find_kept_map
 from reader._site.site_files import RedirectRefused, SiteFiles, site_files_allowing
 from reader._urls import URL, parse_url
 
@@ -40,6 +41,7 @@ class Mapper:
         self._refresh = refresh
         self._may_crawl = may_crawl
         self._files: SiteFiles | None = None
+        self._kept: KeptMap | None = None
 
     async def find(self, files: SiteFiles | None = None, start: Response | None = None) -> SiteIndex:
         """A caller that has read the site's robots.txt, or the page, may hand them over."""
@@ -59,9 +61,9 @@ class Mapper:
     async def details(self, index: SiteIndex, urls: list[str]) -> tuple[list[NameIndex], list[str]]:
         """What these pages or files of the site hold, and notes on any that could not be read."""
         label = f"detail of {index.root} at {index.fetched_at}"
-        held = await asyncio.to_thread(lambda: {url: self._cache.get(url, label) for url in urls})
-        found = [detail.names for detail in held.values() if detail]
-        if not (missing := [url for url, detail in held.items() if not detail]):
+        held = await asyncio.to_thread(lambda: {url: self._held_details(index, url, label) for url in urls})
+        found = [names for names in held.values() if names]
+        if not (missing := [url for url, names in held.items() if not names]):
             return found, []
         from reader._workers.jobs import ListDetails
 
@@ -82,6 +84,19 @@ class Mapper:
         return found, _notes_on({url: files.left_out[url] for url in sources.values() if url in files.left_out})
 
     def _held(self) -> SiteIndex | None:
+        cached, self._kept = self._cached(), find_kept_map(self._pipeline, self._url)
+        is_better = cached and self._kept and cached.fetched_at > self._kept.index.fetched_at
+        return self._kept.index if self._kept and not is_better else cached
+
+    def _held_details(self, index: SiteIndex, url: str, label: str) -> NameIndex | None:
+        if cached := self._cache.get(url, label):
+            return cached.names
+        # A map that is not fresh is in use only because its site is down.
+        if self._kept and (index is self._kept.index or not self._cache.is_fresh(index)):
+            return self._kept.details(url)
+        return None
+
+    def _cached(self) -> SiteIndex | None:
         """A map that was made from this page or lists it. Another page under its root may be of another site."""
         href = self._url.href
         if held := self._cache.get(href, _START):

@@ -1,0 +1,1 @@
+"""Whole sites that the operator keeps: crawling them, indexing them, and answering from them."""

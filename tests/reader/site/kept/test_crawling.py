@@ -1,0 +1,190 @@
+import json
+import subprocess
+import sys
+import threading
+import time
+from itertools import pairwise
+
+import pytest
+
+import reader
+from reader._site.kept import crawler, queue
+from reader._site.kept.keeping import masked
+from tests.support import Reply, article, cli
+
+
+def test_a_crawl_keeps_every_page_in_the_sites_folder(manual, site):
+    site.add("/blog/news.html", article())
+    manual.write("locks.html", "The sluice gate opens.", "deep/weirs.html", "/blog/news.html", "index.html", "logo.png")
+    manual.write("deep/weirs.html", "A weir has no gate.")
+    report = reader.crawl(manual.root)
+    assert (report.site, report.pages, report.finished) == (manual.root, 5, True)
+    assert f"{manual.root}deep/weirs.html" in report.added
+    assert (site.hits("/blog/news.html"), site.hits("/docs/logo.png"), site.hits("/docs/tides.html")) == (0, 0, 1)
+
+
+def test_a_refresh_revalidates_and_says_what_changed(manual, site):
+    reader.crawl(manual.root)
+    reader.read(f"{manual.root}tides.html", refresh=True)
+    manual.write("tides.html", "Spring tides follow the new moon by three days.", "fog.html")
+    manual.write("fog.html", "Sound one long blast.")
+    del site.routes["/docs/locks.html"]
+    manual.bodies_sent.clear()
+    report = reader.crawl(manual.root)
+    names = [[url.removeprefix(manual.root) for url in urls] for urls in (report.added, report.changed, report.removed)]
+    assert names == [["fog.html"], ["tides.html"], ["locks.html"]]
+    assert report.unchanged == 2 and "buoys.html" not in manual.bodies_sent
+    assert "three days" in reader.read(f"{manual.root}tides.html").content
+    assert "three days" in reader.research("spring tides", site=manual.root).content
+    assert "sluice" not in reader.research("sluice gate", site=manual.root).content
+    assert reader.crawl(manual.root).unchanged == 4
+
+
+def test_a_page_that_fails_keeps_its_earlier_copy(manual, site):
+    reader.crawl(manual.root)
+    site.add("/docs/locks.html", Reply("Broken", 500))
+    done = cli("crawl", manual.root, "--format", "json")
+    report = json.loads(done.stdout)
+    assert (done.returncode, report["pages"], report["removed"]) == (1, 4, [])
+    assert [failure["url"] for failure in report["failed"]] == [f"{manual.root}locks.html"]
+    assert "nine minutes" in reader.research("sluice gate", site=manual.root).content
+
+
+def test_a_site_that_has_lost_its_start_page_costs_no_kept_page(manual, site):
+    reader.crawl(manual.root)
+    site.routes.clear()
+    with pytest.raises(reader.HTTPStatusError, match="kept copy is unchanged"):
+        reader.crawl(manual.root)
+    assert "nine minutes" in reader.research("sluice gate", site=manual.root).content
+
+
+def test_a_killed_crawl_resumes_and_its_pages_serve_meanwhile(manual, site, monkeypatch):
+    monkeypatch.setenv("READER_PER_HOST", "1")
+    last, reached = site.routes["/docs/locks.html"], threading.Event()
+    site.add("/docs/locks.html", lambda seen: (reached.set(), site.stall(seen))[1])
+    with subprocess.Popen([sys.executable, "-m", "reader", "crawl", manual.root]) as process:
+        assert reached.wait(100)
+        process.kill()
+    assert "unfinished" in cli("cache").stdout
+    site.add("/docs/locks.html", last)
+    research = reader.research("cardinal buoy", site=manual.root)
+    assert "wreck" in research.content and "has not finished" in " ".join(research.notes)
+    before = site.hits("/docs/tides.html")
+    report = reader.crawl(manual.root)
+    assert (report.pages, len(report.added), site.hits("/docs/tides.html")) == (4, 4, before)
+
+
+def test_robots_txt_and_its_delay_are_obeyed(manual, site):
+    site.add(
+        "/robots.txt", Reply("User-agent: *\nDisallow: /docs/locks\nCrawl-delay: 0.2\n", content_type="text/plain")
+    )
+    manual.write("tides.html", "Tides.", "moved.html", "fog.html")
+    site.add("/docs/moved.html", Reply("", 302, {"Location": "/docs/locks.html"}))
+    times = []
+    for name in ("buoys", "fog", "tides"):
+        page = site.routes.get(f"/docs/{name}.html", lambda seen: article("Fog."))
+        site.add(f"/docs/{name}.html", lambda seen, page=page: (times.append(time.monotonic()), page(seen))[1])
+    report = reader.crawl(manual.root)
+    assert site.hits("/docs/locks.html") == 0
+    assert report.left_out[queue.DISALLOWED] == [f"{manual.root}locks.html"]
+    assert len(times) == 3 and all(later - earlier >= 0.2 for earlier, later in pairwise(times))
+
+
+def test_no_more_requests_run_at_once_than_the_host_is_allowed(manual, site, monkeypatch):
+    monkeypatch.setenv("READER_PER_HOST", "2")
+    running, counts = set(), []
+
+    def slow(seen):
+        running.add(seen.path)
+        counts.append(len(running))
+        time.sleep(0.05)
+        running.discard(seen.path)
+        return article(seen.path)
+
+    manual.list(*(site.add(f"/docs/p{number}.html", slow) for number in range(8)))
+    assert reader.crawl(manual.root).pages == 9
+    assert max(counts) <= 2
+
+
+def test_an_endless_calendar_ends_and_crowds_out_nothing(manual, site):
+    def month(seen):
+        number = int(seen.path.partition("=")[2])
+        return article(f"Month {number}.", "Events").replace("</main>", f'</main><a href="?m={number + 1}">later</a>')
+
+    site.add("/docs/events", month)
+    manual.list("events?m=0", "tides.html")
+    manual.write("tides.html", "Tides.", "buoys.html")
+    manual.write("buoys.html", "Buoys.", "locks.html")
+    limited = reader.crawl(manual.root, max_pages=6)
+    assert limited.pages == 6 and f"{manual.root}locks.html" in limited.added
+    assert "over the limit of pages" in limited.render()
+    report = reader.crawl(manual.root)
+    assert report.finished and report.pages < 60 and len(report.left_out[queue.ENDLESS]) == 1
+    assert "may be endless" in " ".join(reader.research("buoys", site=manual.root).notes)
+
+
+def test_what_cannot_be_kept_whole_is_reported(manual, site):
+    def cut_short(seen):
+        seen.handler.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n" + article().encode()[:-40])
+
+    manual.write("secret.html", "The vault code is 4711.", "buoys.html", headers={"Cache-Control": "no-store"})
+    site.add("/docs/cut.html", cut_short)
+    manual.list("secret.html", "cut.html", "gone.html")
+    report = reader.crawl(manual.root)
+    assert report.left_out == {
+        crawler.NO_STORE: [f"{manual.root}secret.html"],
+        crawler.MISSING: [f"{manual.root}gone.html"],
+    }
+    assert report.partial == (f"{manual.root}cut.html",) and f"{manual.root}buoys.html" in report.added
+    assert "4711" not in reader.research("vault code", site=manual.root).content
+
+
+def test_a_site_that_goes_down_is_left_alone_until_the_next_run(manual, site):
+    names = [f"p{number}.html" for number in range(60)]
+
+    def fail_for_good(seen):
+        site.add("/docs/", Reply("Broken", 500))
+        return Reply("Broken", 500)
+
+    manual.list(*(site.add(f"/docs/{name}", fail_for_good) for name in names))
+    report = reader.crawl(manual.root)
+    assert not report.finished and len(report.failed) < 30
+    manual.list(*(manual.write(name, f"About {name}.") for name in names))
+    assert reader.crawl(manual.root).pages == 61
+
+
+def test_many_broken_pages_do_not_stop_a_site_that_is_up(manual, site):
+    manual.list(*(site.add(f"/docs/p{number}.html", Reply("Broken", 500)) for number in range(30)), "tides.html")
+    report = reader.crawl(manual.root)
+    assert (report.finished, report.pages, len(report.failed)) == (True, 2, 30)
+
+
+def test_a_throttled_page_is_asked_for_again_more_slowly(manual, site):
+    page, refusals = site.routes["/docs/locks.html"], iter(range(3))
+    site.add("/docs/locks.html", lambda seen: page(seen) if next(refusals, None) is None else Reply("Slow down", 429))
+    assert reader.crawl(manual.root).pages == 4
+
+
+def test_the_output_folder_follows_the_site(manual, site, tmp_path):
+    folder = tmp_path / "manual"
+    assert cli("crawl", manual.root, "--output", folder).returncode == 0
+    assert len(list(folder.iterdir())) == 4
+    manual.write("tides.html", "Neap tides are weak.")
+    del site.routes["/docs/locks.html"]
+    reader.crawl(manual.root, output=folder)
+    texts = "".join(file.read_text("utf-8") for file in folder.glob("*.md"))
+    assert len(list(folder.iterdir())) == 3 and "Neap tides" in texts and "sluice" not in texts
+    manual.take_down()
+    with pytest.raises(reader.NetworkError, match="was written out"):
+        reader.crawl(manual.root, output=tmp_path / "again")
+    assert len(list((tmp_path / "again").iterdir())) == 3
+
+
+@pytest.mark.parametrize("folder", ["docs", "3.12", "v2", "postgresql-doc-15", "python3.11", "en/latest"])
+def test_a_guessable_folder_is_listed(folder):
+    assert masked(f"https://example.com/{folder}/") == f"https://example.com/{folder}/"
+
+
+@pytest.mark.parametrize("folder", ["s3cr3t", "Zq8LmP", "correcthorsebattery", "9f8a7b6c", "48151623"])
+def test_any_other_folder_is_masked(folder):
+    assert masked(f"https://example.com/s/{folder}/") == "https://example.com/s/***/"
