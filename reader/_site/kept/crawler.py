@@ -14,7 +14,7 @@ from reader._pipeline.kept import extraction_of
 from reader._pipeline.loader import is_outage
 from reader._pipeline.pipeline import Pipeline
 from reader._site.kept.options import CrawlProgress
-from reader._site.kept.queue import CrawlQueue, Visit
+from reader._site.kept.queue import CrawlQueue, QueuedPage
 from reader._site.kept.report import Omission
 from reader._site.site_files import RedirectRefused, SiteFiles
 from reader._urls import parse_url
@@ -65,7 +65,7 @@ class Crawler:
 
     async def run(self, progress: CrawlProgress) -> None:
         """Raises CacheError."""
-        settings, running = self._pipeline.settings, dict[asyncio.Task[None], Visit]()
+        settings, running = self._pipeline.settings, dict[asyncio.Task[None], QueuedPage]()
         try:
             while True:
                 at_once = 1 if self._delay else min(settings.concurrency, settings.per_host)
@@ -106,7 +106,7 @@ class Crawler:
         is_within_limits = self._visited + running < self._most_pages
         return is_within_limits and self._tried < _TRIES_FOR_EACH_PAGE * self._most_pages and not self.gave_up
 
-    async def _visit(self, visit: Visit) -> None:
+    async def _visit(self, visit: QueuedPage) -> None:
         key = self._pipeline.kept.page_key(parse_url(visit.url))
         kept = await asyncio.to_thread(self._site.page, key) if key in self._labels else None
         is_usable = kept and kept.extraction == self._extraction and self._pipeline.is_open_to_us(kept.snapshot)
@@ -123,7 +123,7 @@ class Crawler:
         if snapshot:
             self._follow(visit, snapshot)
 
-    async def _keep(self, visit: Visit, key: str, fetched: Snapshot, earlier: Snapshot | None) -> Snapshot | None:
+    async def _keep(self, visit: QueuedPage, key: str, fetched: Snapshot, earlier: Snapshot | None) -> Snapshot | None:
         """The copy whose links are to be followed."""
         if not self._map.contains(fetched.final_url):
             self._leave_out(visit, key, ELSEWHERE)
@@ -161,7 +161,7 @@ class Crawler:
         if before and not is_same:
             self._pipeline.cache.outdate(parse_url(url).href, snapshot.fetched_at)
 
-    def _follow(self, visit: Visit, snapshot: Snapshot) -> None:
+    def _follow(self, visit: QueuedPage, snapshot: Snapshot) -> None:
         self._visited += 1
         self._first_read = self._first_read or visit.url
         is_duplicate = snapshot.digest in self._digests
@@ -169,7 +169,7 @@ class Crawler:
         for link in snapshot.document.links:
             self.queue.add(link, visit, from_duplicate=is_duplicate)
 
-    def _record_failure(self, visit: Visit, key: str, error: ReaderError) -> bool:
+    def _record_failure(self, visit: QueuedPage, key: str, error: ReaderError) -> bool:
         """Whether an earlier copy still stands for the page."""
         status = error.status if isinstance(error, HTTPStatusError) else 0
         is_refusal = is_outage(error) or isinstance(error, BotWall) or status == 429
@@ -190,7 +190,7 @@ class Crawler:
             return True
         return False
 
-    def _leave_out(self, visit: Visit, key: str, reason: str) -> None:
+    def _leave_out(self, visit: QueuedPage, key: str, reason: str) -> None:
         if key in self._labels:
             self.withdrawn.append(self._labels[key])
         if key not in self._labels or reason != MISSING:

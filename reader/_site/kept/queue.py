@@ -31,7 +31,7 @@ _QUERY_OR_DATE = re.compile(
 )
 
 
-class Visit(NamedTuple):
+class QueuedPage(NamedTuple):
     distance: int
     order: int
     url: str
@@ -41,7 +41,7 @@ class CrawlQueue:
     def __init__(self, root: str, contains: Callable[[str], bool], allows: Callable[[str], bool], most: int) -> None:
         self._root, self._contains, self._allows = root, contains, allows
         self._most_known = max(_LEAST_KNOWN, _KNOWN_FOR_EACH_PAGE * most)
-        self._waiting: list[Visit] = []
+        self._waiting: list[QueuedPage] = []
         self._known: set[str] = set()
         self._too_far: dict[str, str] = {}
         self.overflowed = False
@@ -51,7 +51,7 @@ class CrawlQueue:
     def __len__(self) -> int:
         return len(self._waiting)
 
-    def add(self, link: str, referrer: Visit | None = None, *, from_duplicate: bool = False) -> None:
+    def add(self, link: str, referrer: QueuedPage | None = None, *, from_duplicate: bool = False) -> None:
         """Without a `referrer`, it is one that the site lists."""
         link = split_anchor(link)[0]
         if page_identity(link) in self._known or not self._contains(link):
@@ -72,7 +72,7 @@ class CrawlQueue:
         elif not self.mark_known(address):
             return
         elif self._allows(url.href):
-            heappush(self._waiting, Visit(distance, len(self._known), address))
+            heappush(self._waiting, QueuedPage(distance, len(self._known), address))
         else:
             self.left_out[DISALLOWED].append(address)
 
@@ -84,16 +84,16 @@ class CrawlQueue:
         self._too_far.pop(identity, None)
         return is_new
 
-    def has_next(self, running: Iterable[Visit]) -> bool:
+    def has_next(self, running: Iterable[QueuedPage]) -> bool:
         """A suspect link waits for the nearer pages that are being read, since their links come first."""
         return bool(self._waiting) and all(
             self._waiting[0].distance < each.distance + _SUSPECT_LINK for each in running
         )
 
-    def take(self) -> Visit:
+    def take(self) -> QueuedPage:
         return heappop(self._waiting)
 
-    def put_back(self, visit: Visit) -> None:
+    def put_back(self, visit: QueuedPage) -> None:
         heappush(self._waiting, visit)
 
     def close(self, reason: str) -> dict[str, list[str]]:
