@@ -6,7 +6,7 @@ from itertools import islice
 
 from reader._markdown.blocks import Part
 from reader._ranking import terms
-from reader._ranking.bm25 import ScoredUnit
+from reader._ranking.bm25 import ScoredUnit, SearchRange
 from reader._ranking.languages import FUNCTION_WORDS, language_of
 from reader._ranking.related import related_words
 from reader._ranking.term_index import TermIndex
@@ -18,10 +18,12 @@ _CUTS = (
     # From this strength on: the least share of the best score, and the most hits in one page and in several.
     (1.0, 0.5, 6, 6),
     (0.75, 0.45, 8, 8),
-    (0.4, 0.28, 10, 30),
-    (0.0, 0.33, 24, 30),
+    (0.4, 0.28, 18, 30),
+    (0.0, 0.3, 24, 30),
 )
 _LEAST_SHARE = 0.25
+_MOST_BESIDE_THE_BEST = 3
+_AS_GOOD = 0.995
 _MOST_HITS = 10_000
 _MOST_TERMS = 8
 _MOST_HEADINGS = 5
@@ -34,13 +36,22 @@ def relevant(hits: Sequence[ScoredUnit]) -> list[ScoredUnit]:
     return [hit for hit in hits[:_MOST_HITS] if hit.score >= hits[0].score * _LEAST_SHARE]
 
 
-def supported(hits: Sequence[ScoredUnit], strength: float, pages: int) -> list[ScoredUnit]:
+def supported(hits: Sequence[ScoredUnit], strength: float, ranges: Sequence[SearchRange]) -> list[ScoredUnit]:
     """The hits that are good enough, beside the best, to be worth their room."""
     _, share, most_in_one, most_in_several = next(cut for cut in _CUTS if strength >= cut[0])
-    most = most_in_one if pages == 1 else most_in_several
-    good = [hit for hit in hits[:_MOST_HITS] if hit.score >= hits[0].score * share]
-    # Hits that are as good as the last one, such as the rows of a table or other pages' copies, stand or fall with it.
-    return good if len(good) <= most else [hit for hit in good if hit.score >= good[most - 1].score * 0.995]
+    most = most_in_one if len(ranges) == 1 else most_in_several
+    matches = relevant(hits)
+    good = [hit for hit in matches if hit.score >= hits[0].score * share]
+    if len(good) > most:
+        # Hits that are as good as the last one, such as the rows of a table, stand or fall with it.
+        good = [hit for hit in good if hit.score >= good[most - 1].score * _AS_GOOD]
+
+    def part_of(hit: ScoredUnit) -> Part:
+        return ranges[hit.page].term_index.units[hit.unit].block.part
+
+    # What else the best hit's own section says on the matter needs no high score.
+    beside = (hit for hit in matches[len(good) :] if part_of(hit) is part_of(hits[0]))
+    return [*good, *islice(beside, _MOST_BESIDE_THE_BEST)]
 
 
 def nearest_terms(index: TermIndex, keywords: Sequence[str], absent: Sequence[str], hits: Sequence[int]) -> list[str]:
@@ -55,6 +66,8 @@ def nearest_terms(index: TermIndex, keywords: Sequence[str], absent: Sequence[st
         stems += [index.stems[other] for other, _, _ in alike if other[:2] == word[:2]]
     counts = Counter(stem for unit in hits[:_HITS_FOR_TERMS] for stem in set(index.stem_sequence(unit)))
     shared = [stem for stem, count in counts.items() if count > 1 and len(stem) > 3 and stem.isalpha()]
+    # Without this, a few hits would share mostly everyday words.
+    shared = [stem for stem in shared if counts[stem] > 2 or _is_in_a_title(index, stem)]
     stems += sorted(shared, key=lambda stem: -(counts[stem] ** 2) / len(index.count(index.spellings(stem))))
     own, everyday = set(map(index.stem, keywords)), FUNCTION_WORDS.get(index.language, frozenset())
     words = (_spelling(index, stem) for stem in dict.fromkeys(stems) if stem not in own)
@@ -70,6 +83,10 @@ def nearest_parts(index: TermIndex, hits: Sequence[ScoredUnit]) -> list[Part]:
         seen[part] += 1
         scores[part] += int(1000 * hit.score / seen[part] ** 2)
     return list(islice((part for part, _ in scores.most_common() if part.parent), _MOST_HEADINGS))
+
+
+def _is_in_a_title(index: TermIndex, stem: str) -> bool:
+    return max(index.count(index.spellings(stem))) >= len(index.units)
 
 
 def _spelling(index: TermIndex, stem: str) -> str:

@@ -45,7 +45,7 @@ class Question:
             hits = fuse(self._ranking, ranges, vectors, embedder)
         self.ranked = demote_repeats(hits, ranges)
         self.matching = {hit.page for hit in hits}
-        self.hits = supported(self.ranked, self._ranking.strength, len(ranges))
+        self.hits = supported(self.ranked, self._ranking.strength, ranges)
         self._unknown = [word for word in self._lacked_by(0) if all(word in self._lacked_by(at) for at in self._pages)]
         if self._lacks_the_subject():
             is_rest_matched = self.query.is_question and self._ranking.strength >= _REST_MATCHED

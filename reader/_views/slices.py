@@ -24,7 +24,8 @@ def slice_view(page_index: PageIndex, base: Result, stretches: Sequence[Span], o
     markdown = _joined(page_index.text, stretches, most)
     lean = None
     if options.format == "markdown" and not page_index.verbatim and "](" in markdown:
-        is_whole = len(markdown) == page_index.size
+        # A program that wants the whole page may never render it, so the page is scanned only if it does.
+        is_whole = options.max_chars == 0 and len(markdown) == page_index.size
         lean = LeanLinks(markdown, base.final_url, None if is_whole else _prose(page_index.structure, stretches, most))
     base, head = _placed(page_index, replace(base, shorten_links=lean.shorten if lean else None))
 
