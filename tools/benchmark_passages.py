@@ -4,8 +4,8 @@
 
 The queries are model-labelled. Their pages come from Debian's python3.11-doc, postgresql-doc-15, git-doc, nodejs-doc,
 debian-handbook and debian-reference-{de,es,fr,ja,zh-cn}: unpack those with `dpkg -x`, and give both `usr/share/doc`
-and `usr/share` as roots. Tune on `tuning.json`. The other two sets are for reporting only, and `independent.json` was
-written on other pages, without sight of the ranking or its word lists.
+and `usr/share` as roots. Tune on `tuning.json`, and report on the other two. `independent.json` was written on other
+pages, without sight of the ranking or its related words.
 """
 
 import argparse

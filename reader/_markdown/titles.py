@@ -53,6 +53,11 @@ def callable_name(part: Part) -> str:
     return found["name"] if found else ""
 
 
+def is_entry(part: Part) -> bool:
+    """Whether it describes one function, option or term."""
+    return part.is_definition or callable_name(part) != ""
+
+
 def names_of(part: Part) -> list[str]:
     """Its title without a number and, for an API entry, the names in its signature."""
     title = without_numbering(part.title)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from reader._markdown.blocks import Part
+from reader._markdown.titles import is_entry
 from reader._ranking import terms
 from reader._ranking.bm25 import ScoredUnit, SearchRange
 from reader._ranking.languages import FUNCTION_WORDS, language_of
@@ -49,7 +50,9 @@ def supported(hits: Sequence[ScoredUnit], strength: float, ranges: Sequence[Sear
     def part_of(hit: ScoredUnit) -> Part:
         return ranges[hit.page].term_index.units[hit.unit].block.part
 
-    # What else the best hit's own section says on the matter needs no high score.
+    if not good or not is_entry(part_of(good[0])):
+        return good
+    # What else the best hit's own API entry says needs no high score.
     beside = (hit for hit in matches[len(good) :] if part_of(hit) is part_of(hits[0]))
     return [*good, *islice(beside, _MOST_BESIDE_THE_BEST)]
 

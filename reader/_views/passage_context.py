@@ -4,7 +4,7 @@ import re
 from itertools import islice, takewhile
 
 from reader._markdown.blocks import Block, Part
-from reader._markdown.titles import callable_name
+from reader._markdown.titles import is_entry
 from reader._ranking.term_index import TermIndex
 
 _MOST_ANNOUNCED_CHARS = {"code": 3_000, "item": 2_000, "table": 2_000, "term": 1_200}
@@ -72,10 +72,9 @@ def notices(index: TermIndex, unit: int) -> list[int]:
     """The units that say that this one's section, or one around it, is deprecated."""
     part: Part | None = index.units[unit].block.part
     assert part
-    is_entry = part.is_definition or callable_name(part)
     above = range(max(unit - _NOTICE_REACH, 0), unit)
     candidates = {*(each for each in above if index.units[each].block.part is part)}
-    candidates.update(_opening_units(index, part, _ENTRY_REACH) if is_entry else ())
+    candidates.update(_opening_units(index, part, _ENTRY_REACH) if is_entry(part) else ())
     while part:
         candidates.update(each for each in _opening_units(index, part, _NOTICE_REACH) if each < unit)
         part = part.parent

@@ -6,7 +6,7 @@ from itertools import groupby, islice
 from typing import NamedTuple
 
 from reader._markdown.blocks import Part
-from reader._markdown.titles import callable_name
+from reader._markdown.titles import is_entry
 from reader._ranking.bm25 import ScoredUnit, SearchRange
 from reader._views.passage_context import completion, continuation, notices, with_introduction
 from reader._views.passage_text import clip_around, write_units
@@ -154,7 +154,7 @@ class _Selection:
         index = self._indexes[hit.page]
         part = index.units[hit.unit].block.part
         units = sorted({*notices(index, hit.unit), hit.unit, *completion(index, hit.unit)})
-        signature = part.title if part.is_definition or callable_name(part) else ""
+        signature = part.title if is_entry(part) else ""
         return " ".join(word for word in f"{signature} {write_units(index, units)}".split() if word != "the")
 
     def _finish_paragraph(self, hit: ScoredUnit) -> int:

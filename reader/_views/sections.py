@@ -14,6 +14,7 @@ from reader._markdown.keys import title_of
 from reader._markdown.titles import (
     LABEL_CHARS,
     callable_name,
+    is_entry,
     names_of,
     slugs_of,
     without_numbering,
@@ -157,7 +158,7 @@ def _by_name(structure: Structure, anchors: Mapping[str, int], name: str, offset
     spellings = [[name], [plain(name.lstrip("# "))], steps, list(map(plain, steps)), name.split(">")]
     paths = list(dict.fromkeys(tuple(map(_step_key, spelling)) for spelling in spellings))
     # `entry()` asks for a function, and a heading that merely has the word is the last resort.
-    callables = [part for part in structure.parts if _is_callable(part)] if name.endswith("()") else []
+    callables = [part for part in structure.parts if callable_name(part)] if name.endswith("()") else []
     searches = [(callables, _Looseness.TITLE), (callables, _Looseness.NAME)]
     for parts, looseness in [*searches, *((structure.parts, looseness) for looseness in _Looseness)]:
         for path in paths:
@@ -206,10 +207,6 @@ def _is_named(part: Part, name: str, looseness: _Looseness) -> bool:
     return looseness is _Looseness.WORDS and (name[0] >= "\u0e00" or not (before[-1:].isalnum() or after[:1].isalnum()))
 
 
-def _is_callable(part: Part) -> bool:
-    return callable_name(part) != ""
-
-
 def _best_of(parts: list[Part], name: str, offset: int) -> Scope:
     """The match at `offset`, if any, with its overloads.
 
@@ -218,8 +215,11 @@ def _best_of(parts: list[Part], name: str, offset: int) -> Scope:
     typed = name.removesuffix("()")
 
     def rank(part: Part) -> tuple[bool, ...]:
-        is_code = part.is_definition or _is_callable(part)
-        return not (offset and part.start <= offset < part.end), part.is_definition, is_code and typed not in part.title
+        return (
+            not (offset and part.start <= offset < part.end),
+            part.is_definition,
+            is_entry(part) and typed not in part.title,
+        )
 
     best = min(parts, key=rank)
     overloads = [part for part in parts if _are_overloads(part, best)]
