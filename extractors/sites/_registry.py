@@ -118,6 +118,7 @@ RULES = (
             b"<elements-api",
             b'id="api-reference"',
             b"createApiReference",
+            b"scalar.aspnetcore",
             b"data-spec-url",
         ),
     ),

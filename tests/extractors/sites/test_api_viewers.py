@@ -24,6 +24,17 @@ PAGES = {
     "Scalar": f'<script id="api-reference" data-url="/spec"></script>{SCALAR}',
     "Scalar, configured": f'<script id="api-reference" data-configuration="{CONFIGURED}"></script>{SCALAR}',
     "Scalar, inline": f'<script id="api-reference" type="application/json">{DESCRIPTION}</script>{SCALAR}',
+    "Scalar, in a string": f"{SCALAR}<script>Scalar.createApiReference('#app', {json.dumps({'content': DESCRIPTION})})</script>",
+    "Scalar for .NET": '<script src="scalar.aspnetcore.js"></script>'
+    """<script>initialize('%2Fdocs%2F', false, {"sources":[{"title":"v1","url":"spec"}]})</script>""",
+    "Swashbuckle": SWAGGER + '<script src="index.js"></script>',
+    "drf-yasg": SWAGGER + '<script id="swagger-settings" type="application/json">{"deepLinking": false}</script>'
+    '<script src="/static/drf-yasg/swagger-ui-init.js"></script>',
+    "drf-yasg's Redoc": '<script id="redoc-settings" type="application/json">{"url": "/spec"}</script>',
+    "Django Ninja": SWAGGER + '<script id="swagger-settings" type="application/json">{"url": "/spec"}</script>',
+    "a variable": SWAGGER + '<script>const where = "/spec"; SwaggerUIBundle({url: where, dom_id: "#a"})</script>',
+    "the origin": SWAGGER + "<script>SwaggerUIBundle({url: window.location.origin + '/spec'})</script>",
+    "a comment": SWAGGER + "<script>SwaggerUIBundle({\n/*\nurl: '/old',\n*/\nurl: '\\x2fspec'})</script>",
     "Scalar, called": f"{SCALAR}<script>Scalar.createApiReference('#app', {{url: '/spec'}})</script>",
 }
 
@@ -34,6 +45,8 @@ def serve(site):
     site.add("/config", Reply('{"urls": [{"url": "/spec", "name": "v2"}, {"url": "/v1"}]}', content_type="text/json"))
     site.add("/docs/swagger-initializer.js", 'window.ui = SwaggerUIBundle({url: "../spec"})')
     site.add("/docs/swagger-ui-init.js", f'var options = {{"swaggerDoc": {DESCRIPTION}}}; SwaggerUIBundle(options)')
+    site.add("/docs/?format=openapi", Reply(DESCRIPTION, content_type="application/openapi+json"))
+    site.add("/docs/index.js", """var config = JSON.parse('{"urls":[{"url":"../spec"}]}'); SwaggerUIBundle(config)""")
     return lambda body: site.add("/docs/", f"<!doctype html><title>API</title><body>{body}")
 
 
@@ -60,3 +73,23 @@ def test_an_article_about_a_viewer_is_left_alone(serve, site):
     url = site.add("/post", article("Call <code>SwaggerUIBundle({url: '/spec'})</code> on the swagger-ui element."))
     result = reader.read(url)
     assert (result.source, result.notes, site.hits("/spec")) == ("html", (), 0)
+
+
+@pytest.mark.parametrize(
+    ("query", "setting"),
+    [
+        ("?urls.primaryName=New+API", ""),
+        ("", '"urls.primaryName": "New API"'),
+        ("?url=/spec", "queryConfigEnabled: true"),
+    ],
+)
+def test_the_description_is_the_one_that_a_browser_would_show(query, setting, serve, site):
+    listed = '[{url: "/old", name: "Old API"}, {name: "New API", url: "/spec"}]'
+    page = f"<!doctype html>{SWAGGER}<script>SwaggerUIBundle({{urls: {listed}, {setting}}})</script>"
+    assert "POST /orders" in reader.read(site.add(f"/docs/{query}", page), render="never").content
+
+
+def test_a_damaged_description_is_named_with_its_fault(serve, site):
+    site.add("/spec", Reply(DESCRIPTION[:-5], content_type="application/json"))
+    with pytest.raises(reader.NoContent, match="not valid JSON"):
+        reader.read(serve(PAGES["Redoc"]), render="never")
