@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from extractors._document import MAX_UNPACKED_BYTES, Document, ExtractOptions
 from extractors._errors import BadOption, TooComplex, Unreadable, UnsupportedType
-from extractors._formats.notations import may_describe_api
+from extractors._formats.api_signs import api_description_in
 from extractors._formats.packed import unpack, unpacked_address
 from extractors._formats.sniffing import BINARY_FORMATS, HEAD_BYTES, refuse_binary, sniff, type_of_name, with_named_type
 from extractors._formats.verbatim import file_name
@@ -83,9 +83,21 @@ def read_as(
         from extractors._formats.raw import read_raw
 
         return read_raw(name, body, url, content_type, options)
+    if name in ("json", "text") and (text := api_description_in(body, name, url, content_type)):
+        from extractors._formats.openapi import read_description
+
+        try:
+            if manual := read_description(text, url, options):
+                return manual
+        except (Unreadable, TooComplex) as fault:
+            return _noting_fault(_read_text(name, body, url, content_type, options), fault)
+    return _read_text(name, body, url, content_type, options)
+
+
+def _read_text(name: str, body: bytes, url: str, content_type: str, options: ExtractOptions) -> Document:
     module, function = _READERS[name]
     document: Document = getattr(import_module(module), function)(body, url, content_type, options)
-    return _as_api_manual(document, url, options) if name in ("json", "text") else document
+    return document
 
 
 def _read_binary(name: str, body: bytes, url: str, options: ExtractOptions, allowance: Allowance) -> Document:
@@ -108,15 +120,9 @@ def _read_binary(name: str, body: bytes, url: str, options: ExtractOptions, allo
     return read_pdf(body, options, allowance.seconds)
 
 
-def _as_api_manual(file: Document, url: str, options: ExtractOptions) -> Document:
-    """The manual that `file` describes, if it is an OpenAPI description."""
-    is_source_code = not file.notation and type_of_name(url) == "text/x-source"
-    if is_source_code or not may_describe_api(file.markdown):
-        return file
-    from extractors._formats.openapi import read_description
-
-    try:
-        return read_description(file.markdown, url, options) or file
-    except (Unreadable, TooComplex) as fault:
-        note = f"This API description is shown as it came, because {fault}."
-        return replace(file, notes=(*file.notes, note)) if file.notation != "json" or not file.notes else file
+def _noting_fault(description: Document, fault: Exception) -> Document:
+    if any(note.startswith("This is not valid JSON") for note in description.notes):
+        return description
+    return replace(
+        description, notes=(*description.notes, f"This API description is shown as it came, because {fault}.")
+    )

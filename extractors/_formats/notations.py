@@ -9,13 +9,6 @@ _BY_ENDING = {
     **dict.fromkeys(("adoc", "asciidoc"), "asciidoc"),
 }
 _MEDIA_TYPE = re.compile(r"[/+.-](json|yaml|rst|asciidoc)\b")
-_API_VERSION = re.compile(
-    r"""
-    (?: "(?:openapi|swagger)" \s*: \s* | ^['"]?(?:openapi|swagger)['"]? [ ]*: [ ]+ )
-    ["']? [23]\.\d
-    """,
-    re.MULTILINE | re.VERBOSE,
-)
 
 
 def notation_of(file_name: str, content_type: str) -> str:
@@ -24,8 +17,3 @@ def notation_of(file_name: str, content_type: str) -> str:
         return declared[1]
     _, dot, ending = file_name.lower().removesuffix(".txt").rpartition(".")
     return _BY_ENDING.get(ending, "") if dot else ""
-
-
-def may_describe_api(text: str) -> bool:
-    """The version may be a description's last key, so all of it is searched."""
-    return ("openapi" in text or "swagger" in text) and _API_VERSION.search(text) is not None

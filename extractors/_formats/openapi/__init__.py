@@ -102,8 +102,12 @@ def _write_operations(api: ApiDescription, writer: OperationWriter) -> None:
 
 def _write_schemas(api: ApiDescription, schemas: Schemas) -> None:
     sections = sorted(schemas.sections(), key=lambda section: section[0].lower())
-    if sections:
+    components = as_node(api.root.get("components"))
+    holders = (components, components.get("schemas"), api.root.get("definitions"))
+    elsewhere = [words for holder in holders if (words := api.unresolved(as_node(holder)))]
+    if sections or elsewhere:
         api.write("## Schemas", "schemas")
+    api.write(" ".join(f"See {words}." for words in elsewhere))
     for name, shape in sections:
         api.write(f"### Schema {escape(name)}", name, f"model-{name}", f"model/{name}")
         api.write(f"Type: {summary_of(shape.own)}.")

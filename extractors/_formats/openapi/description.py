@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from extractors._errors import TooComplex
 from extractors._formats.links import LinkBase
 from extractors._formats.markdown import clean_markdown
+from extractors._formats.openapi.fields import code
 from extractors._formats.openapi.values import Node, as_node, as_text
 from extractors._formats.writing import Draft
 from extractors._urls import resolve
@@ -31,7 +32,7 @@ class ApiDescription:
     def __init__(self, root: Node, source: str, url: str, draft: Draft) -> None:
         self.root, self.url, self.draft = root, url, draft
         self.is_swagger = "swagger" in root
-        self.uses = Counter(_REFERENCE.findall(source))
+        self.uses = Counter(_REFERENCE.findall(source.replace("\\/", "/")))
         """How often each reference stands in the source."""
         self._targets: dict[str, Any] = {}
         self._prose: dict[str, str] = {}
@@ -76,17 +77,22 @@ class ApiDescription:
         if not (reference := as_text(node.get("$ref"))):
             return ""
         if reference.startswith("#"):
-            return f"`{reference}`, which this file does not define"
-        return f"`{resolve(self.url, reference) or reference}`, in another file"
+            return f"{code(reference)}, which was not found in this file"
+        return f"{code(resolve(self.url, reference) or reference)}, in another file"
 
     def prose(self, value: Any) -> str:
         """A description's own Markdown, with its headings below ours and its links absolute."""
-        text, options = as_text(value), self.draft.options
+        if not (text := as_text(value)):
+            return ""
         self.spend(len(text) // 10)
-        if not (_NEEDS_CLEANING.search(text) or (options.remove_links and "](" in text)):
-            return text
         if text not in self._prose:
-            cleaned = clean_markdown(text, LinkBase(self.url), options, below=3)
-            self.draft.notes += cleaned.notes
-            self._prose[text] = cleaned.markdown.strip()
+            self._prose[text] = self._cleaned(text)
         return self._prose[text]
+
+    def _cleaned(self, prose: str) -> str:
+        options = self.draft.options
+        if not (_NEEDS_CLEANING.search(prose) or (options.remove_links and "](" in prose)):
+            return prose
+        cleaned = clean_markdown(prose, LinkBase(self.url), options, below=3)
+        self.draft.notes += cleaned.notes
+        return cleaned.markdown.strip()

@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from extractors._formats.openapi.values import Node, as_list, as_text, literal
+from extractors._formats.openapi.values import Node, as_list, as_node, as_text, as_texts, literal
 from extractors._formats.writing import pipe_table
 from extractors._markup import escape
+from extractors.text import one_line, strip_invisible
 
 _BOUNDS = {
     "minimum": "≥ {}",
@@ -22,7 +23,9 @@ _BOUNDS = {
     "maxProperties": "≤ {} keys",
 }
 _CONDITIONS = ("not", "if", "then", "else", "contains", "propertyNames", "dependentRequired", "dependentSchemas")
-_CONSTRAINTS = frozenset([*_BOUNDS, *_CONDITIONS, "enum", "const", "pattern", "uniqueItems", "discriminator"])
+_CONSTRAINTS = frozenset(
+    [*_BOUNDS, *_CONDITIONS, "enum", "const", "pattern", "uniqueItems", "discriminator", "required"]
+)
 _PLAIN_NAME = re.compile(r"(?:[a-zA-Z0-9][a-zA-Z0-9_]*+|[-. ()$]|\[\](?!\())*+")
 _LINE_BREAKS = re.compile(r"[ \t]*\n\s*")
 
@@ -53,7 +56,7 @@ def field_table(fields: Sequence[Field], first_heading: str = "Field") -> str:
             "yes" if field.required else "",
             field.default,
             field.allowed,
-            _LINE_BREAKS.sub("\n", field.description) if "\n" in field.description else field.description,
+            field.description if field.description.isprintable() else _for_cell(field.description),
         )
         for field in fields
     ]
@@ -61,7 +64,13 @@ def field_table(fields: Sequence[Field], first_heading: str = "Field") -> str:
     return pipe_table([[row[index] for index in used] for row in (headings, *rows)])
 
 
+def _for_cell(prose: str) -> str:
+    return _LINE_BREAKS.sub("\n", strip_invisible(prose))
+
+
 def code(text: str) -> str:
+    if not text.isprintable():
+        text = one_line(text)
     return f"`` {text} ``" if "`" in text else f"`{text}`"
 
 
@@ -77,9 +86,12 @@ def allowed_values(schema: Node) -> str:
             exclusive = f"exclusive{keyword.title()}"
             found.append((_BOUNDS[exclusive] if schema.get(exclusive) is True else wording).format(escape(bound)))
     if pattern := as_text(schema.get("pattern")):
-        found.append(f"matches {code(pattern)}")
+        found.append(f"matches {code(pattern if pattern.isprintable() else literal(pattern))}")
     if schema.get("uniqueItems") is True:
         found.append("unique items")
+    required = as_texts(as_list(schema.get("required")))
+    if undescribed := [name for name in required if name not in as_node(schema.get("properties"))]:
+        found.append(f"needs {', '.join(map(code, undescribed))}")
     found += [f"{keyword} {code(literal(schema[keyword]))}" for keyword in _CONDITIONS if keyword in schema]
     if discriminator := schema.get("discriminator"):
         found.append(f"told apart by {code(literal(discriminator))}")

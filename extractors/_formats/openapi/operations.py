@@ -13,9 +13,14 @@ from extractors._formats.writing import fence
 from extractors._markup import escape
 
 MAX_EXAMPLE_CHARS = 800
-METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace", "query")
+METHODS = {
+    **{name: name for name in ("get", "put", "post", "delete", "options", "head", "patch", "trace", "query")},
+    "x-amazon-apigateway-any-method": "any",
+}
+"""By their keys in a path item."""
 
 _MOST_NAMES = 40
+_MOST_TAGS = 5
 _SPACE = re.compile(r"\s")
 
 
@@ -40,17 +45,28 @@ class _Body(NamedTuple):
 
 def operations_in(api: ApiDescription, paths: Any) -> Iterator[Operation]:
     """A path that another file describes gives one operation with no method."""
-    for path, value in as_node(paths).items():
+    for path, value in api.follow(paths).items():
+        if path == "$ref":
+            yield Operation("", "Paths", {path: value}, {})
         item = {} if path.startswith("x-") else api.follow(value)
         api.spend(steps=len(item))
         if "$ref" in item:
             yield Operation("", path, item, {})
-        yield from (Operation(key, path, api.follow(node), item) for key, node in item.items() if key in METHODS)
+        for key, node in item.items():
+            if method := METHODS.get(key.lower()):
+                yield Operation(method, path, api.follow(node), item)
+        for method, node in as_node(item.get("additionalOperations")).items():
+            yield Operation(method.lower(), path, api.follow(node), item)
 
 
 def write_shape(api: ApiDescription, shape: Shape) -> None:
     if shape.fields:
-        api.write(field_table([Field(field.name.lstrip(". "), *field[1:]) for field in shape.fields]))
+        api.write(field_table([Field(_without_joint(field.name), *field[1:]) for field in shape.fields]))
+
+
+def _without_joint(name: str) -> str:
+    """At the top, no dot or space joins a name to that of its holder."""
+    return name[1:] if name[0] in ". " else name
 
 
 def summary_of(own: Field) -> str:
@@ -68,6 +84,9 @@ class OperationWriter:
         self._write_introduction(operation)
         parameters = self._parameters(operation)
         self._write_parameters([each for each in parameters if each.get("in") != "body"], operation.title)
+        if any(each.get("in") == "formData" for each in parameters):
+            media_types = as_texts(node.get("consumes", api.root.get("consumes")))
+            api.write(f"The form is sent as {' or '.join(map(code, media_types))}." if media_types else "")
         request = self._request_body(node, parameters)
         request_bodies = self._bodies(request, "consumes", node)
         if request:
@@ -142,10 +161,11 @@ class OperationWriter:
         return self._api.follow(node.get("requestBody")) or in_body
 
     def _bodies(self, message: Node, listed_under: str, operation: Node) -> list[_Body]:
-        if "schema" in message:
+        """Version 2 has one schema, with its media types `listed_under` a key of the operation."""
+        if "schema" in message or (self._api.is_swagger and "examples" in message):
             media_types = as_texts(operation.get(listed_under, self._api.root.get(listed_under)))
             examples = {name: {"value": value} for name, value in as_node(message.get("examples")).items()}
-            return [_Body(media_types, message["schema"], {"examples": examples})]
+            return [_Body(media_types, message.get("schema"), {"examples": examples})]
         bodies: dict[str | int, _Body] = {}
         for media_type, value in as_node(message.get("content")).items():
             schema = as_node(value).get("schema")
@@ -165,23 +185,19 @@ class OperationWriter:
 
     def _write_response(self, status: str, response: Node, operation: Operation) -> None:
         api, owner = self._api, f"{operation.title} {status}"
-        said = [api.prose(response.get("description")), api.unresolved(response)]
-        lines, tables = [": ".join(filter(None, [f"**Response {escape(status)}**", *said]))], []
-        for body in self._bodies(response, "produces", operation.node):
-            shape = self._schemas.nested(body.schema, owner, brief=status[:1] != "2")
-            names = [] if shape.fields or status[:1] != "2" else self._schemas.top_level_names(body.schema)
-            more = f" and {len(names) - _MOST_NAMES} more" if len(names) > _MOST_NAMES else ""
-            listed = f", with {escape(', '.join(names[:_MOST_NAMES]))}{more}" if names else ""
-            lines.append(f"{_media(body)}{summary_of(shape.own)}{listed}.")
-            tables.append(shape)
-        if len(tables) == 1 and "\n" not in lines[0]:
-            lines = [f"{lines[0].rstrip('.')}. {lines[1]}"]
-        elif tables:
-            api.write(lines.pop(0))
-        for index, line in enumerate(lines):
-            api.write(line)
-            if tables:
-                write_shape(api, tables[index])
+        said = [f"**Response {escape(status)}**", api.prose(response.get("description")), api.unresolved(response)]
+        label = ": ".join(filter(None, said))
+        bodies = self._bodies(response, "produces", operation.node)
+        shares_line = len(bodies) == 1 and "\n" not in label
+        if not shares_line:
+            api.write(label)
+        for body in bodies:
+            is_success = status.startswith("2")
+            shape = self._schemas.nested(body.schema, owner, brief=not is_success)
+            names = self._schemas.top_level_names(body.schema) if is_success and not shape.fields else []
+            line = f"{_media(body)}{summary_of(shape.own)}{_with_names(names)}."
+            api.write(f"{label.rstrip('.')}. {line}" if shares_line else line)
+            write_shape(api, shape)
         headers = as_node(response.get("headers")).items()
         if fields := [field for name, each in headers for field in self._parameter(name, api.follow(each), owner)]:
             api.write(field_table(fields, "Header"))
@@ -189,11 +205,14 @@ class OperationWriter:
     def _write_example(self, of: str, bodies: list[_Body]) -> bool:
         """Returns whether there was one."""
         for body in bodies:
-            named = (self._api.follow(each) for each in as_node(body.examples.get("examples")).values())
+            named = self._api.follow(next(iter(as_node(body.examples.get("examples")).values()), None))
             schema = self._api.follow(body.schema)
-            given = [body.examples.get("example"), next(named, {}).get("value"), schema.get("example")]
+            given = [body.examples.get("example"), named.get("value"), schema.get("example")]
             example = next((each for each in [*given, *as_list(schema.get("examples"))[:1]] if each is not None), None)
             if example is None:
+                if elsewhere := self._api.unresolved({"$ref": named.get("externalValue")} | named):
+                    self._api.write(f"Example {of}: {elsewhere}.")
+                    return True
                 continue
             if isinstance(example, str):
                 text, is_whole = example[:MAX_EXAMPLE_CHARS], len(example) <= MAX_EXAMPLE_CHARS
@@ -205,6 +224,11 @@ class OperationWriter:
         return False
 
 
+def _with_names(names: list[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMES} more" if len(names) > _MOST_NAMES else ""
+    return f", with {escape(', '.join(names[:_MOST_NAMES]))}{more}" if names else ""
+
+
 def _media(body: _Body) -> str:
     return f"{', '.join(map(code, body.media_types))}: " if body.media_types else ""
 
@@ -212,10 +236,12 @@ def _media(body: _Body) -> str:
 def _anchors(operation: Operation) -> list[str]:
     """Its id, and the fragments that Swagger UI, Redoc and Scalar give it."""
     identifier, tags = as_text(operation.node.get("operationId")), as_texts(operation.node.get("tags"))
-    tag = tags[0] if tags else "default"
-    slug = _SPACE.sub("-", tag)
     generated = operation.method + re.sub(r"\W", "_", operation.path)
-    anchors = [f"/{tag}/{identifier or generated}", f"tag/{slug.lower()}/{operation.method}{operation.path}"]
-    if identifier:
-        anchors = [identifier, f"operation/{identifier}", f"tag/{slug}/operation/{identifier}", *anchors]
+    anchors = [identifier, f"operation/{identifier}"] if identifier else []
+    # Viewers list an operation under each of its tags.
+    for tag in tags[:_MOST_TAGS] or ["default"]:
+        slug = _SPACE.sub("-", tag)
+        anchors += [f"/{tag}/{identifier or generated}", f"tag/{slug.lower()}/{operation.method}{operation.path}"]
+        if identifier:
+            anchors.append(f"tag/{slug}/operation/{identifier}")
     return anchors

@@ -168,3 +168,68 @@ def test_any_value_in_any_place_gives_a_document(seed):
         for holder in chance.sample(holders, 4):
             holder[chance.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))] = chance.choice(odd)
         assert extract(json.dumps(changed).encode()).source == "openapi"
+
+
+def operating(operation, **root):
+    return {"openapi": "3.1.0", "paths": {"/x": {"get": operation}}, **root}
+
+
+@pytest.mark.parametrize(
+    ("parts", "expected"),
+    [
+        ([{"type": "integer", "maximum": 5}, {"type": "number", "maximum": 10}], "integer; ≤ 5."),
+        ([{"enum": ["a", "b"]}, {"enum": ["b", "c"]}], "any; `b`."),
+        (
+            [{"items": {"properties": {"a": {"type": "string"}}}}, {"items": {"required": ["a"]}}],
+            "| [].a | string | yes |",
+        ),
+        ([{"pattern": "^a"}, {"pattern": "z$"}], "matches `^a`"),
+        ([{"if": {"const": 1}, "then": {"const": 2}}, {"if": {"const": 3}}], 'if `{"const": 1}`; then `{"const": 2}`'),
+    ],
+)
+def test_every_part_of_an_all_of_holds(parts, expected):
+    assert expected in manual(taking({"allOf": parts}))
+
+
+@pytest.mark.parametrize(
+    ("schema", "row"),
+    [
+        ({"enum": ["1", 1, "true", True]}, '| .a | any | `"1"`, `1`, `"true"`, `true` |'),
+        ({"anyOf": [{"type": "string", "maxLength": 5}, {"type": "null"}]}, "| .a | string or null | ≤ 5 characters |"),
+        ({"type": "object", "required": ["id"]}, "| .a | object | needs `id` |"),
+        ({"description": "one\x01two\x00"}, "| .a | any | onetwo |"),
+        (False, "| .a | not allowed |"),
+    ],
+)
+def test_a_field_says_what_its_schema_does(schema, row):
+    assert manual(taking({"properties": {".a": schema}})).splitlines()[-1] == row
+
+
+@pytest.mark.parametrize(
+    "description",
+    [
+        {"openapi": "3.0.0", "paths": {"$ref": "other.json"}},
+        operating({}, components={"schemas": {"$ref": "other.json"}}),
+        operating({"responses": {"200": {"content": {"a/b": {"examples": {"one": {"$ref": "other.json"}}}}}}}),
+        operating({"responses": {"200": {"content": {"a/b": {"examples": {"one": {"externalValue": "other.json"}}}}}}}),
+        taking({"properties": {"$ref": "other.json"}}),
+    ],
+    ids=["paths", "schemas", "example", "external value", "properties"],
+)
+def test_another_file_is_named_wherever_it_is_referred_to(description):
+    assert "`https://docs.example/api/other.json`" in extract(json.dumps(description).encode(), url=URL).markdown
+
+
+def test_methods_beyond_the_usual_are_kept():
+    item = {"x-amazon-apigateway-any-method": {}, "additionalOperations": {"COPY": {}}}
+    assert manual({"openapi": "3.0.0", "paths": {"/x": item}}).endswith("### ANY /x\n\n### COPY /x")
+
+
+def test_version_2_says_how_a_form_is_sent():
+    upload = {"consumes": ["multipart/form-data"], "parameters": [{"name": "chart", "in": "formData", "type": "file"}]}
+    assert "sent as `multipart/form-data`" in manual({"swagger": "2.0", "paths": {"/x": {"post": upload}}})
+
+
+def test_the_cause_is_given_for_minified_json_too(monkeypatch):
+    monkeypatch.setattr("extractors._formats.openapi.description.MAX_CHARS", 500)
+    assert "longer than" in extract(AS_JSON.replace("\n", "").encode()).notes[-1]
