@@ -2,6 +2,7 @@
 
 import base64
 import io
+import struct
 import warnings
 
 from PIL import Image, ImageOps
@@ -37,10 +38,11 @@ def read_image(body: bytes, url: str) -> Document:
             if is_usual and max(width, height) <= LONGEST_SIDE and len(body) <= MOST_BYTES:
                 shown = _data_address(kind, body)
             else:
-                shown = fit_for_models(ImageOps.exif_transpose(image), is_photograph=kind == "jpeg")
+                ImageOps.exif_transpose(image, in_place=True)
+                shown = fit_for_models(image, is_photograph=kind == "jpeg")
     except Image.DecompressionBombError:
         raise TooComplex(_TOO_LARGE) from None
-    except (OSError, ValueError, SyntaxError, EOFError):
+    except (OSError, ValueError, SyntaxError, EOFError, IndexError, struct.error):
         raise Unreadable("This image is damaged or incomplete. Fetch it again, or look for another copy.") from None
     words = f"An image (image/{kind}) of {width} × {height} pixels and {len(body):,} bytes."
     notes = ("The image is animated, and only its first frame is shown.",) if is_animated else ()
@@ -51,7 +53,9 @@ def fit_for_models(image: Image.Image, *, is_photograph: bool = False) -> str:
     """`image` as a `data:` address. A drawing stays a PNG if it fits, since JPEG blurs small text."""
     if image.mode.startswith("I"):
         image = image.convert("I").point(lambda shade: shade / 256).convert("L")
-    image = image.convert("RGBA" if image.has_transparency_data else "RGB")
+    # Shades of grey take a quarter of the memory, and any other mode would be scaled without smoothing.
+    mode = "RGBA" if image.has_transparency_data else "L" if image.mode in ("1", "L") else "RGB"
+    image = image if image.mode == mode else image.convert(mode)
     image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
     if not is_photograph and len(packed := _encode(image, "PNG", compress_level=3)) <= MOST_BYTES:
         return _data_address("png", packed)

@@ -1,6 +1,9 @@
-"""Word, Excel and PowerPoint files, OpenDocument, EPUB and RTF. The library anydoc writes their Markdown."""
+"""Word, Excel and PowerPoint files, OpenDocument, EPUB and RTF. The library anydoc writes their Markdown.
 
-import re
+It would join an exponent to its base, show hidden text, run slides together, and drop filtered rows and formulas.
+So each kind of file has a module that repairs it first.
+"""
+
 from dataclasses import replace
 
 import anydoc
@@ -9,12 +12,17 @@ from extractors._document import Document, ExtractOptions
 from extractors._errors import NoContent, TooComplex, Unreadable, UnsupportedType
 from extractors._formats.links import LinkBase
 from extractors._formats.markdown import markdown_document
+from extractors._formats.office.book import repair_book
+from extractors._formats.office.omissions import Omissions
+from extractors._formats.office.open_document import repair_open_document
 from extractors._formats.office.package import DAMAGED, ENCRYPTED, Package
-from extractors._formats.office.repairs import HIDDEN_SLIDE, SLIDE_START, Omissions, repair_package
-from extractors._formats.office.rtf import repair_rtf
+from extractors._formats.office.rtf import repair_rtf, write_exponents
+from extractors._formats.office.slides import number_slides, repair_slides
+from extractors._formats.office.word import repair_word
+from extractors._formats.office.workbook import repair_old_workbook, repair_workbook
+from extractors._markup import escape
 
 _ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")
-_SLIDE = re.compile(rf"^(?:- )?{SLIDE_START}(?P<hidden>{HIDDEN_SLIDE})?\n*(?:## (?P<title>.*))?", re.MULTILINE)
 
 
 def read_office(body: bytes, url: str, options: ExtractOptions, max_bytes: int) -> Document:
@@ -28,19 +36,34 @@ def read_office(body: bytes, url: str, options: ExtractOptions, max_bytes: int) 
             "Download it with another tool, or look for an HTML, PDF or text edition."
         )
     omissions = Omissions()
-    if package:
-        repair_package(package, kind, omissions)
-        body = package.packed()
-    elif kind == "rtf":
-        body = repair_rtf(body, omissions)
-    markdown = _number_slides(_convert(body, kind))
+    markdown = _convert(_repaired(package or body, kind, omissions), kind)
+    markdown = write_exponents(markdown) if kind == "rtf" else number_slides(markdown)
     if not markdown.strip():
         raise NoContent("This document has no text. It may hold only pictures.")
-    if omissions.only_sheet and not markdown.startswith("## "):
-        markdown = f"## {omissions.only_sheet}\n\n{markdown}"
+    if len(omissions.shown_sheets) == 1 and not markdown.startswith("## "):
+        markdown = f"## {escape(omissions.shown_sheets[0])}\n\n{markdown}"
     # A rule at the very start would be taken for front matter.
     document = markdown_document(markdown.removeprefix("---\n"), LinkBase(url), options)
     return replace(document, source=kind, notes=(*omissions.notes(), *document.notes))
+
+
+def _repaired(file: Package | bytes, kind: anydoc.Format, omissions: Omissions) -> bytes:
+    if isinstance(file, bytes):
+        if kind == "rtf":
+            return repair_rtf(file, omissions)
+        # anydoc has one name for both of Excel's formats.
+        return repair_old_workbook(file, omissions) if kind == "xlsx" else file
+    if kind == "docx":
+        repair_word(file, omissions)
+    elif kind == "pptx":
+        repair_slides(file)
+    elif kind == "xlsx":
+        repair_workbook(file, omissions)
+    elif kind == "epub":
+        repair_book(file)
+    else:
+        repair_open_document(file, omissions)
+    return file.packed()
 
 
 def _convert(body: bytes, kind: anydoc.Format) -> str:
@@ -53,15 +76,3 @@ def _convert(body: bytes, kind: anydoc.Format) -> str:
         raise TooComplex(f"This file is too large or too deeply nested to read ({error.limit}).") from None
     except anydoc.ConvertError:
         raise Unreadable(DAMAGED) from None
-
-
-def _number_slides(markdown: str) -> str:
-    number = 0
-
-    def heading(found: re.Match[str]) -> str:
-        nonlocal number
-        number += 1
-        name = f"## Slide {number}{' (hidden)' if found['hidden'] else ''}"
-        return f"{name}: {found['title']}" if found["title"] else f"{name}\n\n"
-
-    return _SLIDE.sub(heading, markdown)

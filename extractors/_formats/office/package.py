@@ -45,6 +45,11 @@ class Package:
     def names(self, pattern: str) -> list[str]:
         return [name for name in self._archive.namelist() if re.fullmatch(pattern, name)]
 
+    def names_holding(self, pattern: str, *signs: bytes) -> list[str]:
+        """Most parts show no sign that they need a repair, and are not parsed."""
+        contents = ((name, self.read(name)) for name in self.names(pattern))
+        return [name for name, content in contents if any(sign in content for sign in signs)]
+
     def read(self, name: str) -> bytes:
         """Empty if there is no such part."""
         if name in self._changed or name not in self._archive.NameToInfo:

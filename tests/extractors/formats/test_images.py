@@ -88,3 +88,15 @@ def test_the_words_of_an_svg_are_read():
 def test_an_svg_with_no_words_is_shown_as_its_source():
     icon = '<svg xmlns="http://www.w3.org/2000/svg"><path d="M0 0h9"/></svg>'
     assert extract(icon.encode(), content_type="image/svg+xml").markdown == icon
+
+
+def test_a_gif_cut_short_anywhere_gives_an_image_or_a_typed_error():
+    file = io.BytesIO()
+    Image.new("L", (4, 4)).save(file, "GIF", save_all=True, append_images=[Image.new("L", (4, 4), 200)], duration=9)
+    outcomes = set()
+    for length in range(10, file.tell() + 1):
+        try:
+            outcomes.add(extract(file.getvalue()[:length]).source)
+        except Unreadable:
+            outcomes.add("damaged")
+    assert outcomes == {"image", "damaged"}

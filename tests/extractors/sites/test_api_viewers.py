@@ -10,6 +10,7 @@ DESCRIPTION = json.dumps({"openapi": "3.0.0", "paths": {"/orders": {"post": {"su
 SWAGGER = '<div id="swagger-ui"></div><script src="swagger-ui-bundle.js"></script>'
 SCALAR = '<script src="/@scalar/api-reference"></script>'
 CONFIGURED = html.escape('{"url": "/spec"}')
+IN_A_STRING = json.dumps({"content": DESCRIPTION})
 PAGES = {
     "Swagger UI": SWAGGER
     + "<script>SwaggerUIBundle({\n// url: '/old.json',\nurl: '../spec', oauth2RedirectUrl: 'x'})</script>",
@@ -24,7 +25,7 @@ PAGES = {
     "Scalar": f'<script id="api-reference" data-url="/spec"></script>{SCALAR}',
     "Scalar, configured": f'<script id="api-reference" data-configuration="{CONFIGURED}"></script>{SCALAR}',
     "Scalar, inline": f'<script id="api-reference" type="application/json">{DESCRIPTION}</script>{SCALAR}',
-    "Scalar, in a string": f"{SCALAR}<script>Scalar.createApiReference('#app', {json.dumps({'content': DESCRIPTION})})</script>",
+    "Scalar, in a string": f"{SCALAR}<script>Scalar.createApiReference('#app', {IN_A_STRING})</script>",
     "Scalar for .NET": '<script src="scalar.aspnetcore.js"></script>'
     """<script>initialize('%2Fdocs%2F', false, {"sources":[{"title":"v1","url":"spec"}]})</script>""",
     "Swashbuckle": SWAGGER + '<script src="index.js"></script>',
