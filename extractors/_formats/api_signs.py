@@ -24,5 +24,5 @@ def api_description_in(body: bytes, format_name: str, url: str, content_type: st
         return ""
     if not any(word in body for word in _WORDS):
         return ""
-    text = decode_json(body, content_type) if format_name == "json" else decode_file(body, content_type)
+    text = decode_json(body) if format_name == "json" else decode_file(body, content_type)
     return strip_invisible(text) if _API_VERSION.search(text) else ""
