@@ -104,9 +104,12 @@ class Blocks:
     def _find_title(self, title: str) -> tuple[Array, int]:
         """How much of the page's title each block repeats, and the block that is most likely the headline."""
         title = " ".join(title.lower().split())
-        longest = len(title)
-        short = [text.lower().replace("\xa0", " ") if 3 < len(text) <= longest else "" for text in self.layout.texts]
-        match = np.array([len(text) / longest if text and text in title else 0 for text in short])
+        match = np.zeros(self.count)
+        # The size of a Chinese text is up to three times its length.
+        for block in np.flatnonzero(self.size <= 4 * len(title)).tolist():
+            text = self.layout.texts[block]
+            if 3 < len(text) <= len(title) and text.lower().replace("\xa0", " ") in title:
+                match[block] = len(text) / len(title)
         likelihood = match * (1 + self.is_heading) + self.is_in(Role.H1) * 0.8
         return match, int((likelihood * (1 - self.linked / 2)).argmax())
 

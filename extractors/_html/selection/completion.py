@@ -41,7 +41,9 @@ def interruptions(region: Region, keep: Array) -> Array:
         return between
     levels, is_plain = region.levels_from_text, blocks.linked < 0.6
     in_unit = blocks.within & ~blocks.layout.within[region.text_holder] & UNITS > 0
-    is_line = is_plain & (blocks.size > _SHORT_LABEL) & (blocks.is_in(Role.PARAGRAPH) | keep[blocks.first_copy])
+    is_sentence = (blocks.size > _SHORT_LABEL) & (blocks.is_in(Role.PARAGRAPH) | keep[blocks.first_copy])
+    is_figure = (levels == 0) & (blocks.digits > 0) & (blocks.peers == blocks.peers[region.first])
+    is_line = is_plain & (is_sentence | is_figure | (blocks.prose > 0))
     is_short_list = blocks.span[blocks.ancestors[0]] <= _LONGEST_LINK_LIST
     is_written = (levels <= 1) & (is_line | in_unit & is_plain) | (levels == 0) & in_unit & is_short_list
     return np.asarray(between & is_written & ~region.is_furniture)
@@ -64,6 +66,8 @@ def closing_matter(region: Region, keep: Array) -> Array:
         return after
     closing: Array = after & region.is_named(names.REFERENCES) & ~region.is_known_furniture
     is_open = after & ~region.is_furniture
+    # Older editors write a figure as a division with a caption.
+    closing |= is_open & region.is_named(names.CAPTION) & (region.levels_from_text <= 1) & (blocks.linked < 0.5)
     if not is_open.any():
         return closing
     if (keep * blocks.size).sum() < _INTRODUCTION and blocks.is_in(Role.MAIN | Role.ARTICLE)[region.first]:
@@ -71,7 +75,7 @@ def closing_matter(region: Region, keep: Array) -> Array:
     unit_of = layout.outermost(layout.has_role(UNITS) & region.is_part)
     for unit in np.unique(unit_of[is_open & (unit_of > 0)])[:_MOST_CLOSING_PARTS].tolist():
         span = slice(layout.first_block[unit], layout.end_block[unit])
-        if is_open[span].mean() > 0.5 and _is_authors_own(region, unit, span):
+        if is_open[span].mean() > 0.5 and _is_authors_own(region, unit, span, keep):
             closing[span] = True
     loose_links = is_open & (unit_of == 0) & (blocks.linked > 0) & (blocks.span[layout.owner] == 1)
     for block in np.flatnonzero(loose_links)[:_MOST_CLOSING_PARTS].tolist():
@@ -80,27 +84,37 @@ def closing_matter(region: Region, keep: Array) -> Array:
     return closing
 
 
-def _is_authors_own(region: Region, unit: int, span: slice) -> bool:
+def _is_authors_own(region: Region, unit: int, span: slice, keep: Array) -> bool:
     """Whether a table, figure or list belongs to the text, and was not put there by the site's template."""
-    blocks, layout = region.blocks, region.blocks.layout
+    blocks, role = region.blocks, region.blocks.layout.roles[unit]
     is_plain = blocks.held_linked[unit] < 0.5 * blocks.held_size[unit]
     levels = region.levels_from_text[span.start]
-    if layout.roles[unit] & Role.TABLE:
-        if blocks.span[unit] >= 4 and (levels == 0 or blocks.is_in(Role.HEADER_CELL)[span].any()):
-            return True
-    elif blocks.is_heading[span].any():
+    has_heading = blocks.is_heading[max(span.start - 2, 0) : span.start].any()
+    if role & Role.TABLE and blocks.span[unit] >= 4:
+        return bool(levels == 0 or has_heading or blocks.is_in(Role.HEADER_CELL)[span].any())
+    if blocks.is_heading[span].any():
         return False
-    if layout.roles[unit] & (Role.FIGURE | Role.QUOTE):
-        return bool(is_plain and levels <= 1)
+    if role & (Role.FIGURE | Role.QUOTE):
+        return bool(is_plain and (levels <= 1 or keep[span.start - 1]))
+    if role & Role.DEFINITIONS and is_plain:
+        return True
     targets = blocks.link_targets(unit)
     if _is_most([_FILE.search(target) is not None for target in targets]):
         return True
-    has_heading = blocks.is_heading[max(span.start - 2, 0) : span.start].any()
-    if levels == 0 and blocks.span[unit] <= _LONGEST_LINK_LIST:
-        return bool(has_heading or is_plain or layout.texts[span.start - 1].endswith(_COLONS))
-    leads_away = _is_most([blocks.hints.is_elsewhere(target) for target in targets])
-    cites = is_plain and _is_most([_YEAR.search(text) is not None for text in layout.texts[span]])
-    return bool(has_heading and blocks.size[span].mean() > _SHORT_LABEL / 2 and (leads_away or cites))
+    if blocks.span[unit] > _LONGEST_LINK_LIST and not is_plain:
+        return False
+    if levels == 0:
+        return bool(has_heading or is_plain or blocks.layout.texts[span.start - 1].endswith(_COLONS))
+    return bool(has_heading and _is_reading_list(blocks, span, targets))
+
+
+def _is_reading_list(blocks: Blocks, span: slice, targets: list[str]) -> bool:
+    """Links to other sites, dated citations, or an article's links too short to be other stories' headlines."""
+    if _is_most([blocks.hints.is_elsewhere(target) for target in targets]):
+        return bool(blocks.size[span].mean() > _SHORT_LABEL / 2)
+    if blocks.linked[span].mean() < 0.5:
+        return _is_most([_YEAR.search(text) is not None for text in blocks.layout.texts[span]])
+    return bool(blocks.within[span.start] & Role.ARTICLE and blocks.size[span].mean() < _SHORT_LABEL)
 
 
 def _is_most(answers: list[bool]) -> bool:

@@ -12,8 +12,9 @@ from extractors._html.selection.region import Region
 _FURTHEST_TEXT = 40
 """Blocks from the title to the text. Beyond this, what stands between is not the head of that text."""
 _LONGEST_LABEL = 40
-_SHORTEST_STANDFIRST = 25
+_SHORTEST_STANDFIRST = 20
 _LONGEST_FACT = 120
+_MOST_FACTS = 12
 _PRICE_REACH = 25
 _LABELLED = re.compile(r"[^:：\d]{2,40}(?::\s|：)\s*\S")
 _AMOUNT = re.compile(
@@ -42,7 +43,7 @@ def head_matter(region: Region, keep: Array) -> Array:
     said = {blocks.layout.texts[block] for block in range(title, start + 1) if keep[block]}
     for block in range(title + 1, start):
         text = blocks.layout.texts[block]
-        if not keep[block] and not region.is_known_furniture[block]:
+        if not keep[block] and (not region.is_known_furniture[block] or region.is_named(names.STANDFIRST)[block]):
             head[block] = _is_key_fact(region, block) or (text not in said and _is_standfirst(region, block))
             said.add(text)
     head[title - 1] |= _has_label(region)
@@ -62,6 +63,12 @@ def _is_key_fact(region: Region, block: int) -> bool:
     record = blocks.record[block]
     if record and blocks.span[record] == 2 and layout.first_block[record] > blocks.title:
         return bool(blocks.held_linked[layout.parent[record]] < 0.5 * blocks.held_size[layout.parent[record]])
+    parent = blocks.ancestors[0, block]
+    if 3 <= blocks.span[parent] <= _MOST_FACTS and layout.first_block[parent] > blocks.title:
+        row = slice(layout.first_block[parent], layout.end_block[parent] + 1)
+        has_two_texts = np.diff(layout.block_start[row]) == 2
+        if has_two_texts.all() and blocks.held_linked[parent] == 0:
+            return True
     has_peers = blocks.peer_size[block] > blocks.size[block]
     return bool(has_peers and _LABELLED.match(layout.texts[block])) or bool(region.is_named(names.KEY_FACTS)[block])
 

@@ -191,7 +191,7 @@ class Layout:
         return chosen[self.name]
 
     def has_class(self, classes: frozenset[str]) -> Array:
-        if classes.isdisjoint(self.classes):
+        if not any(name in self.all_names for name in classes):
             return np.zeros(len(self.name), bool)
         return np.array([not classes.isdisjoint(name.split()) for name in self.names])[self.name]
 
@@ -199,10 +199,6 @@ class Layout:
     def numbers(self) -> dict[int, int]:
         """Each element's number, by its `mem_id`."""
         return {element.mem_id: number for number, element in enumerate(self.elements)}
-
-    @cached_property
-    def classes(self) -> set[str]:
-        return set(self.all_names.split())
 
     def _walk(self, body: LexborNode) -> tuple[list[str], list[str]]:
         elements, tags, parents, firsts, ends = [body], ["body"], [0], [0], [0]

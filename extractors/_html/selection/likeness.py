@@ -7,7 +7,6 @@ from extractors._html.selection.layout import Array
 from extractors._html.selection.words import Words
 
 _BUCKET_BITS = 14
-_BUCKETS = 1 << _BUCKET_BITS
 _PAIR_BITS = 17
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 """Of Fibonacci hashing, which spreads any integers evenly over the top bits of the product."""
@@ -19,13 +18,15 @@ class Likeness:
     def __init__(self, words: Words, hints: Hints) -> None:
         self._block_of, self._blocks = words.string, len(words.counts)
         self._buckets = _buckets(words.stems)
-        frequency = np.bincount(self._buckets, minlength=_BUCKETS)
+        frequency = np.bincount(self._buckets)
         # A word that the page uses often says little about any one block.
         self._rarity: Array = 1 / np.sqrt(frequency[self._buckets])
         self._block_rarity = self._by_block(self._rarity) + 0.5
 
         declared = Words([hints.title.replace("\0", " "), hints.description, hints.article_body])
-        title, description, article_body = np.split(declared.stems, declared.counts.cumsum()[:-1])
+        title_end, description_end, _ = declared.counts.cumsum().tolist()
+        title, description = declared.stems[:title_end], declared.stems[title_end:description_end]
+        article_body = declared.stems[description_end:]
         in_title = _table(_buckets(title), _BUCKET_BITS)[self._buckets]
         self.to_title: Array = self._by_block(in_title * self._rarity) / self._block_rarity
 

@@ -32,7 +32,7 @@ OTHER_STORIES = NameList(_OTHER_STORIES)
 FURNITURE = NameList(
     _OTHER_STORIES
     + """
-    ad ads adv advert* adsense sponsor* promo* banner* cta newslett* subscri* signup donat* paywall
+    ad ads adv advert* adsense sponsor* promo* cta newslett* subscri* signup donat* paywall
     share* sharing social* follow addthis addtoany like likes rating* vote* react reaction* feedback toolbar tools
     nav navbar navigati* menu* breadcru* paginati* pager prev previous next toc skip tags taglist categori* sidebar
     comment* disqus respond reply author* byline* bio avatar cookie* consent modal popup tooltip player controls
@@ -40,7 +40,8 @@ FURNITURE = NameList(
 )
 REFERENCES = NameList("footnote* endnote* bibliogr* referenc* reflist citation* sources literatu* download* attachme*")
 STANDFIRST = NameList("standfir* lead lede dek deck subtitle subhead* perex chapo chapeau intro* summary abstract")
-KEY_FACTS = NameList("fact facts factbox keyfacts keypoint* takeaway* highligh* glance tldr specs")
+KEY_FACTS = NameList("fact facts factbox infobox keyfacts keypoint* takeaway* highligh* glance tldr specs")
+CAPTION = NameList("caption*")
 PRICE = NameList("price* pricing preis* prix precio* prezzo")
 STOCK = NameList("stock instock outofsto* availabi* inventor* soldout")
 STORY = NameList("<article article* post story entry hentry news")

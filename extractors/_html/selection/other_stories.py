@@ -3,42 +3,62 @@
 import numpy as np
 
 from extractors._html.selection import names
-from extractors._html.selection.blocks import weighted_mean
+from extractors._html.selection.blocks import Blocks, weighted_mean
 from extractors._html.selection.layout import Array, Layout, Role
 from extractors._html.selection.region import Region
 
 _STORY = 300
 """The size of running text from which a page has a story of its own."""
 _LONGEST_TEASER = 600
+_FEW_STORIES, _MOST_STORIES = 2, 20
+_ADDRESS_ATTRIBUTES = frozenset({"data-url", "data-href", "data-permalink"})
+"""What a page that scrolls on for ever shows in the address bar when a story comes into view."""
 _TEASER_BLOCKS = 8
 _SHORTEST_HEADLINE = 10
 
 
 def next_stories(region: Region, keep: Array) -> Array:
-    """Articles after the one that the page is named for, each under a headline marked up as its title is."""
+    """Articles after the one that the page is named for, each under a headline of its own."""
     blocks, layout, title = region.blocks, region.blocks.layout, region.blocks.title
     others = np.zeros(blocks.count, bool)
-    if blocks.title_match[title] < 0.3 or not blocks.is_heading[title]:
+    if blocks.title_match[title] < 0.3 or not blocks.is_heading[title] or region.scores.chance_of("forum") > 0.5:
         return others
-    owner_shape = blocks.shape[layout.owner]
-    is_alike = blocks.is_in(Role.H1) if blocks.within[title] & Role.H1 else owner_shape == owner_shape[title]
-    headlines = np.flatnonzero(is_alike & (blocks.index > title + 1) & (blocks.title_match == 0))
-    if not len(headlines):
+    is_long = blocks.held_prose >= _STORY
+    is_later = is_long & (layout.first_block > title)
+    headlines = _headlines(blocks, is_later)
+    if not headlines:
         return others
-    is_story = names.STORY.find(blocks.names)[layout.name] & (blocks.held_prose >= _STORY)
-    own = is_story & layout.holds(title) & (layout.total(keep * blocks.prose) >= _STORY)
-    for headline in headlines[:20].tolist():
-        own_kinds = {_kind(layout, story) for story in np.flatnonzero(own & ~layout.holds(headline)).tolist()}
-        stories = np.flatnonzero(is_story & layout.holds(headline) & ~layout.holds(title))
-        if twins := [story for story in stories.tolist() if _kind(layout, story) in own_kinds]:
-            others |= blocks.held_by(twins[0])
+    is_story = names.STORY.find(blocks.names)[layout.name]
+    own = layout.holds(title) & (layout.total(keep * blocks.prose) >= _STORY)
+    for headline in headlines:
+        is_h1 = bool(blocks.within[headline] & Role.H1)
+        own_kinds = {_kind(layout, story, is_h1) for story in np.flatnonzero(own & ~layout.holds(headline)).tolist()}
+        for story in np.flatnonzero(is_later & layout.holds(headline)).tolist():
+            has_address = not _ADDRESS_ATTRIBUTES.isdisjoint(layout.elements[story].attributes)
+            if _kind(layout, story, is_h1) in own_kinds and (is_story[story] or has_address):
+                others |= blocks.held_by(story)
+                break
     return others
 
 
-def _kind(layout: Layout, element: int) -> tuple[str, ...]:
-    """The element's tag and first class, or only the tag of an `article`."""
+def _headlines(blocks: Blocks, is_later: Array) -> list[int]:
+    """Headings marked up as the title is, and those that open one of a few long articles."""
+    layout, title = blocks.layout, blocks.title
+    shape = blocks.shape[layout.owner]
+    is_headline = (blocks.is_in(Role.H1) if blocks.within[title] & Role.H1 else shape == shape[title]).copy()
+    # Many articles, or short ones, are the updates of a live report.
+    openings = layout.first_block[is_later & layout.has_role(Role.ARTICLE)]
+    if len(openings) <= _FEW_STORIES:
+        openings = layout.first_block[is_later & layout.has_role(Role.ARTICLE) & (blocks.held_prose >= 2 * _STORY)]
+        is_headline[openings] |= blocks.is_main_heading[openings]
+    found: list[int] = np.flatnonzero(is_headline & (blocks.index > title + 1) & (blocks.title_match == 0)).tolist()
+    return found[:_MOST_STORIES]
+
+
+def _kind(layout: Layout, element: int, has_h1: bool) -> tuple[str, ...]:
+    """The element's tag and first class, or only the tag of an `article` that has its own `h1`."""
     tag, *classes = layout.names[layout.name[element]].partition(" |")[0].split()
-    return (tag,) if tag == "<article" else (tag, *classes[:1])
+    return (tag,) if tag == "<article" and has_h1 else (tag, *classes[:1])
 
 
 def side_cells(region: Region, keep: Array, chance: Array) -> Array:

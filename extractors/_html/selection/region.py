@@ -54,7 +54,8 @@ class Region:
     def is_known_furniture(self) -> Array:
         """Whether each block is a control, or in a part that its role or a well-known name shows to be furniture."""
         blocks, layout = self.blocks, self.blocks.layout
-        is_known = names.FURNITURE.find(blocks.names)[layout.name] | layout.has_role(_FURNITURE_ROLES)
+        by_role = layout.has_role(_FURNITURE_ROLES) & ~self._is_authors_aside
+        is_known = names.FURNITURE.find(blocks.names)[layout.name] | by_role
         return np.asarray(layout.covered(is_known & self.is_part) | (blocks.control > 0.5))
 
     @cached_property
@@ -62,6 +63,7 @@ class Region:
         """That, or in a part with a name that the model distrusts, or under a heading such as "Related stories"."""
         blocks, layout = self.blocks, self.blocks.layout
         is_distrusted = (self.scores.name < _DISTRUSTED) & self.is_part & layout.has_role(Role.BLOCK)
+        is_distrusted &= ~self._is_authors_aside
         has_no_text_yet = blocks.heading > blocks.last(self._likely & ~blocks.is_heading)
         is_announced = (self.scores.as_heading[blocks.heading] < _DISTRUSTED) & has_no_text_yet
         return np.asarray(self.is_known_furniture | layout.covered(is_distrusted) | is_announced)
@@ -80,6 +82,14 @@ class Region:
         levels = layout.inherit(np.add, is_box.astype(np.intp))
         between = levels[layout.owner] - levels[self.text_holder]
         return np.where(self._holds_text[self.text_holder], between, _FAR_FROM_TEXT)
+
+    @cached_property
+    def _is_authors_aside(self) -> Array:
+        """Authors put notes, boxes of facts and references in an `aside` too. A site's own are full of links."""
+        blocks, layout = self.blocks, self.blocks.layout
+        is_plain_aside = layout.has_role(Role.ASIDE) & (blocks.held_linked < 0.25 * blocks.held_size)
+        has_references = layout.has_role(Role.ASIDE | Role.FOOTER) & names.REFERENCES.find(blocks.names)[layout.name]
+        return np.asarray(is_plain_aside | has_references)
 
     @cached_property
     def _holds_text(self) -> Array:

@@ -31,7 +31,7 @@ def choose(blocks: Blocks, scores: LexiconScores, chance: Array) -> Array:
     keep = chance >= _best_threshold(blocks, chance)
     keep = _without_others(Region(blocks, scores, keep), keep, chance)
     region = Region(blocks, scores, keep)
-    is_thread = blocks.is_discussion or scores.chance_of("forum") > 0.5
+    is_thread = scores.chance_of("forum") > (0.1 if blocks.is_discussion else 0.5)
     if is_documentation(blocks, scores, chance):
         keep = whole_document(blocks, scores, chance, keep) & ~next_stories(region, keep)
     else:
@@ -98,7 +98,9 @@ def _short_page(blocks: Blocks, chance: Array) -> Array:
 
 def _whole_units(blocks: Blocks, keep: Array) -> Array:
     """Keep or drop each list and each data table as one."""
-    layout = blocks.layout
+    layout, in_unit = blocks.layout, blocks.is_in(Role.LIST | Role.DEFINITIONS | Role.TABLE)
+    if not ((keep[1:] != keep[:-1]) & in_unit[1:] & in_unit[:-1]).any():
+        return keep
     item = layout.nearest(layout.has_role(Role.ITEM | Role.CELL))[layout.owner]
     crowded = (np.bincount(item)[item] > _PLAIN_ITEM) & (item > 0)
     is_table = layout.has_role(Role.TABLE)

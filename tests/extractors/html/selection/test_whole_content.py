@@ -71,6 +71,23 @@ FACTS = {
         {"head": "<table><tr><th>Status<td>Final<tr><th>Replaces<td><a href='/7'>No. 7</a></table>"},
         ["Final", "No. 7"],
     ),
+    "facts in an aside": ({"head": "<aside><dl><dt>Length<dd>41 m<dt>Crew<dd>six</dl></aside>"}, ["41 m", "six"]),
+    "a note in an aside": (
+        {"middle": "<aside><p>Dogs must stay in the car during the crossing.</p></aside>"},
+        ["Dogs must"],
+    ),
+    "sources in a footer": (
+        {"after": "<footer class='sources'><p>Harbour board, report 12.</p></footer>"},
+        ["report 12"],
+    ),
+    "facts as pairs": (
+        {"head": "<div>" + "".join(f"<p><i>Deck {n}</i> <i>{n}0 seats</i></p>" for n in (1, 2, 3)) + "</div>"},
+        ["20 seats"],
+    ),
+    "closing caption": (
+        {"end": "<div class='wp-caption'><img src='/m.png'><p>Both routes</p></div>"},
+        ["/m.png", "Both routes"],
+    ),
     "facts as lines": ({"head": "<ul><li>Length: 41 m</li><li>Crew: 6</li></ul>"}, ["41 m", "Crew: 6"]),
     "facts as boxes": (
         {
@@ -210,3 +227,13 @@ def test_every_card_of_a_listing_keeps_its_title():
     html = f"<title>Routes</title><nav><ul>{MENU}</ul></nav><h1>Routes</h1><ul>{cards}</ul>"
     markdown = extractors.extract(html.encode(), content_type=HTML).markdown
     assert [n for n in range(6) if f"[Route {n}]" not in markdown] == []
+
+
+def test_a_second_article_of_another_kind_is_part_of_the_page():
+    text = "".join(f"<p>{sentence} {sentence}</p>" for sentence in SENTENCES["en"])
+    steps = "".join(f"<p>Step {n}. {OTHER}</p>" for n in range(8))
+    html = (
+        f"<title>{TITLES['en']}</title><main><article class='intro'><h1>{TITLES['en']}</h1>{text}</article>"
+        f"<article class='steps'><h2>Method</h2>{steps}</article></main>"
+    )
+    assert "Step 7" in extractors.extract(html.encode(), content_type=HTML).markdown
