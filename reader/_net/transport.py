@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from reader._errors import BlockedAddress, NetworkError, ReaderError
+from reader._net.guard import is_private_name, why_private
 from reader._net.identity import PLAIN, PLAIN_HEADERS, header_order, is_chromium
 from reader._net.messages import ConnectionLost, Request, Response
 from reader._net.receiver import Receiver
@@ -185,7 +186,7 @@ def _translate(error: CurlError, route: Route, reply: Receiver) -> ReaderError:
     if error.code in _RESETS or (error.code == CurlECode.SSL_CONNECT_ERROR and "reset" in detail):
         return ConnectionLost(f"The connection to {host} was lost ({detail}). Try again later.")
     if error.code in _CERTIFICATE_FAULTS:
-        return NetworkError(f"The certificate of {host} could not be verified. {_certificate_fault(detail)}")
+        return NetworkError(f"The certificate of {host} could not be verified. {_certificate_fault(detail, route)}")
     if route.proxy and reply.status == 407:
         return NetworkError("The proxy wants a login. The operator can give one as http://user:password@host:port.")
     if route.proxy and error.code in _UNREACHED:
@@ -199,8 +200,15 @@ def _translate(error: CurlError, route: Route, reply: Receiver) -> ReaderError:
     return NetworkError(f"The request to {host} failed ({detail}). Check the address, or try again later.")
 
 
-def _certificate_fault(detail: str) -> str:
+def _certificate_fault(detail: str, route: Route) -> str:
     if "unable to get local issuer" in detail:
+        # TLS reports both causes alike, and curl shows no certificate that failed. Where the server is says most.
+        is_private = any(map(why_private, route.addresses)) or is_private_name(route.url.host)
+        if is_private and not route.ca_bundle:
+            return (
+                "Its issuer is not known here. On a private network that is usually a private authority, which the "
+                "operator can trust with ca_bundle. Otherwise the server left out an intermediate certificate."
+            )
         return (
             "Its chain is incomplete: the server left out an intermediate certificate, which browsers make up for, "
             "or the last issuer is not trusted here. The site's owner should send the full chain; "

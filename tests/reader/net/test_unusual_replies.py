@@ -114,6 +114,18 @@ def test_a_certificate_fault_is_named(authority, secure_site):
             reader.read(site.add("/", article()))
 
 
+def test_a_private_authority_is_told_from_a_missing_intermediate(authority, secure_site, monkeypatch):
+    def advice(issuer):
+        with secure_site(issuer.issue_cert("127.0.0.1")) as site, pytest.raises(reader.NetworkError) as failure:
+            reader.read(site.add("/", article()))
+        return str(failure.value)
+
+    assert "private authority" not in advice(authority.create_child_ca())
+    for name in ("READER_CA_BUNDLE", "SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"):
+        monkeypatch.delenv(name, raising=False)
+    assert "usually a private authority" in advice(authority)
+
+
 @pytest.mark.parametrize(
     ("headers", "stub"),
     [
