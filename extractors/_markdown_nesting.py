@@ -8,7 +8,15 @@ QUOTE = 0
 """A container is this, or the width by which a list item indents its content."""
 
 _DEEPEST = 32
-_MARKER = re.compile(r"(?P<indent> *+)(?:(?P<quote>> ?)|(?P<item>[-*+]|(?P<number>[0-9]++)[.)])(?P<gap> *+))?")
+_MARKER = re.compile(
+    r"""
+    (?P<indent> [ ]*+ )
+    (?: (?P<quote> >[ ]? )
+      | (?P<item> [-*+] | (?P<number>[0-9]++) [.)] ) (?P<gap> [ ]*+ )
+    )?
+    """,
+    re.VERBOSE,
+)
 
 
 class Nesting(NamedTuple):

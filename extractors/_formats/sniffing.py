@@ -163,9 +163,24 @@ _STATEMENT = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 # Inside a docstring or a block comment, source code may hold any amount of prose.
-_BLOCK_COMMENT = re.compile(r"""^r?(?:"{3}|'{3}|/\*\*?\r?$|#\[=*+\[|=(?:pod|head1|begin)\b)""", re.MULTILINE)
+_BLOCK_COMMENT = re.compile(
+    r"""
+      ^ r? (?: "{3} | '{3} )        # Python
+    | ^ /\*\*? \r?$                 # C and its kin
+    | ^ \#\[=*+\[                   # CMake
+    | ^ =(?:pod|head1|begin)\b      # Perl and Ruby
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
 _SENTENCE_START = re.compile(
-    r"[A-Z][a-z]*+[\s,'.:]|[A-Z][\w-]*+(?:[ ][a-z]++){2}|[^\x00-\x7f]|[*`]|!?\[[^\n]*?\][(\[:]"
+    r"""
+      [A-Z][a-z]*+ [\s,'.:]             # a word with a capital
+    | [A-Z][\w-]*+ (?:[ ][a-z]++){2}    # a name, and two words
+    | [^\x00-\x7f]                      # another script
+    | [*`]                              # emphasis or code
+    | !?\[ [^\n]*? \] [(\[:]            # a link or an image
+    """,
+    re.VERBOSE,
 )
 _FRONT_MATTER = re.compile(r"---\r?\n.*?\n---\r?\n", re.DOTALL)
 _API_DESCRIPTION_START = re.compile(r"""(?:\s++|\#[^\n]*+|---)*+ ["']?(?:openapi|swagger)["']?:[ ]""", re.VERBOSE)

@@ -16,7 +16,12 @@ _MAX_MARKDOWN = 300_000
 _MIN_LENGTH = 150
 
 _STATE = re.compile(
-    r"""(?:__[A-Za-z_]{3,40}|[sS]tate|[dD]ata|[cC]ontext)["'\]]{0,2}\s*+=\s*+(?:JSON\.parse\(\s*+)?(?=[{\["])"""
+    r"""
+    (?: __[A-Za-z_]{3,40} | [sS]tate | [dD]ata | [cC]ontext ) ["'\]]{0,2}    # the end of a variable's name
+    \s*+ = \s*+ (?: JSON\.parse\( \s*+ )?
+    (?= [{\["] )                                                             # where its JSON starts
+    """,
+    re.VERBOSE,
 )
 _FLIGHT_CHUNK = re.compile(r"self\.__next_f\.push\(\[1,\s*+")
 _FLIGHT_ROW = re.compile(rb"[0-9a-f]*+:(?:T([0-9a-f]{1,8}),)?")
