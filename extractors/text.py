@@ -27,8 +27,8 @@ _UNSEEN = (
 )
 _PLAIN_BYTES = bytes(range(0x20, 0x7F)) + b"\t\n\r\x0c"
 _SUSPECT = re.compile(f"[{_UNSEEN}\u200c\u200d\ufe00-\ufe0f]")
-_INVISIBLE = re.compile(
-    rf"""
+# Compiled on use: it takes milliseconds, and most texts have nothing suspect.
+_INVISIBLE = rf"""(?x)
     # A terminal's control sequences go whole, so that their parameters are not left behind as text.
       \x1b\[ [0-?]{{0,64}} [ -/]{{0,4}} [@-~]
     | \x1b\] [^\x07\x1b\n]{{0,2048}} (?:\x07|\x1b\\)
@@ -36,9 +36,7 @@ _INVISIBLE = re.compile(
     | [{_UNSEEN}] (?<![\u3400-\u9fff][\U000e0100-\U000e011f])
     # No script needs a long run of joiners or selectors, but such a run can spell a message.
     | [\u200c\u200d\ufe00-\ufe0f]{{4,}}
-    """,
-    re.VERBOSE,
-)
+"""
 # Tag characters have one honest use: the flags of England, Scotland and Wales.
 _FLAG_TAGS = ("".join(chr(0xE0000 + ord(letter)) for letter in name) for name in ("gbeng", "gbsct", "gbwls"))
 _FLAG = re.compile(f"(\U0001f3f4(?:{'|'.join(_FLAG_TAGS)})\U000e007f)")
@@ -79,7 +77,7 @@ def _without_plain(text: str) -> str:
 def has_invisible(text: str) -> bool:
     """Whether `strip_invisible` might change `text`."""
     rest = _without_plain(text) if len(text) > 200 else text
-    return _SUSPECT.search(rest) is not None and _INVISIBLE.search(rest) is not None
+    return _SUSPECT.search(rest) is not None and re.search(_INVISIBLE, rest) is not None
 
 
 def strip_invisible(text: str) -> str:
@@ -87,7 +85,7 @@ def strip_invisible(text: str) -> str:
     if not has_invisible(text):
         return text
     pieces = _FLAG.split(text)
-    pieces[::2] = [_INVISIBLE.sub("", piece) for piece in pieces[::2]]
+    pieces[::2] = [re.sub(_INVISIBLE, "", piece) for piece in pieces[::2]]
     return "".join(pieces)
 
 

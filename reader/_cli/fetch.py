@@ -10,7 +10,6 @@ from typing import Any, BinaryIO, NamedTuple
 import click
 
 from reader._cli.common import emit, flags, note, report, run, settings_flags, take_settings, written
-from reader._cli.url_list import read_urls
 from reader._declared import describe
 from reader._errors import ReaderError, translating
 from reader._options import ReadOptions
@@ -37,6 +36,8 @@ def command(
     """Read web pages as Markdown."""
     addresses = [url for url in urls if url != "-"]
     if listing or "-" in urls or not (urls or sys.stdin is None or sys.stdin.isatty()):
+        from reader._cli.url_list import read_urls
+
         addresses += read_urls(listing or sys.stdin.buffer)
     if not addresses:
         raise click.UsageError("Give a URL, or a list with at least one in --input or on standard input.")

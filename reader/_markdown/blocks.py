@@ -11,8 +11,6 @@ from typing import Literal, NamedTuple
 from extractors.markdown import MarkdownBlock, scan_blocks
 from extractors.text import LINK_END
 from reader._markdown.inline import plain
-from reader._markdown.keys import members_of, title_of, whole_file
-from reader._markdown.source_titles import titles_in
 from reader._result import one_line
 
 MOST_BLOCKS, MOST_PARTS = 200_000, 50_000
@@ -210,6 +208,8 @@ class _TreeBuilder:
 
 def _key_parts(structure: Structure) -> list[Part]:
     """The largest values are opened first, so that a limit leaves out only the smallest keys."""
+    from reader._markdown.keys import members_of, title_of, whole_file
+
     text, parts = structure.text, list[Part]()
     chars_left = _KEY_PASSES * len(text) + 1_000_000
     # A heap, by size and then by the order of finding.
@@ -225,6 +225,8 @@ def _key_parts(structure: Structure) -> list[Part]:
 
 
 def _title_parts(structure: Structure) -> list[Part]:
+    from reader._markdown.source_titles import titles_in
+
     parts, above = [], structure.root
     for level, title, start, body in islice(titles_in(structure.text, structure.notation), MOST_PARTS):
         while above.parent and above.level >= level:

@@ -16,7 +16,6 @@ from reader._options import TOOL_RESULT_BYTES, ReadOptions
 from reader._page import Page
 from reader._pipeline.batch import in_order
 from reader._pipeline.cache_keys import credentials_digest
-from reader._pipeline.loader import Loader
 from reader._pipeline.purpose import Purpose
 from reader._pipeline.runtime import Runtime
 from reader._pipeline.saved_file import SavedFile
@@ -30,6 +29,7 @@ if TYPE_CHECKING:
     from reader._cache.site_indexes import SiteIndexCache
     from reader._pipeline.acquisition import Acquisition
     from reader._pipeline.kept import KeptLookup
+    from reader._pipeline.loader import Loader
     from reader._workers.pool import Workers
 
 LoadListener = Callable[[Page | ReaderError], None]
@@ -65,7 +65,9 @@ class Pipeline:
         return SiteIndexCache(self.store, self.settings.cache_ttl, self.client)
 
     @cached_property
-    def _loader(self) -> Loader:
+    def _loader(self) -> "Loader":
+        from reader._pipeline.loader import Loader
+
         return Loader(self.settings, self.cache, self.client, self._gate)
 
     @property

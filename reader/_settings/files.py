@@ -3,6 +3,8 @@
 import os
 import re
 from collections.abc import Mapping, MutableMapping
+from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -30,16 +32,19 @@ def user_file() -> Path:
 
 def project_file() -> Path | None:
     """The nearest project file, in the working folder or above it as far as the repository's root."""
-    try:
-        here = Path.cwd()
-        for folder in (here, *here.parents):
-            if (folder / PROJECT_FILE).is_file():
-                return folder / PROJECT_FILE
-            if (folder / ".git").exists():
+    with suppress(OSError):
+        for file, repository in _project_places(Path.cwd()):
+            if file.is_file():
+                return file
+            if repository.exists():
                 break
-    except OSError:
-        pass
     return None
+
+
+@lru_cache(maxsize=8)
+def _project_places(here: Path) -> list[tuple[Path, Path]]:
+    """Every read looks at these, and making a path takes longer than the look."""
+    return [(folder / PROJECT_FILE, folder / ".git") for folder in (here, *here.parents)]
 
 
 def read_file(path: Path) -> dict[str, object]:

@@ -77,9 +77,11 @@ class Budget:
             return [self._brief(result, allowed // len(results)) if self.in_bytes else result for result in results]
 
         def measure(results: list[Result]) -> Size:
+            cost = sum(map(self.cost, results))
             return Size(
-                cost=sum(map(self.cost, results)),
-                fixed=sum(self.cost(_empty(result)) for result in results),
+                cost=cost,
+                # This takes another rendering, and is needed only to shrink.
+                fixed=sum(self.cost(_empty(result)) for result in results) if cost > allowed else 0,
                 characters=sum(len(result.content) for result in results),
             )
 

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from reader._errors import SectionNotFound, UsageError
 from reader._markdown.blocks import Part, Structure
 from reader._markdown.inline import Span, plain, without_tags
-from reader._markdown.keys import title_of
 from reader._markdown.titles import (
     LABEL_CHARS,
     callable_name,
@@ -21,7 +20,6 @@ from reader._markdown.titles import (
     without_parameters,
 )
 from reader._result import one_line
-from reader._views.key_paths import find_key_path
 from reader._views.page_index import PageIndex
 
 _LINES = re.compile(
@@ -132,7 +130,12 @@ def _by_anchor(structure: Structure, anchors: Mapping[str, int], anchor: str) ->
 
 
 def _by_key_path(structure: Structure, name: str) -> Scope | None:
-    if not (structure.has_keys and (path := find_key_path(structure, name))):
+    if not structure.has_keys:
+        return None
+    from reader._markdown.keys import title_of
+    from reader._views.key_paths import find_key_path
+
+    if not (path := find_key_path(structure, name)):
         return None
     titles = (one_line(title_of(member, structure.text, structure.notation), 200) for member in path)
     return Scope(path[-1].start, path[-1].end, tuple(titles))

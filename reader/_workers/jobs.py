@@ -8,14 +8,16 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
-from typing import Any, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 import extractors
 from extractors import Document, ExtractOptions
-from extractors.indexes import File, FilesWanted, Site, SiteListing, find_site, list_details, list_site
 from extractors.sites import Answer, SiteSource, SourceFailed, SourceReply, SourceRequest, Step, next_step
 from reader._codec import decode_document, encode_document
-from reader._ranking.name_index import pack
+
+if TYPE_CHECKING:
+    # The jobs of a map import these on use, since every worker loads this module before its first page.
+    from extractors.indexes import File, Site, SiteListing
 
 T = TypeVar("T")
 
@@ -37,7 +39,7 @@ class Job(ABC, Generic[T]):
         return result
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Extract(Job[Document]):
     url: str
     content_type: str
@@ -67,7 +69,7 @@ class Extract(Job[Document]):
         return decode_document(data)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Explain(Job[str]):
     url: str
     content_type: str
@@ -78,7 +80,7 @@ class Explain(Job[str]):
         return extractors.explain(body, self.url, self.content_type, ExtractOptions(**self.options))
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class RaiseForWall(Job[None]):
     content_type: str
 
@@ -87,7 +89,7 @@ class RaiseForWall(Job[None]):
         extractors.raise_for_wall(body, self.content_type)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class RunSiteRule(Job[Step]):
     """The bodies are those of the replies, in order, and then the page if there is one."""
 
@@ -146,24 +148,28 @@ class RunSiteRule(Job[Step]):
         return None
 
 
-@dataclass(frozen=True)
-class FindSite(Job[Site]):
+@dataclass(eq=False, repr=False)
+class FindSite(Job["Site"]):
     url: str
     content_type: str
 
-    def run(self, bodies: Sequence[bytes], seconds: float) -> Site:
+    def run(self, bodies: Sequence[bytes], seconds: float) -> "Site":
+        from extractors.indexes import File, find_site
+
         (body,) = bodies
         return find_site(File(self.url, body, self.content_type))
 
-    def decode_result(self, data: bytes) -> Site:
+    def decode_result(self, data: bytes) -> "Site":
+        from extractors.indexes import Site
+
         return Site.from_json(json.loads(data))
 
 
-ListingStep = list[str] | tuple[SiteListing, bytes]
+ListingStep = list[str] | tuple["SiteListing", bytes]
 """The files that are still wanted; or the listing, with its entries packed for a `NameIndex`."""
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class ListSite(Job[ListingStep]):
     """The bodies are those of the start page, and then of the files that could be had."""
 
@@ -176,7 +182,7 @@ class ListSite(Job[ListingStep]):
 
     @classmethod
     def with_bodies(
-        cls, site: Site, start: File, fetched: Mapping[str, File | None], sitemaps: list[str], may_crawl: bool
+        cls, site: "Site", start: "File", fetched: Mapping[str, "File | None"], sitemaps: list[str], may_crawl: bool
     ) -> tuple[Self, list[bytes]]:
         files = [(start.url, start), *((url, file) for url, file in fetched.items() if file)]
         described = [[url, file.url, file.content_type] for url, file in files]
@@ -184,6 +190,9 @@ class ListSite(Job[ListingStep]):
         return cls(site, described, missing, sitemaps, may_crawl), [file.body for _, file in files]
 
     def run(self, bodies: Sequence[bytes], seconds: float) -> ListingStep:
+        from extractors.indexes import File, FilesWanted, Site, list_site
+        from reader._ranking.name_index import pack
+
         files = {asked: File(url, body, kind) for (asked, url, kind), body in zip(self.files, bodies, strict=True)}
         fetched = {**files, **dict.fromkeys(self.missing)}
         try:
@@ -198,17 +207,22 @@ class ListSite(Job[ListingStep]):
         return json.dumps(head).encode() + b"\n" + packed
 
     def decode_result(self, data: bytes) -> ListingStep:
+        from extractors.indexes import SiteListing
+
         head, _, packed = data.partition(b"\n")
         return (SiteListing(**json.loads(head)), packed) if packed else list(json.loads(head))
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class ListDetails(Job[bytes]):
     site: Sequence[Any]
     url: str
     content_type: str
 
     def run(self, bodies: Sequence[bytes], seconds: float) -> bytes:
+        from extractors.indexes import File, Site, list_details
+        from reader._ranking.name_index import pack
+
         (body,) = bodies
         return pack(list_details(Site.from_json(self.site), File(self.url, body, self.content_type)))
 

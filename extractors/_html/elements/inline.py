@@ -12,7 +12,8 @@ _SPLIT_LINK = re.compile(rf"(?P<opening><a [^>]*+>){_LINK_TEXT}</a>(?:(?P=openin
 _STRUCK = re.compile(r"<s>(.*?)</s>", re.DOTALL)
 # Chinese and Japanese have no spaces, so a line break in the page's source is none either.
 _CJK = r"[\u3001-\u30ff\u4e00-\u9fff\uff01-\uff60]"
-_WRAPPED = re.compile(rf"\n(?<={_CJK}\n)[ \t]*+(?={_CJK})")
+# Compiled on use: such wide sets take milliseconds.
+_WRAPPED = rf"\n(?<={_CJK}\n)[ \t]*+(?={_CJK})"
 _SIGNS = frozenset("$€£¥~")
 _TAG = re.compile(r"<[^>]*>")
 
@@ -20,7 +21,7 @@ _TAG = re.compile(r"<[^>]*>")
 def tidy(html: str) -> str:
     html = html.replace("\xa0", " ").strip()
     if not html.isascii() and "\n" in html:
-        html = _WRAPPED.sub("", html)
+        html = re.sub(_WRAPPED, "", html)
     if "<" not in html:
         return html
     if "<br>" in html:

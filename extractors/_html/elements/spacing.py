@@ -52,7 +52,7 @@ _LAST_WORD = re.compile(r"[^\W_]*\Z")
 _CURRENCY = re.compile(rf"[A-Z]{{0,2}}[{CURRENCIES}]|(?<![a-zA-Z])(?:EUR|USD|GBP|CHF|kr|zł|Kč|lei|руб)\b\.?|[元円￥]")
 _AMOUNT = re.compile(rf"(?<![\d.,])(?P<currency>(?:{_CURRENCY.pattern})\s?)?\d{{1,3}}(?:(?P<group>[.,\s]?)\d{{3}})*\Z")
 _CENTS = re.compile(rf"\d\d(?P<currency>\s?(?:{_CURRENCY.pattern}))?")
-_UNSPACED_SCRIPT = re.compile("[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
+_UNSPACED_SCRIPTS = (("\u0e00", "\u0eff"), ("\u3000", "\u30ff"), ("\u3400", "\u9fff"), ("\uff00", "\uffef"))
 
 
 class Edge(NamedTuple):
@@ -235,9 +235,8 @@ def _looks_apart(junction: Junction) -> bool:
     if len(before) < 2 or len(after) < 2:
         return False
     is_marked = all(any(map(_is_named, side.elements)) for side in (left, right))
-    return is_marked and not (
-        any(map(_is_run, outer)) or _is_a_sentence(junction.parent) or _UNSPACED_SCRIPT.match(first)
-    )
+    is_unspaced = any(low <= first <= high for low, high in _UNSPACED_SCRIPTS)
+    return is_marked and not (is_unspaced or any(map(_is_run, outer)) or _is_a_sentence(junction.parent))
 
 
 def _starts_a_phrase(left: str, right: str) -> bool:

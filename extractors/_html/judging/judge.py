@@ -12,7 +12,6 @@ from extractors._html.judging.shells import is_notice, is_shell
 from extractors._html.limits import time_limit
 from extractors._html.prepare import Prepared, prepare_html
 from extractors._refresh import raise_for_refresh
-from extractors._substitutes import missing_from
 
 EMBEDDED_NOTE = "Scripts build this page. The text was read from the data that came with it, and may be incomplete."
 
@@ -45,6 +44,8 @@ def _embedded_page(page: Prepared, shown: Prose, *, shell: bool) -> Prepared | N
     inner = _prepare_data(page, content)
     if not _is_fuller(read_prose(inner.body), shown, shell=shell):
         return None
+    from extractors._substitutes import missing_from  # Imported on use: its patterns are slow to compile.
+
     said = (line for line in read_main_prose(page.body).lines if not is_notice(line))
     if missing := missing_from(inner.body.text(separator=" "), "\n\n".join(said)):
         if shown.is_document:
