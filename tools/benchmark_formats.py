@@ -1,12 +1,11 @@
-"""Time each format but HTML on a small and a large file, and then any files that are named.
+"""Time each format but HTML at a usual size and at ten times that, or time the files that are named.
 
     python -m tools.benchmark_formats [FILE...]
 
-The generated files are a hundred times apart in size, so their rates show whether the cost is linear.
-For a PDF, the time that PDFium alone takes to give its raw text stands beside ours.
+A time is that of the processor, from bytes to a document with its sections. A growth near 10 means a linear cost.
+For a PDF that is named, the time that PDFium alone takes to give its raw text stands beside ours.
 """
 
-import json
 import sys
 import time
 from collections.abc import Callable
@@ -17,46 +16,10 @@ import pypdfium2
 
 import extractors
 from extractors._formats import type_of_name
+from reader._markdown.blocks import Structure
+from tools.sample_files import SAMPLES
 
-SENTENCE = "The harbour master publishes the tide tables each spring, and every pilot keeps a copy."
-
-
-def markdown(count: int) -> str:
-    section = (
-        f"## Part {{0}}\n\n{SENTENCE} See [`tide`](api/{{0}}.md).\n\n- {SENTENCE}\n\n```py\ndepth[{{0}}](x)\n```\n\n"
-    )
-    return "".join(map(section.format, range(count)))
-
-
-def records(count: int) -> str:
-    rows = [{"id": n, "note": SENTENCE, "place": {"x": n / 7, "y": 2}, "tags": ["a", "b"]} for n in range(count)]
-    return json.dumps(rows, separators=(",", ":"))
-
-
-def feed(count: int) -> str:
-    html = f"<p>{SENTENCE}</p>" * 20
-    item = f"<item><title>Notice</title><link>/n</link><description><![CDATA[{html}]]></description></item>"
-    return f'<rss version="2.0"><channel><title>Notices</title>{item * (count // 10)}</channel></rss>'
-
-
-def notebook(count: int) -> str:
-    output = {"output_type": "stream", "name": "stdout", "text": [f"{SENTENCE}\n"] * 5}
-    cells = [
-        {"cell_type": "markdown", "source": markdown(2)},
-        {"cell_type": "code", "source": "x", "outputs": [output]},
-    ]
-    return json.dumps({"cells": cells * (count // 5), "nbformat": 4})
-
-
-GENERATED: dict[str, Callable[[int], str]] = {
-    "a.md": markdown,
-    "a.py": lambda count: f"# {SENTENCE}\ndepth = measure(tide)\n" * 2 * count,
-    "a.json": records,
-    "a.xml": lambda count: f"<set>{f'<note><text>{SENTENCE}</text></note>' * 2 * count}</set>",
-    "a.csv": lambda count: f'7,Leith,9.5,"{SENTENCE}"\n' * 2 * count,
-    "a.rss": feed,
-    "a.ipynb": notebook,
-}
+USUAL_COUNT = 500
 
 
 def cpu_time(work: Callable[[], object]) -> float:
@@ -74,17 +37,37 @@ def raw_text(body: bytes) -> list[str]:
         return [page.get_textpage().get_text_range() for page in document]
 
 
-def report(name: str, body: bytes) -> None:
-    seconds = cpu_time(lambda: extractors.extract(body, url="https://a.example/", content_type=type_of_name(name)))
-    line = f"{name:32} {len(body) / 1e3:9,.0f} kB {seconds * 1e3:9,.1f} ms {len(body) / 1e6 / seconds:7.1f} MB/s"
-    if name.endswith(".pdf"):
+def read(name: str, body: bytes) -> Structure:
+    document = extractors.extract(body, url=f"https://a.example/{name}", content_type=type_of_name(name))
+    return Structure(document.markdown, document.verbatim, document.notation)
+
+
+def milliseconds(name: str, body: bytes) -> float:
+    return 1e3 * cpu_time(lambda: read(name, body))
+
+
+def report_sample(name: str) -> None:
+    files = (SAMPLES[name](count) for count in (USUAL_COUNT, 10 * USUAL_COUNT))
+    bodies = [file.encode() if isinstance(file, str) else file for file in files]
+    usual, large = (milliseconds(name, body) for body in bodies)
+    size = len(bodies[0]) / 1e3
+    print(
+        f"{name:14} {size:6,.0f} kB {usual:8,.1f} ms; tenfold {large:8,.0f} ms; growth {large / usual:5.1f}", flush=True
+    )
+
+
+def report_file(path: Path) -> None:
+    body = path.read_bytes()
+    line = f"{path.name:32} {len(body) / 1e3:9,.0f} kB {milliseconds(path.name, body):9,.1f} ms"
+    if path.suffix == ".pdf":
         line += f"  {len(raw_text(body))} pages; PDFium alone {cpu_time(lambda: raw_text(body)) * 1e3:,.0f} ms"
     print(line, flush=True)
 
 
 if __name__ == "__main__":
-    for name, generate in GENERATED.items():
-        for count in (200, 20_000):
-            report(name, generate(count).encode())
-    for path in map(Path, sys.argv[1:]):
-        report(path.name, path.read_bytes())
+    if paths := sys.argv[1:]:
+        for path in paths:
+            report_file(Path(path))
+    else:
+        for name in SAMPLES:
+            report_sample(name)

@@ -169,8 +169,9 @@ class Characters:
         if not 1 < len(text) <= 200 or max(text) > "\u2fff":
             return text
         edges, gaps, bottoms, right = self.edges, [], [], math.inf
+        handle, box, measure = self.handle, self.box, pdfium.FPDFText_GetLooseCharBox
         for index in range(start, end):
-            pdfium.FPDFText_GetLooseCharBox(self.handle, index, self.box)
+            measure(handle, index, box)
             gaps.append(edges[_LEFT] - right > _NARROWEST_SPACE * size)
             bottoms.append(edges[_BOTTOM])
             right = edges[_RIGHT]

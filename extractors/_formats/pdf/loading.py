@@ -101,6 +101,8 @@ def _recognise_scans(document: Any, contents: Contents, stop: float) -> None:
         except TimeoutError:
             contents.hurried = contents.hurried or time.monotonic() >= stop
             return
+        except (pypdfium2.PdfiumError, ValueError):
+            lines = []  # A page that cannot be drawn stays a picture.
         contents.unrecognised.remove(page.number)
         if lines:
             page.lines, page.top, page.bottom = lines, 0, height

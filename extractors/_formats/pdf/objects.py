@@ -9,6 +9,7 @@ import pypdfium2.raw as pdfium
 _DEEPEST_FORM = 15
 _EDGES = [ctypes.c_float() for _ in range(4)]
 """Shared, since PDFium is only ever called under one lock."""
+_EDGE_POINTERS = [ctypes.byref(edge) for edge in _EDGES]
 
 
 class Drawn(NamedTuple):
@@ -20,7 +21,7 @@ class Drawn(NamedTuple):
     def box(self) -> tuple[float, float, float, float]:
         """Left, bottom, right and top, in the page's own coordinates."""
         left, bottom, right, top = _EDGES
-        pdfium.FPDFPageObj_GetBounds(self.handle, left, bottom, right, top)
+        pdfium.FPDFPageObj_GetBounds(self.handle, *_EDGE_POINTERS)
         box = left.value, bottom.value, right.value, top.value
         return self.matrix.on_rect(*box) if self.matrix else box
 

@@ -72,14 +72,17 @@ def read_rulings(objects: list[Drawn], turn: int) -> tuple[Rulings, Rulings]:
         corners = [(left, bottom), (right, bottom), (right, top), (left, top)]
         for points in [corners] if is_one_shape else _straight_runs(path, segments):
             if stroke.value:
-                sides = (_around(ends, turn) for ends in pairwise(points))
-                lines += [side for side in sides if side.is_thin]
+                lines += [_around(ends, turn) for ends in pairwise(points) if _is_along_an_axis(*ends)]
             elif (box := _around(points, turn)).is_thin:
                 lines.append(box)
             # Word shades each line of a cell again, on top of the cell's own shading.
             elif len(points) in (4, 5, 6) and not (shaded and shaded[-1].holds(box)) and _fill_of(path) != _WHITE:
                 shaded.append(box)
     return _as_rulings(lines), _as_rulings([edge for box in shaded for edge in box.edges()])
+
+
+def _is_along_an_axis(start: _Point, end: _Point) -> bool:
+    return abs(end[0] - start[0]) <= _THICKEST or abs(end[1] - start[1]) <= _THICKEST
 
 
 def _around(points: Iterable[_Point], turn: int) -> _Box:
@@ -100,11 +103,12 @@ def _turned(left: float, bottom: float, right: float, top: float, turn: int) -> 
 def _straight_runs(path: Drawn, segments: int) -> Iterator[list[_Point]]:
     """The points of a path that straight lines join. A curve, such as a rounded corner, ends a run."""
     matrix, x, y = path.own_matrix(), ctypes.c_float(), ctypes.c_float()
+    x_pointer, y_pointer = ctypes.byref(x), ctypes.byref(y)
     run: list[_Point] = []
     start = (0.0, 0.0)
     for index in range(segments):
         segment = pdfium.FPDFPath_GetPathSegment(path.handle, index)
-        pdfium.FPDFPathSegment_GetPoint(segment, x, y)
+        pdfium.FPDFPathSegment_GetPoint(segment, x_pointer, y_pointer)
         point, kind = matrix.on_point(x.value, y.value), pdfium.FPDFPathSegment_GetType(segment)
         if kind != pdfium.FPDF_SEGMENT_LINETO:
             if len(run) > 1:

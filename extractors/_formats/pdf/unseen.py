@@ -27,24 +27,24 @@ def hide_unseen_text(page: Any, objects: list[Drawn]) -> bool:
     White text may stand on a dark ground, and unpainted text on the picture of itself. So the page is drawn,
     and such text goes only if its place is blank.
     """
-    suspects, plain, pictures = [], 0, 0
-    colour = [ctypes.c_uint() for _ in "rgba"]
-    red, green, blue, alpha = colour
+    suspects, painted, unpainted, pictures = [], 0, 0, 0
+    red, green, blue, alpha = (ctypes.c_uint() for _ in "rgba")
+    colour = [ctypes.byref(channel) for channel in (red, green, blue, alpha)]
     for drawn in objects:
         handle, kind, _ = drawn
         pictures += kind == pdfium.FPDF_PAGEOBJ_IMAGE
         if kind != pdfium.FPDF_PAGEOBJ_TEXT:
             continue
         if pdfium.FPDFTextObj_GetTextRenderMode(handle) in _UNPAINTED:
-            plain -= 1
+            unpainted += 1
         else:
-            plain += 1
+            painted += 1
             pdfium.FPDFPageObj_GetFillColor(handle, *colour)
             if (255 - min(red.value, green.value, blue.value)) * alpha.value >= 255 * _FAINT:
                 continue
         suspects.append(_Suspect(handle, drawn.box()))
     # A scan with a layer of recognised text is slow to draw, and that layer is all there is to read.
-    if not suspects or (pictures and plain < 0):
+    if not suspects or (pictures and unpainted > painted):
         return False
     scale = _MOST_PIXELS / max(*page.get_size(), 1)
     with closing(page.render(scale=scale, grayscale=True, draw_annots=False)) as picture:
