@@ -4,7 +4,7 @@ import posixpath
 import re
 from typing import NamedTuple, Self
 
-from extractors._urls import resolve_page
+from extractors._urls import has_scheme, resolve_page
 
 _OPENING = re.compile(r"\$docsify\s*=")
 _SETTINGS_CHARS = 20_000
@@ -12,6 +12,7 @@ _COMMENT_LINE = re.compile(r"^[ \t]*//[^\n]*", re.MULTILINE)
 _ALIASES = re.compile(r"""\balias["']?\s*:\s*\{([^{}]*+)\}""")
 _ALIAS = re.compile(r"""["']([^"'\n]++)["']\s*:\s*["']([^"'\n]++)["']""")
 _WILDCARD = re.compile(r"(\(\.[*+]\)|\.[*+])")
+_NO_ROUTE = re.compile(r"^//|^[^#?]*\.(?!md$|html$)[a-z]{2,4}$")
 _MOST_ALIASES = 200
 
 
@@ -67,7 +68,9 @@ class DocsifySettings(NamedTuple):
         return resolve_page(self.base, path if "//" in path[:8] else f"./{path.lstrip('/')}")
 
     def address_of(self, link: str, route: str) -> str:
-        """Where a link in the file of `route` leads."""
+        """Where a link in the file of `route` leads. Empty for one that leads to another site, or to a file."""
+        if has_scheme(link) or _NO_ROUTE.search(link):
+            return ""
         path, _, anchor = link.removeprefix("#/").removeprefix("/#/").replace("?id=", "#").partition("#")
         path = "/" if path and path == self.homepage else path or route
         folder = posixpath.dirname(route) if self.links_are_relative else "/"

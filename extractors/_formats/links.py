@@ -1,7 +1,7 @@
 """The edits that make a Markdown text's links absolute, or remove them. They work on text whose code is masked."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from extractors._document import ExtractOptions
@@ -41,8 +41,12 @@ class LinkBase(NamedTuple):
     """What a leading slash stands for, if not the host: a repository's top folder."""
     raw: tuple[str, str] | None = None
     """The prefix of a repository's pages, and the one under which its images are served."""
+    to_page: Callable[[str], str] | None = None
+    """For a site that draws its Markdown in the browser: the page that a link leads to, or nothing for a file."""
 
     def resolve(self, target: str, *, image: bool) -> str:
+        if self.to_page and not image and (page := self.to_page(target)):
+            return page
         if not self.url or not target or target.startswith("#"):
             return target
         from_root = self.root and target.startswith("/") and not target.startswith("//")

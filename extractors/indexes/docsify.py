@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from extractors._docsify import DocsifySettings
-from extractors._urls import has_scheme
 from extractors.indexes._files import File, Files, as_text
 from extractors.indexes._model import MapEntry, Site, SiteListing, split_anchor
 from extractors.indexes._page import HtmlPage
@@ -58,6 +57,5 @@ def read_details(site: Site, file: File) -> list[MapEntry]:
 def _linked(settings: DocsifySettings, files: Files, routes: list[str]) -> Iterator[MapEntry]:
     for route, data in zip(routes, files.data(*map(settings.file_of, routes)), strict=True):
         for link in markdown_links(as_text(data)):
-            if not has_scheme(link.url) and not re.search(r"^//|\.(?!md$)[a-z]{2,4}$", link.url):
-                url = settings.address_of(link.url, route)
+            if url := settings.address_of(link.url, route):
                 yield MapEntry(url, link.title, "section" if "?id=" in url else "page")

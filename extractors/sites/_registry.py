@@ -39,6 +39,8 @@ class SiteRule(NamedTuple):
     sources: tuple[SiteSource, ...] = ()
     reads_saved_pages: bool = False
     """It can do without the network, given the page."""
+    has_routes: bool = False
+    """The fragment, such as `#/guide`, says which page is meant, and so is part of the address that it is given."""
 
     def serves(self, host: str) -> bool:
         return any(
@@ -140,6 +142,7 @@ RULES = (
         hosts=("x.com", "twitter.com", "mobile.twitter.com", "mobile.x.com"),
         sources=(SiteSource("x", "https://publish.twitter.com", "X's embedding service"),),
     ),
+    SiteRule("docsify", missing="All of its text", marks=(b"$docsify", b"/docsify"), has_routes=True),
     # Last, because other pages have this mark too, and only the first rule that matches is tried.
     SiteRule(
         "docc",

@@ -8,6 +8,7 @@ A rule that needs nothing but the page has `read_page(target, html)`, which give
 import json
 from collections.abc import Generator, Mapping
 from typing import Any, NamedTuple, TypeVar
+from urllib.parse import urlsplit
 
 from extractors._document import Document, ExtractOptions
 from extractors.sites._registry import SiteSource
@@ -61,3 +62,12 @@ class Target(NamedTuple):
 
 Steps = Generator[SourceRequest, SourceReply, T]
 DocumentSteps = Steps[Document | None]
+
+
+def fetch_address(url: str, label: str) -> Steps[SourceReply]:
+    """The page may name any address, as a link can, and the guard decides. `label` is what a note calls it."""
+    address = urlsplit(url)
+    if not address.netloc:
+        raise SourceFailed(f"the address of {label} is not a web address")
+    source = SiteSource("", f"{address.scheme}://{address.netloc}", label)
+    return (yield SourceRequest(source, address.path[1:] + (f"?{address.query}" if address.query else "")))

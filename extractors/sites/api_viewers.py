@@ -4,7 +4,6 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
-from urllib.parse import urlsplit
 
 from extractors._document import Document
 from extractors._errors import TooComplex, Unreadable
@@ -12,8 +11,7 @@ from extractors._formats.openapi import read_description, write_manual
 from extractors._formats.openapi.loading import load_json_at
 from extractors._formats.verbatim import decode_json
 from extractors._urls import resolve_page
-from extractors.sites._registry import SiteSource
-from extractors.sites._rule import DocumentSteps, SourceFailed, SourceReply, SourceRequest, Steps, Target
+from extractors.sites._rule import DocumentSteps, SourceFailed, SourceReply, Steps, Target, fetch_address
 from extractors.sites._viewer_set_up import VIEWER_CALL, SetUp, find_set_up, settings_in
 from extractors.text import decode, strip_invisible
 
@@ -108,9 +106,4 @@ def _text_of(reply: SourceReply) -> str:
 
 
 def _fetch(base_url: str, reference: str) -> Steps[SourceReply]:
-    """The page may name any address, as a link can, and the guard decides."""
-    address = urlsplit(resolve_page(base_url, reference))
-    if not address.netloc:
-        raise SourceFailed("the API description's address is not a web address")
-    source = SiteSource("", f"{address.scheme}://{address.netloc}", "the API description")
-    return (yield SourceRequest(source, address.path[1:] + (f"?{address.query}" if address.query else "")))
+    return fetch_address(resolve_page(base_url, reference), "the API description")

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import extractors
 from extractors import Document
+from extractors.sites import find_rule
 from reader._cache.snapshot import Snapshot, validators_of
 from reader._errors import HTTPStatusError, NetworkError, ReaderError, UsageError
 from reader._net.client import redirect
@@ -104,6 +105,8 @@ class Acquisition:
             if response.url != attempt.url.href and (ruled := await self._by_site_rule(response.url)):
                 return replace(ruled, fragment=fragment)
             await attempt.check_status(response)
+            if attempt.purpose.on_reply:
+                attempt.purpose.on_reply(response)
             if ruled := await self._by_site_rule(response.url, response):
                 return replace(ruled, fragment=fragment)
             final = parse_url(response.url)
@@ -148,6 +151,8 @@ class Acquisition:
         if attempt.options.extraction().needs_markup:
             return None
         sources, body = Sources(self._fetch_for_rule, attempt.settings, attempt.store), page.body if page else None
+        if body and (rule := find_rule(href, body)) and rule.has_routes:
+            href += attempt.url.route.partition("?")[0]
         try:
             outcome = await read_site(
                 href, attempt.options.extraction(), sources, attempt.workers, attempt.deadline, body

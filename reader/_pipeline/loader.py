@@ -113,7 +113,7 @@ class Loader:
             document=snapshot.document,
             digest=snapshot.digest,
             fetched_at=snapshot.fetched_at,
-            fragment=snapshot.fragment or ("" if snapshot.rendered and url.route else url.fragment),
+            fragment=snapshot.fragment or _place_in(snapshot, url),
             storable=self._cache.may_store(snapshot),
             private=bool(snapshot.private or snapshot.opened_with),
             cached=fetched.cached,
@@ -286,3 +286,10 @@ def _paging_notes(fetched: _Fetched, read: _Read) -> tuple[str, ...]:
     if (since := time.time() - snapshot.changed_at) < _PAGING_SECONDS:
         return (f"This copy replaced a different one {since:.0f} s ago; offsets from before then have shifted.",)
     return ()
+
+
+def _place_in(snapshot: Snapshot, url: URL) -> str:
+    """A route names no place in the page that it has chosen, but docsify adds one as `?id=`."""
+    if url.route and "#" in snapshot.final_url:
+        return url.fragment.partition("?id=")[2].removeprefix("_")
+    return "" if snapshot.rendered and url.route else url.fragment

@@ -45,7 +45,7 @@ def test_links_are_followed_best_first_within_the_page_limit(api, site, manual):
     result = research(QUESTION, site=manual(("approach.html", "The channel")), max_pages=6)
     assert ANSWER in result.content
     assert url in [source.url for source in result.sources]
-    assert len(set(pages_asked_for(site))) == result.pages_read == 6
+    assert len(pages_asked_for(site)) == len(set(pages_asked_for(site))) == result.pages_read == 6
     assert "more pages than were read" in result.render()
     assert not api.seen
 
@@ -147,7 +147,7 @@ def test_a_site_that_may_not_be_crawled(site, manual, robots):
 def test_a_crawl_delay_is_kept_even_if_time_runs_out(site, manual):
     site.add("/robots.txt", text("User-agent: *\nCrawl-delay: 600"))
     assert "Time ran out" in research(QUESTION, site=manual()).render()
-    assert set(pages_asked_for(site)) == {"/docs/index.html"}
+    assert pages_asked_for(site) == ["/docs/index.html"]
 
 
 def test_the_crawl_stays_in_its_folder(site, other_site, manual):
