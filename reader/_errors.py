@@ -18,7 +18,7 @@ ReaderError
 │   └── UnsupportedType   unsupported_type
 ├── SectionNotFound       section_not_found
 ├── ProviderError         not_configured, bad_key, no_credit, throttled, challenged, provider_failed
-├── CacheError            cache: only from inspecting or clearing it, never from a read
+├── CacheError            cache: from inspecting or clearing it, or from a kept site; never from a fetch
 └── InternalError         internal: a defect of ours, not of the site
 """
 
