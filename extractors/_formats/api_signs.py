@@ -9,7 +9,7 @@ from extractors.text import strip_invisible
 
 _API_VERSION = re.compile(
     r"""
-    (?: "(?:openapi|swagger)" \s*: \s* | ^['"]?(?:openapi|swagger)['"]? [ ]*: [ ]+ )
+    (?: "(?:openapi|swagger)" \s*: \s* | (?:^|\r)['"]?(?:openapi|swagger)['"]? [ ]*: [ ]+ )
     ["']? [23]\.\d
     """,
     re.MULTILINE | re.VERBOSE,

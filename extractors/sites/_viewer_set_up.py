@@ -65,7 +65,7 @@ class SetUp:
 
 
 @dataclass(slots=True)
-class Settings:
+class ViewerSettings:
     """What a set-up script, or the file that its `configUrl` names, says."""
 
     names: dict[str, str]
@@ -95,10 +95,10 @@ def find_set_up(html: str, url: str) -> SetUp | None:
     return found if found.addresses or found.scripts or found.script_file else None
 
 
-def settings_in(script: str) -> Settings:
+def settings_in(script: str) -> ViewerSettings:
     script = _COMMENT.sub("", script[:_SET_UP_CHARS])
     primary = _PRIMARY_NAME.search(script)
-    settings = Settings({}, _unescaped(primary["name"]) if primary else "", "")
+    settings = ViewerSettings({}, _unescaped(primary["name"]) if primary else "", "")
     for found, address in _addresses_in(script):
         if found["key"] == "configUrl":
             settings.config_url = address

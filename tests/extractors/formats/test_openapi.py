@@ -34,11 +34,12 @@ def named(name):
         SOURCE.encode(),
         SOURCE.replace("\n", "\r\n").encode("utf-8-sig"),
         SOURCE.encode("utf-16"),
+        f"# A comment\n{SOURCE}".replace("\n", "\r").encode(),
         f"%YAML 1.2\n---\n{SOURCE}...\n".encode(),
         AS_JSON.encode(),
         AS_JSON.replace("\n", "").encode("utf-8-sig"),
     ],
-    ids=["YAML", "from Windows", "UTF-16", "with markers", "JSON", "minified"],
+    ids=["YAML", "from Windows", "UTF-16", "from an old Mac", "with markers", "JSON", "minified"],
 )
 def test_a_description_becomes_a_manual_however_it_is_saved(body):
     document = extract(body, url=URL)
