@@ -22,7 +22,7 @@ class Page:
     storable: bool = False
     """Whether what is derived from the page may be written to the cache."""
     private: bool = False
-    """Some hop on the way was open only through the allow list, so no third party may see the page."""
+    """It took the allow list or the operator's credentials to read it, so no third party may see the page."""
     notes: tuple[str, ...] = ()
     """Sentences about this read, beside the document's own."""
     previous: Document | None = None

@@ -12,7 +12,7 @@ from extractors._formats.markdown import markdown_document
 from extractors._formats.verbatim import as_verbatim, decode_file
 from extractors._formats.writing import Draft, fence
 from extractors._markup import plain
-from extractors.sites._rule import SourceFailed, SourceReply, SourceRequest, Steps, Target
+from extractors.sites._rule import SourceFailed, SourceReply, Steps, Target
 
 _LFS_POINTER = "version https://git-lfs.github.com/spec/"
 
@@ -55,9 +55,9 @@ def choose_readme(entries: list[FolderEntry]) -> str | None:
     return min(names, key=lambda name: (name.count("."), not name.endswith(".md")), default=None)
 
 
-def add_readme(draft: Draft, request: SourceRequest, link_base: LinkBase, target: Target) -> Steps[None]:
+def add_readme(draft: Draft, getting: Steps[SourceReply], link_base: LinkBase, target: Target) -> Steps[None]:
     try:
-        document = read_file((yield request), link_base, target, "")
+        document = read_file((yield from getting), link_base, target, "")
     except SourceFailed as failure:
         draft.omit(f"The README is missing, because {failure}.")
         return

@@ -57,7 +57,7 @@ class Target(NamedTuple):
     page: bytes | None
     """The page's own HTML, for a rule that was chosen by its markup."""
     has_key: bool
-    """The operator gave a key for the site's API."""
+    """The operator gave a key for the site's API, or credentials for its host."""
 
 
 Steps = Generator[SourceRequest, SourceReply, T]
@@ -71,3 +71,8 @@ def fetch_address(url: str, label: str) -> Steps[SourceReply]:
         raise SourceFailed(f"the address of {label} is not a web address")
     source = SiteSource("", f"{address.scheme}://{address.netloc}", label)
     return (yield SourceRequest(source, address.path[1:] + (f"?{address.query}" if address.query else "")))
+
+
+def reply_to(request: SourceRequest) -> Steps[SourceReply]:
+    """One request, where steps are wanted."""
+    return (yield request)

@@ -43,6 +43,8 @@ class Snapshot:
     """A digest of those that the operator had set for `final_url`. Format 1 did not record it."""
     opened_with: Mapping[str, str] = field(default_factory=dict)
     """Each origin that was sent its `host_headers` on the way, with their digest."""
+    opened_by_token: bool = False
+    """Only the operator's GitHub token could open it."""
     reached: tuple[tuple[str, int, str | None], ...] = ()
     """The host, port and address of every request that went into it."""
     body_digest: str = ""
@@ -50,6 +52,11 @@ class Snapshot:
     extractor_version: str = ""
     outdated: bool = False
     """Another read has since seen the page change or go."""
+
+    @property
+    def is_confidential(self) -> bool:
+        """Whether it took the allow list or the operator's credentials to read it."""
+        return bool(self.private or self.opened_with or self.opened_by_token)
 
     def is_younger_than(self, seconds: float) -> bool:
         return 0 <= time.time() - self.fetched_at < seconds

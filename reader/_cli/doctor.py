@@ -11,6 +11,7 @@ import click
 
 from reader._cli.common import emit
 from reader._errors import ReaderError, missing_extra
+from reader._net.host_headers import filled
 from reader._result import json_line, printable
 from reader._settings import APP, Settings, load_settings, project_file, unknown_variables, user_file
 from reader._version import __version__
@@ -98,6 +99,16 @@ def _settings(settings: Settings) -> Iterator[Finding]:
         yield Finding("settings", "fault", f"{origin}: ca_bundle names {settings.ca_bundle}, which does not exist.")
     allowed = ", ".join(settings.allow_hosts)
     yield Finding("guard", "ok", "Private addresses are refused" + (f", except {allowed}" if allowed else ""))
+    for name, hosts in (("block_hosts", settings.block_hosts), ("only_hosts", settings.only_hosts)):
+        if hosts:
+            yield Finding("guard", "ok", f"{name}: {', '.join(hosts)}")
+    for host, headers in settings.host_headers.items():
+        try:
+            filled(headers, host)
+        except ReaderError as error:
+            yield Finding("guard", "warning", error.message)
+        else:
+            yield Finding("guard", "ok", f"{host} is sent {', '.join(headers)}")
 
 
 def _cache(settings: Settings) -> Iterator[Finding]:

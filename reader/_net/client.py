@@ -13,7 +13,7 @@ from reader._errors import BlockedAddress, NetworkError, Timeout, TooManyRedirec
 from reader._net.config import NetworkConfig
 from reader._net.dns import Resolver, is_own_address
 from reader._net.gate import Gate, LocalGate
-from reader._net.guard import Guard, is_private_name, why_private
+from reader._net.guard import Guard, is_on_private_network, is_private_name, why_private
 from reader._net.host_headers import HostHeaders, without_secrets
 from reader._net.messages import ConnectionLost, Request, Response, Trail
 from reader._net.proxy import proxy_for
@@ -111,7 +111,7 @@ class Client:
 
     def _credentials_for(self, url: URL, addresses: list[str], trail: Trail) -> dict[str, str]:
         """They travel in clear only to a private host, which the guard has admitted by the allow list."""
-        is_private = all(map(why_private, addresses)) if addresses else is_private_name(url.host)
+        is_private = all(map(is_on_private_network, addresses)) if addresses else is_private_name(url.host)
         if not (self.host_headers.covers(url) and (url.scheme == "https" or is_private)):
             return {}
         credentials = self.host_headers.for_host(url)
@@ -159,7 +159,7 @@ class Client:
             response = await self._network.transport.exchange(
                 route, request, headers, trail.cookies, self._config.max_bytes
             )
-        return without_secrets(response, credentials) if credentials else response
+        return without_secrets(response, self.host_headers.secrets(url)) if credentials else response
 
 
 def redirect(reply: Response, location: str, request: Request, trail: Trail) -> tuple[URL, Request]:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address, ip_network
 
 from reader._errors import BlockedAddress
-from reader._net.host_rules import HostRule, parse_rule
+from reader._net.host_rules import parse_rule
 from reader._urls import URL
 
 _FAKE_IP = "a benchmarking address"
@@ -53,6 +53,11 @@ def why_private(address: str) -> str | None:
     return "not a public IPv6 address" if parsed.version == 6 and parsed not in _GLOBAL_UNICAST else None
 
 
+def is_on_private_network(address: str) -> bool:
+    """A fake-IP proxy's address stands for any host on the internet."""
+    return why_private(address) not in (None, _FAKE_IP)
+
+
 def is_private_name(host: str) -> bool:
     return "." not in host or host.rpartition(".")[2] in _PRIVATE_SUFFIXES
 
@@ -64,46 +69,39 @@ class Guard:
         """Raises ValueError for an entry that is not a host, `*.domain`, host:port or CIDR range."""
         self._rules = [parse_rule(entry) for entry in allow_hosts]
         self._blocked = [parse_rule(entry) for entry in block_hosts]
-        self._only = [parse_rule(entry) for entry in only_hosts]
+        only = [parse_rule(entry) for entry in only_hosts]
+        self._only = [*only, *self._rules] if only else []
 
-    def bars(self, host: str, port: int, address: str | None) -> str | None:
-        """The list that bars this host: block_hosts or only_hosts. Without `address`, as far as its name can tell."""
-        if any(rule.matches(host, port, address) for rule in self._blocked):
-            return "block_hosts"
-        listed = [*self._only, *self._rules]
-        may_be_in_range = address is None and any(rule.is_range for rule in listed)
-        if self._only and not (may_be_in_range or any(rule.matches(host, port, address) for rule in listed)):
-            return "only_hosts"
-        return None
+    def bars(self, host: str, port: int, address: str | None) -> bool:
+        """Whether block_hosts or only_hosts keeps this host out. Without `address`, its name must tell."""
+        return self._is_blocked(host, port, address) or self._is_unlisted(host, port, address)
 
     def may_offer(self, url: URL) -> bool:
         """Whether a search may show `url`. No name is looked up for that, so only_hosts must name it."""
-        try:
-            self.check_lists(url, [])
-        except BlockedAddress:
-            return False
-        return True
+        return not self.bars(url.host, url.port, url.host if url.numeric else None)
 
     def check_lists(self, url: URL, addresses: Sequence[str] | None = None, *, trusted: bool = False) -> None:
-        """Raises BlockedAddress. `addresses` is None before the name is looked up, and empty if a proxy will do that.
+        """Raises BlockedAddress. `addresses` is None before the name is looked up, and empty if that gave none.
 
         The operator's own providers are `trusted`, and need not be in only_hosts.
         """
         known = [url.host] if url.numeric else addresses
-        barring = {self.bars(url.host, url.port, address) for address in known or _UNKNOWN}
-        if "block_hosts" in barring:
+        hops = [(url.host, url.port, address) for address in known or _UNKNOWN]
+        if any(self._is_blocked(*hop) for hop in hops):
             raise BlockedAddress(f"Refused {url.host}: the operator's block_hosts lists it. Use another source.")
-        is_unplaced = known == [] and self._only and not self._names(url, [*self._only, *self._rules])
-        if not trusted and ("only_hosts" in barring or is_unplaced):
+        may_resolve_into_range = known is None and any(rule.is_range for rule in self._only)
+        if not (trusted or may_resolve_into_range) and any(self._is_unlisted(*hop) for hop in hops):
             raise BlockedAddress(f"Refused {url.host}: it is not in the operator's only_hosts. Use another source.")
+
+    def _is_blocked(self, host: str, port: int, address: str | None) -> bool:
+        return any(rule.matches(host, port, address) for rule in self._blocked)
+
+    def _is_unlisted(self, host: str, port: int, address: str | None) -> bool:
+        return bool(self._only) and not any(rule.matches(host, port, address) for rule in self._only)
 
     def is_known_as_private(self, url: URL) -> bool:
         """By its name alone, for a host that no longer resolves."""
-        return is_private_name(url.host) or self._names(url, self._rules)
-
-    @staticmethod
-    def _names(url: URL, rules: list[HostRule]) -> bool:
-        return any(rule.matches(url.host, url.port, None) for rule in rules)
+        return is_private_name(url.host) or any(rule.matches(url.host, url.port, None) for rule in self._rules)
 
     def permits(self, host: str, port: int, address: str | None) -> bool:
         """`address` is None for a name that only a proxy can resolve."""

@@ -15,7 +15,7 @@ from reader._net.messages import Request, Response
 from reader._pipeline.attempt import Attempt
 from reader._pipeline.editions import fetch_edition, holds_page
 from reader._pipeline.extractor_version import extractor_version
-from reader._pipeline.remote_readers import fallback_readers, read_archived, read_by_name, read_with
+from reader._pipeline.remote_readers import archives_for, fallback_readers, read_archived, read_by_name, read_with
 from reader._pipeline.rendering import render
 from reader._pipeline.site_rules import read_site
 from reader._pipeline.sources import Sources
@@ -57,9 +57,7 @@ class Acquisition:
             except ReaderError as remote_failure:
                 raise type(failure)(f"{failure} The remote readers failed too. {remote_failure}") from None
         except (HTTPStatusError, NetworkError) as failure:
-            # While a host is down, our own copy is the better one. A crawl wants the site as it is now.
-            is_gone = failure.status in (404, 410) if isinstance(failure, HTTPStatusError) else not has_copy
-            if not is_gone or attempt.purpose.on_redirect or not (archives := fallback_readers(attempt, archives=True)):
+            if not (archives := archives_for(attempt, failure, has_copy=has_copy)):
                 raise
             return await read_archived(attempt, archives, failure)
 
@@ -101,6 +99,8 @@ class Acquisition:
             fragment = response.fragment or fragment
             if response.status == 304 and stale and stale.validators and response.url == stale.final_url:
                 return attempt.renewed(stale, response)
+            if (wanted := _behind_sign_in(response, attempt)) and (ruled := await self._by_site_rule(wanted, response)):
+                return replace(ruled, fragment=fragment)
             # A short link may have led to an address that a rule knows.
             if response.url != attempt.url.href and (ruled := await self._by_site_rule(response.url)):
                 return replace(ruled, fragment=fragment)
@@ -150,7 +150,11 @@ class Acquisition:
             return None
         if attempt.options.extraction().needs_markup:
             return None
-        sources, body = Sources(self._fetch_for_rule, attempt.settings, attempt.store), page.body if page else None
+        has_login = attempt.client.host_headers.covers(parse_url(href))
+        sources = Sources(self._fetch_for_rule, attempt.settings, attempt.store, has_login=has_login)
+        body = page.body if page else None
+        # A sign-in page tells which software runs here, but nothing of what the rule should find.
+        own_page = page if page and page.url == href else None
         if body and (rule := find_rule(href, body)) and rule.has_routes:
             href += attempt.url.route.partition("?")[0]
         try:
@@ -163,7 +167,8 @@ class Acquisition:
                 redirect(Response(href, 200, {}, b""), moved.target, self._request, attempt.trail)[1], None
             )
         attempt.request_failed |= sources.was_resting
-        if isinstance(outcome, Document) and page and not await self._may_replace(outcome, page):
+        attempt.opened_by_token |= sources.opened_by_token
+        if isinstance(outcome, Document) and own_page and not await self._may_replace(outcome, own_page):
             outcome = "This is the page itself, because the site's API says something else."
         if isinstance(outcome, Document):
             snapshot = attempt.snapshot(outcome, href, [*self._source_replies, *filter(None, [page])])
@@ -193,3 +198,13 @@ class Acquisition:
         attempt.request_failed |= response.status >= 400
         self._source_replies.append(response)
         return response
+
+
+def _behind_sign_in(response: Response, attempt: Attempt) -> str | None:
+    """The address that led to GitLab's sign-in page. Its pages take no token, but its API takes the operator's."""
+    is_sign_in = response.url.partition("?")[0].endswith("/users/sign_in")
+    if not (is_sign_in and attempt.trail.redirects):
+        return None
+    wanted = parse_url(attempt.trail.redirects[-1].url)
+    is_ours = wanted.origin == parse_url(response.url).origin and attempt.client.host_headers.covers(wanted)
+    return wanted.href if is_ours else None

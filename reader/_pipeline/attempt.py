@@ -48,6 +48,7 @@ class Attempt:
     request_failed: bool = False
     sent_token: bool = False
     """A site rule's source was sent the operator's key."""
+    opened_by_token: bool = False
 
     def page_request(self) -> Request:
         return Request(
@@ -95,6 +96,7 @@ class Attempt:
             must_revalidate=demands_revalidation(replies),
             personal=sent_credentials or is_marked_private(replies),
             opened_with=dict(self.trail.credentials),
+            opened_by_token=self.opened_by_token,
             reached=tuple(self.trail.reached),
             body_digest=body_digest,
             extractor_version=extractor_version(),

@@ -115,7 +115,7 @@ class Loader:
             fetched_at=snapshot.fetched_at,
             fragment=snapshot.fragment or _place_in(snapshot, url),
             storable=self._cache.may_store(snapshot),
-            private=bool(snapshot.private or snapshot.opened_with),
+            private=snapshot.is_confidential,
             cached=fetched.cached,
             stale=fetched.outage is not None,
             notes=(*_outage_notes(fetched), *snapshot.notes, *_paging_notes(fetched, read)),

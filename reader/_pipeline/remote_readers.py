@@ -5,12 +5,14 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from reader._cache import Snapshot
-from reader._errors import BlockedAddress, NetworkError, ReaderError, UsageError
+from reader._errors import BlockedAddress, HTTPStatusError, NetworkError, ReaderError, UsageError
 from reader._pipeline.attempt import Attempt
 
 if TYPE_CHECKING:
     from reader._providers.call import Provider
 
+_GONE = (404, 410)
+_DEAD_BEHIND_CLOUDFLARE = (521, 522, 523, 530)
 _ARCHIVED_SECONDS = 300
 """After this, a page that an archive stood in for is asked for again, since it may be back."""
 
@@ -23,6 +25,17 @@ def fallback_readers(attempt: Attempt, *, archives: bool) -> "list[Provider]":
     from reader._providers.remote import remote_readers
 
     return remote_readers(attempt.settings, archives=archives)
+
+
+def archives_for(attempt: Attempt, failure: ReaderError, *, has_copy: bool) -> "list[Provider]":
+    """Those that may stand in for a page that failed like this."""
+    # A crawl and a diff want the site as it is now.
+    if attempt.purpose.on_redirect or attempt.options.diff:
+        return []
+    status = failure.status if isinstance(failure, HTTPStatusError) else None
+    is_dead = status is None or status in _DEAD_BEHIND_CLOUDFLARE
+    # While a host is down, our own copy is the better one.
+    return fallback_readers(attempt, archives=True) if status in _GONE or (is_dead and not has_copy) else []
 
 
 async def read_by_name(attempt: Attempt, provider: str) -> Snapshot:
@@ -55,6 +68,9 @@ async def read_with(attempt: Attempt, readers: "list[Provider]") -> Snapshot:
     from reader._providers.call import CallContext
     from reader._providers.remote import read_remotely
 
+    if not attempt.trail.reached:
+        # The host has no address that a range in only_hosts could hold.
+        attempt.client.guard.check_lists(attempt.url, [])
     href = attempt.url.href + attempt.url.route
     context = CallContext(attempt.settings, attempt.client, attempt.store, attempt.workers)
     document = await read_remotely(
@@ -66,7 +82,7 @@ async def read_with(attempt: Attempt, readers: "list[Provider]") -> Snapshot:
 
 def _is_confidential(attempt: Attempt) -> bool:
     url, trail = attempt.url, attempt.trail
-    if trail.private or trail.credentials or attempt.client.host_headers.covers(url):
+    if trail.private or trail.credentials or attempt.opened_by_token or attempt.client.host_headers.names_host(url):
         return True
     # A company's host may not resolve from outside its network.
     return not trail.reached and attempt.client.guard.is_known_as_private(url)

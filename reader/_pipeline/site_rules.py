@@ -28,7 +28,7 @@ async def read_site(
     if not wants_rules(options) or not (rule := find_rule(url, page)):
         return None
     answers: list[Answer] = []
-    has_key = any(map(sources.key_for, rule.sources))
+    has_key = sources.has_login or any(map(sources.key_for, rule.sources))
 
     async def advance() -> Step:
         if page is None and not answers:

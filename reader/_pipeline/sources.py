@@ -44,13 +44,22 @@ class Fetch(Protocol):
 class Sources:
     """For one read."""
 
-    def __init__(self, fetch: Fetch, settings: Settings, store: Store) -> None:
+    def __init__(self, fetch: Fetch, settings: Settings, store: Store, *, has_login: bool = False) -> None:
+        self.has_login = has_login
+        """The operator has given `host_headers` to the host that is read."""
         self._fetch = fetch
         self._settings = settings
         self._rests = Rests(store)
         self._asked_for_pages = False
+        self._token_was_accepted = False
+        self._answered_anyone = False
         self.was_resting = False
         """A request was not sent, because its source had to be left alone."""
+
+    @property
+    def opened_by_token(self) -> bool:
+        """GitHub's API answered the token, and nothing showed that the repository is public."""
+        return self._token_was_accepted and not self._answered_anyone
 
     def key_for(self, source: SiteSource) -> str:
         """What raises the source's limit, if the operator gave it."""
@@ -79,6 +88,12 @@ class Sources:
             return SourceFailed(f"{source.label} could not be read ({error.kind})")
         rest = await asyncio.to_thread(self._begin_rest, request, response)
         if response.status == 200:
+            if key and source.name == "github":
+                # A gist is open to whoever has its address.
+                self._token_was_accepted |= not request.path.startswith("gists/")
+            else:
+                # A redirect may have led to the sign-in page.
+                self._answered_anyone |= response.url == url
             return SourceReply(response.url if keyed_url == url else url, response.headers, response.body)
         if rest and _is_refused_for_rate(response):
             return _rate_limited(source, key, rest)

@@ -5,6 +5,7 @@ import html
 import json
 import os
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 from urllib.parse import quote_plus, urlencode
@@ -15,7 +16,16 @@ from reader._cache import Store
 from reader._cache.rests import Pace, Rest, Rests
 from reader._codec import digest_of
 from reader._deadline import Deadline
-from reader._errors import BotWall, HTTPStatusError, NoContent, ProviderError, ProviderFault, ReaderError, translating
+from reader._errors import (
+    BotWall,
+    HTTPStatusError,
+    InvalidURL,
+    NoContent,
+    ProviderError,
+    ProviderFault,
+    ReaderError,
+    translating,
+)
 from reader._net.client import Client, retry_after
 from reader._net.identity import PLAIN
 from reader._net.messages import Request, Response
@@ -281,6 +291,11 @@ class Call:
             raise BotWall(f"{self.name} met a bot challenge on the page. Use another source.")
         if status >= 400:
             raise HTTPStatusError(f"{self.name} got status {status} from the page. Check the address.", status)
+
+    def check_destination(self, href: str) -> None:
+        """Raises if a remote reader says that a redirect took it to a host that the operator's lists keep out."""
+        with suppress(InvalidURL):
+            self.client.guard.check_lists(parse_url(href))
 
     async def document(self, markdown: str, title: str = "", *notes: str, usage: Usage | None = None) -> Document:
         """A page as this provider read it or, with `usage`, as a model retold it."""

@@ -17,6 +17,7 @@ async def read(call: Call, href: str) -> Document:
     reply = call.json(await call.send(call.endpoint("/v2/scrape"), body=body, headers=call.bearer))
     if reply.get("success") is False:
         raise call.error("provider_failed", text(reply, "error"))
+    call.check_destination(text(reply, "data", "metadata", "url"))
     call.check_target(number(reply, "data", "metadata", "statusCode"))
     title, warning = text(reply, "data", "metadata", "title"), text(reply, "data", "warning")
     return await call.document(text(reply, "data", "markdown"), title, warning)

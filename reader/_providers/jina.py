@@ -34,6 +34,7 @@ async def read(call: Call, href: str) -> Document:
     # What follows a `#` would not leave this machine as part of an address.
     path, form = ("", {"url": href}) if "#" in href else (href, None)
     reply = call.json(await call.send(f"{call.base}/{path}", form=form, headers=headers))
+    call.check_destination(text(reply, "data", "url"))
     warning = text(reply, "data", "warning")
     failed = re.search(r"Target URL returned error (\d{3})", warning)
     content, status = text(reply, "data", "content"), int(failed[1]) if failed else 200

@@ -35,7 +35,7 @@ async def read(call: Call, href: str) -> Document:
         page = replace(response, url=capture.original)
         document = await call.workers.extract(page, call.extraction, call.deadline, call.settings.max_bytes)
     day = f"{capture.time[:4]}-{capture.time[4:6]}-{capture.time[6:8]}"
-    note = f"This is the Wayback Machine's copy of {day}, not the live page: {call.base}/web/{capture.time}/{href}"
+    note = f"The text is the Wayback Machine's copy of {day}, not the live page: {call.base}/web/{capture.time}/{href}"
     return replace(document, source=call.name, notes=(note, *document.notes))
 
 

@@ -30,6 +30,7 @@ async def read(call: Call, href: str) -> Document:
             200, challenged="blocked_by_challenge" in (text(failure, "error"), text(failure, "error_reason"))
         )
     reply = call.json(response)
+    call.check_destination(text(reply, "url"))
     call.check_target(number(reply, "http_status"), challenged=bool(reply.get("challenge_class")))
     if reply.get("fetch_failed") or reply.get("error"):
         raise call.error("provider_failed", text(reply, "error") or text(reply, "fetch_failed") or "the fetch failed")

@@ -11,6 +11,7 @@ from reader._codec import digest_of
 from reader._errors import BlockedAddress
 from reader._page import Page
 from reader._pipeline.collector import PageCollector
+from reader._providers import wayback
 from reader._providers.contract import SearchHit
 from reader._providers.failover import Failure
 from reader._result import one_line, printable
@@ -38,7 +39,9 @@ async def gather_evidence(
     )
     if len(unread) > _MOST_UNREAD:
         about = replace(about, notes=(*about.notes, f"{len(unread)} pages could not be read; the first are named."))
-    notes = (*about.notes, *collector.notes, *flaws_of(collector.pages))
+    # An archived copy's first note gives its date.
+    archived = [page.document.notes[0] for page in collector.pages if page.document.source == wayback.PROVIDER.name]
+    notes = (*about.notes, *collector.notes, *flaws_of(collector.pages), *archived)
     about = replace(about, unread=unread[:_MOST_UNREAD], pages_read=collector.count, notes=notes)
     # What the operator's policy refuses is not quoted at second hand either.
     failed = {url for url, error in collector.errors if not isinstance(error, BlockedAddress)}

@@ -12,7 +12,7 @@ from extractors._urls import resolve
 from extractors.sites._files import FolderEntry, add_listing, add_readme, choose_readme, read_file, read_html
 from extractors.sites._nodes import attribute_of, html_of, text_of
 from extractors.sites._registry import SOURCES
-from extractors.sites._rule import DocumentSteps, SourceFailed, SourceReply, SourceRequest, Steps, Target
+from extractors.sites._rule import DocumentSteps, SourceFailed, SourceReply, SourceRequest, Steps, Target, reply_to
 from extractors.sites.github.api import ask, get
 from extractors.sites.github.conversation import SITE
 from extractors.sites.github.pages import ServedPage, get_page, unknown_form
@@ -86,7 +86,8 @@ def _from_page(target: Target, repo: str, place: tuple[str, ...], page: ServedPa
         draft.include(read_html(readme, target, "readme"))
     elif name := choose_readme(entries):
         where = f"{ref}/{quote(f'{path}/{name}'.lstrip('/'))}"
-        yield from add_readme(draft, SourceRequest(RAW, f"{repo}/{where}"), _link_base(repo, where, ref), target)
+        request = SourceRequest(RAW, f"{repo}/{where}")
+        yield from add_readme(draft, reply_to(request), _link_base(repo, where, ref), target)
     return draft.finish("github", title=title, site="GitHub")
 
 
@@ -115,7 +116,7 @@ def _from_api(target: Target, repo: str, place: tuple[str, ...]) -> DocumentStep
     if name := choose_readme(entries):
         readme = f"{path}/{quote(name)}".lstrip("/")
         yield from add_readme(
-            draft, _raw_through_api(repo, ref, readme), _link_base(repo, f"{ref}/{readme}", ref), target
+            draft, reply_to(_raw_through_api(repo, ref, readme)), _link_base(repo, f"{ref}/{readme}", ref), target
         )
     return draft.finish("github", title=title, site="GitHub")
 

@@ -16,7 +16,7 @@ def read(target: Target) -> DocumentSteps | None:
     if "/" not in path or target.parts[0] in _NOT_PROJECTS:
         return None
     source = SOURCES["gitlab"] if target.page is None else SiteSource("", target.origin, "GitLab")
-    project = Project(source, target.origin, path.removesuffix(".git"))
+    project = Project(source, target.origin, path.removesuffix(".git"), has_login=target.has_key)
     match rest.split("/"):
         case [""]:
             return code.read_project(target, project)

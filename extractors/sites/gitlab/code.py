@@ -6,14 +6,14 @@ from urllib.parse import quote, unquote, urlencode
 from extractors._formats.links import LinkBase
 from extractors._formats.writing import Draft, escape_block
 from extractors._markup import day, escape, facts
-from extractors.sites._diffs import add_diffs, read_diff
+from extractors.sites._diffs import add_diffs
 from extractors.sites._files import FolderEntry, add_listing, add_readme, choose_readme, read_file
 from extractors.sites._rule import DocumentSteps, SourceFailed, SourceReply, Steps, Target
-from extractors.sites.gitlab.project import Project
+from extractors.sites.gitlab.diffs import get_diffs
+from extractors.sites.gitlab.project import Project, branch_splits
 
 MAX_PAGES = 10
 _PAGE_SIZE = 100
-_MOST_SLASHES_IN_BRANCH = 3
 
 
 def read_project(target: Target, project: Project) -> DocumentSteps:
@@ -28,17 +28,19 @@ def read_project(target: Target, project: Project) -> DocumentSteps:
         return (yield from read_tree(target, project, [quote(branch)])) if branch else None
     draft = Draft(target.options)
     draft.add(escape(record.get("description") or ""))
-    yield from add_readme(draft, project.web(f"raw/{place}"), _link_base(project, place), target)
+    yield from add_readme(draft, project.get_file(place), _link_base(project, place), target)
     if not draft.markdown:
         return None
     return draft.finish("gitlab", title=record["path_with_namespace"], site="GitLab")
 
 
 def read_blob(target: Target, project: Project, place: str) -> DocumentSteps:
-    reply = yield project.web(f"raw/{place}")
-    # GitLab serves HTML files as plain text, so this is its sign-in page.
-    if reply.headers.get("content-type", "").startswith("text/html"):
-        return None
+    try:
+        reply = yield from project.get_file(place)
+    except SourceFailed as failure:
+        if failure.status == 401:
+            return None  # The page itself says that it wants a login.
+        raise
     return read_file(reply, _link_base(project, place), target, "GitLab")
 
 
@@ -65,14 +67,12 @@ def read_tree(target: Target, project: Project, place: list[str]) -> DocumentSte
     add_listing(draft, entries)
     if name := choose_readme(entries):
         readme = "/".join(filter(None, (ref, path, quote(name))))
-        yield from add_readme(draft, project.web(f"raw/{readme}"), _link_base(project, readme, ref), target)
+        yield from add_readme(draft, project.get_file(readme), _link_base(project, readme, ref), target)
     return draft.finish("gitlab", title=title, site="GitLab")
 
 
 def _first_page(project: Project, place: list[str]) -> Steps[tuple[str, str, SourceReply] | None]:
-    """An address does not show where `release/1.2/docs` turns from branch to path, so each split is tried."""
-    for cut in range(1, min(len(place), _MOST_SLASHES_IN_BRANCH + 1) + 1):
-        ref, path = "/".join(place[:cut]), "/".join(place[cut:])
+    for ref, path in branch_splits(place):
         try:
             reply = yield from _get_page(project, ref, path, 1)
         except SourceFailed as failure:
@@ -98,8 +98,8 @@ def _entry(project: Project, ref: str, item: dict[str, Any]) -> FolderEntry:
 
 def read_commit(target: Target, project: Project, commit: str) -> DocumentSteps:
     record = (yield project.api(f"repository/commits/{commit}")).json()
-    files = read_diff((yield project.web(f"commit/{commit}.diff")))
     draft, author, published = Draft(target.options), record["author_name"], day(record["authored_date"])
+    files = yield from get_diffs(draft, project, f"commit/{commit}.diff", f"repository/commits/{commit}/diff")
     title, _, description = record["message"].strip().partition("\n")
     draft.heading(1, title)
     draft.add(escape(facts(f"Commit {record['id']} by {author}", published)))

@@ -8,8 +8,9 @@ from extractors._formats.markdown import clean_markdown
 from extractors._formats.writing import Draft, counted, fence
 from extractors._markup import day, escape, facts
 from extractors._threads import Comment, add_comments, add_post
-from extractors.sites._diffs import add_diffs, read_diff
+from extractors.sites._diffs import add_diffs
 from extractors.sites._rule import DocumentSteps, SourceFailed, Steps, Target
+from extractors.sites.gitlab.diffs import get_diffs
 from extractors.sites.gitlab.project import Project
 
 MAX_PAGES = 10
@@ -25,8 +26,13 @@ def read_issue(target: Target, project: Project, kind: str, number: str) -> Docu
     draft = Draft(target.options)
     issue = (yield project.api(f"{kind}/{number}")).json()
     discussions, cause = yield from _get_discussions(project, kind, number)
+    if project.has_login:
+        # The pages' list takes no token, and so lacks all of a private project, and the internal notes of any.
+        listed, cut_short = yield from project.get_all(f"{kind}/{number}/discussions")
+        if _count_comments(listed) > _count_comments(discussions) or (cause and not cut_short):
+            discussions, cause = listed, cut_short
     notes = [note for discussion in discussions for note in discussion["notes"]]
-    shown, stated = sum(not note["system"] for note in notes), issue.get("user_notes_count") or 0
+    shown, stated = _count_comments(discussions), issue.get("user_notes_count") or 0
     if shown < stated:
         cause = cause or "GitLab shows the others only to members"
         draft.omit(f"Only {shown} of {counted(stated, 'comment')} are shown, because {cause}.")
@@ -42,7 +48,7 @@ def read_issue(target: Target, project: Project, kind: str, number: str) -> Docu
         draft.add(draft.link("Changes", f"{project.url}/-/merge_requests/{number}/diffs"))
     for discussion in discussions:
         _add_discussion(draft, discussion, link_base)
-    if events := [note for note in notes if note["system"] and note["note"].startswith(_EVENTS)]:
+    if events := [note for note in notes if note["system"] and _text(note).startswith(_EVENTS)]:
         draft.heading(2, "Events")
         draft.add("\n".join(f"- {escape(_event(note))}" for note in events))
     author, published = _author(issue), day(issue["created_at"])
@@ -52,7 +58,7 @@ def read_issue(target: Target, project: Project, kind: str, number: str) -> Docu
 def read_changes(target: Target, project: Project, number: str) -> DocumentSteps:
     draft = Draft(target.options)
     request = (yield project.api(f"merge_requests/{number}")).json()
-    files = read_diff((yield project.web(f"merge_requests/{number}.diff")))
+    files = yield from get_diffs(draft, project, f"merge_requests/{number}.diff", f"merge_requests/{number}/diffs")
     draft.heading(1, _title(request, "merge_requests"))
     draft.add(escape(_summary(request, "merge_requests")))
     draft.add(draft.link("Conversation and reviews", f"{project.url}/-/merge_requests/{number}"))
@@ -78,6 +84,10 @@ def _get_discussions(project: Project, kind: str, number: str) -> Steps[tuple[li
     return discussions, "the discussion is very long"
 
 
+def _count_comments(discussions: list[Any]) -> int:
+    return sum(not note["system"] for discussion in discussions for note in discussion["notes"])
+
+
 def _title(issue: dict[str, Any], kind: str) -> str:
     return f"{issue['title']} ({'#' if kind == 'issues' else '!'}{issue['iid']})"
 
@@ -101,7 +111,7 @@ def _add_discussion(draft: Draft, discussion: dict[str, Any], link_base: LinkBas
     notes = [note for note in discussion["notes"] if not note["system"]]
     if not notes:
         return
-    resolved = discussion.get("resolved") and "resolved"
+    resolved = (discussion.get("resolved") or notes[0].get("resolved")) and "resolved"
     if position := discussion.get("position") or notes[0].get("position"):
         line = position.get("new_line") or position.get("old_line")
         # A resolved thread comes without its lines.
@@ -110,15 +120,20 @@ def _add_discussion(draft: Draft, discussion: dict[str, Any], link_base: LinkBas
         add_post(draft, title, facts(line and f"line {line}", resolved), fence(hunk, "diff") if hunk else "")
     else:
         first, *notes = notes
-        body = _written(draft, first["note"], link_base)
+        body = _written(draft, _text(first), link_base)
         add_post(draft, f"Comment by {_author(first)}", facts(_about(first), resolved), body, f"note_{first['id']}")
     for note in notes:
-        body = _written(draft, note["note"], link_base)
+        body = _written(draft, _text(note), link_base)
         add_comments(draft, [Comment(0, _author(note), _about(note), body, (f"note_{note['id']}",))])
 
 
 def _author(post: dict[str, Any]) -> str:
     return str((post.get("author") or {}).get("username", "ghost"))
+
+
+def _text(note: dict[str, Any]) -> str:
+    """The pages' list and the API name it differently."""
+    return str(note["note"] if "note" in note else note["body"])
 
 
 def _about(note: dict[str, Any]) -> str:
@@ -127,7 +142,7 @@ def _about(note: dict[str, Any]) -> str:
 
 
 def _event(note: dict[str, Any]) -> str:
-    return f"{_author(note)} {note['note']} ({day(note['created_at'])})"
+    return f"{_author(note)} {_text(note)} ({day(note['created_at'])})"
 
 
 def _written(draft: Draft, text: str | None, link_base: LinkBase) -> str:

@@ -47,7 +47,7 @@ def page_of(url: str, snapshot: Snapshot) -> Page:
         digest=snapshot.digest,
         fetched_at=snapshot.fetched_at,
         cached=True,
-        private=bool(snapshot.private or snapshot.opened_with),
+        private=snapshot.is_confidential,
         notes=snapshot.notes,
     )
 

@@ -1,6 +1,8 @@
+import json
 import os
 import shutil
 from pathlib import Path
+from urllib.parse import quote
 
 import pytest
 
@@ -62,6 +64,9 @@ def test_what_they_opened_is_not_served_to_a_process_that_lacks_them(
         ("https://wiki.example/", "93.184.215.14", True),
         ("http://wiki.example/", "93.184.215.14", False),
         ("http://wiki.example/", "10.0.0.7", True),
+        ("http://wiki.example/", "198.18.0.9", False),
+        ("https://wiki.example:8443/", "93.184.215.14", False),
+        ("http://wiki.example:443/", "10.0.0.7", False),
         ("https://sub.wiki.example/", "93.184.215.14", False),
     ],
 )
@@ -78,6 +83,21 @@ def test_nobody_is_shown_them(wiki, site, tmp_path):
     listing = cli("config").stdout
     assert '["Authorization"]' in listing and TOKEN not in listing
     assert not any(TOKEN.encode() in file.read_bytes() for file in (tmp_path / "cache").rglob("*") if file.is_file())
+
+
+@pytest.mark.parametrize("spell", [str, lambda key: quote(key, safe=""), lambda key: key.replace("/", "\\/")])
+def test_a_variable_s_value_is_masked_whatever_its_header_and_spelling(spell, site, monkeypatch):
+    monkeypatch.setenv("GATE", "abcd/efgh+0123=")
+    configure(f'[host_headers."127.0.0.1:{site.server_port}"]\nX-Gate = "$GATE"\n')
+    echo = site.add("/echo", lambda seen: Reply(f"Sent {spell(seen.headers['X-Gate'])}.", content_type="text/plain"))
+    assert reader.read(echo).content.strip() == "Sent ***."
+
+
+def test_doctor_names_them_and_a_variable_that_is_not_set(wiki, monkeypatch):
+    assert "is sent Authorization" in (report := cli("doctor").stdout) and TOKEN not in report
+    monkeypatch.delenv("WIKI_TOKEN")
+    checks = json.loads(cli("doctor", "-f", "json").stdout)["checks"]
+    assert any(check["state"] == "warning" and "WIKI_TOKEN" in check["detail"] for check in checks)
 
 
 def test_a_project_cannot_set_them(site, tmp_path, monkeypatch):

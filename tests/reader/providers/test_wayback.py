@@ -3,7 +3,7 @@ import json
 import pytest
 
 import reader
-from tests.reader.providers.mocks import read
+from tests.reader.providers.mocks import duck_page, read, research
 from tests.support import Reply, article
 
 CAPTURED = {"Memento-Datetime": "Tue, 05 Mar 2019 10:20:30 GMT"}
@@ -81,3 +81,34 @@ def test_it_is_never_told_a_private_address(url, provider, archive, site, monkey
     with pytest.raises(reader.ReaderError):
         read(url.format(site=site.base), provider=provider)
     assert not archive.seen
+
+
+@pytest.mark.parametrize("provider", [None, "wayback"])
+def test_a_dead_host_outside_only_hosts_is_not_read_from_it(provider, archive, monkeypatch):
+    monkeypatch.setenv("READER_ONLY_HOSTS", "other.example")
+    with pytest.raises(reader.ReaderError, match="only_hosts"):
+        read(PAGE, provider=provider)
+    assert not archive.seen
+
+
+def test_nor_is_its_cached_copy_served(archive, monkeypatch):
+    read(PAGE)
+    monkeypatch.setenv("READER_ONLY_HOSTS", "other.example")
+    with pytest.raises(reader.ReaderError, match="only_hosts"):
+        read(PAGE)
+
+
+def test_a_host_that_is_dead_behind_cloudflare_is_dead(archive, public):
+    assert read(public("/tides", Reply("", 522))).source == "wayback"
+
+
+def test_a_diff_never_takes_an_old_copy_for_the_new_page(archive, public):
+    read(public("/tides", article("Fresh.")))
+    with pytest.raises(reader.HTTPStatusError):
+        read(public("/tides", Reply("", 404)), diff=True)
+
+
+def test_research_gives_the_date_of_a_copy_that_it_quotes(archive, api):
+    api.add("/html/", duck_page([PAGE]))
+    found = research("harbour pilots")
+    assert "Harbour pilots" in found.content and "copy of 2019-03-05" in found.render()

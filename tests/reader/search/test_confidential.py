@@ -6,8 +6,8 @@ import pytest
 
 import reader
 from reader._net.client import Client
-from tests.reader.providers.mocks import duck_page, search, set_up, summarize, urls
-from tests.support import article
+from tests.reader.providers.mocks import as_json, duck_page, read, search, set_up, summarize, urls
+from tests.support import Reply, article
 
 FOUND = ["https://a.example/1", "https://www.b.example/2"]
 
@@ -33,3 +33,38 @@ def test_a_hosted_model_never_sees_what_credentials_opened(api, site, monkeypatc
     with pytest.raises(reader.BlockedAddress, match="may not see"):
         summarize(site.add("/wiki", article()))
     assert site.seen[0].headers["X-Key"] == "k" and not api.seen
+
+
+@pytest.mark.parametrize("front", ["missing", "sign-in", "public"])
+def test_nor_a_repository_that_only_the_token_opened(front, api, site, monkeypatch):
+    admit = Client.admit
+
+    async def admit_as_public(self, url, trail):
+        return await admit(self, url, replace(trail, private=set()))
+
+    monkeypatch.setattr(Client, "admit", admit_as_public)
+    set_up(monkeypatch, api, "perplexity")
+    monkeypatch.setenv("READER_GITHUB_TOKEN", "token-0123456789")
+    for source in ("github", "github_web", "github_raw"):
+        monkeypatch.setenv(f"READER_{source.upper()}_URL", f"{site.base}/{source}")
+    if front != "missing":
+        sign_in = Reply("", 302, {"Location": site.add("/login", "<h1>Sign in</h1>")})
+        site.add("/github_web/crew/keel/issues/1", sign_in if front == "sign-in" else "<h1>A new design</h1>")
+    issue = {"id": 1, "title": "Plans", "body": "The hull.", "state": "open", "comments": 0, "labels": []}
+    site.add("/github/repos/crew/keel/issues/1", as_json(issue | {"user": None, "created_at": "2026-05-04T08:00:00Z"}))
+    for _fetched_then_cached in range(2):
+        with pytest.raises(reader.ReaderError) as raised:
+            summarize("https://github.com/crew/keel/issues/1")
+        assert ("may not see" in raised.value.message) == (front != "public")
+    assert any(b"The hull." in seen.body for seen in api.seen) == (front == "public")
+
+
+def test_a_remote_reader_that_was_led_to_a_blocked_host_gives_nothing(api, monkeypatch):
+    set_up(monkeypatch, api, "jina")
+    monkeypatch.setenv("READER_REMOTE_READERS", "jina")
+    monkeypatch.setenv("READER_PROXY", api.base)
+    monkeypatch.setenv("READER_NO_PROXY", "127.0.0.1")
+    monkeypatch.setenv("READER_BLOCK_HOSTS", "b.example")
+    api.add("/https://a.example/go", as_json({"data": {"url": "https://b.example/", "content": "Kept out."}}))
+    with pytest.raises(reader.BlockedAddress, match="block_hosts"):
+        read("https://a.example/go", provider="jina")

@@ -152,7 +152,7 @@ def test_a_map_that_needed_credentials(site):
     start = sphinx_site(site)
     page = site.routes["/en/2.1/guide/install.html"]
     site.add("/en/2.1/guide/install.html", lambda seen: page if seen.headers["X-Key"] else Reply("No", 401))
-    assert site_map(start, "filter", {"host_headers": {"127.0.0.1": {"X-Key": "open sesame"}}}).pages
+    assert site_map(start, "filter", {"host_headers": {start.split("/")[2]: {"X-Key": "open sesame"}}}).pages
     assert failure(site_map, start).kind == "http_status"
 
 
