@@ -1,8 +1,8 @@
 """Stack Overflow and its sister sites, through the Stack Exchange API 2.3 (api.stackexchange.com/docs)."""
 
-from collections import defaultdict
 from html import unescape
 from typing import Any
+from urllib.parse import quote
 
 from extractors._formats.writing import Draft, counted
 from extractors._markup import day, escape, facts
@@ -14,6 +14,11 @@ API = SOURCES["stackexchange"]
 
 MAX_PAGES = 3
 _MOST = 100  # Items on a page, and ids in a request.
+_WHOLE_THREAD = "!0ZPuz7ZFJF)YU8rYJHAppml3Z"
+"""The API's name for its default fields plus a question's answers and everyone's comments, with their bodies.
+
+The API makes such names at `filters/create`, and promises that they never change or expire.
+"""
 
 
 def read(target: Target) -> DocumentSteps | None:
@@ -29,43 +34,61 @@ def _read_question(target: Target, number: str, *, is_answer: bool) -> DocumentS
         if not (found := (yield _request(f"answers/{number}", site)).json()["items"]):
             return None
         number = str(int(found[0]["question_id"]))
-    if not (found := (yield _request(f"questions/{number}", site)).json()["items"]):
+    question = yield from _get_whole(number, site)
+    if question is None and (question := (yield from _get_in_parts(draft, number, site))) is None:
         return None  # Deleted, merged or moved: the page itself says which.
-    question, answers = found[0], []
-    if question["answer_count"]:
-        answers = yield from _get_all(draft, f"questions/{number}/answers", site, "sort=votes&order=desc", "answers")
-    answers.sort(key=lambda answer: not answer["is_accepted"])
-    ids = [number, *(str(int(answer["answer_id"])) for answer in answers)]
-    if len(ids) > _MOST:
-        draft.omit(f"Comments are shown only for the first {_MOST - 1} answers.")
-    comments = defaultdict(list)
-    path = f"posts/{';'.join(ids[:_MOST])}/comments"
-    for comment in (yield from _get_all(draft, path, site, "sort=votes&order=desc", "comments")):
-        comments[comment["post_id"]].append(comment)
+    answers = sorted(question.get("answers", ()), key=lambda answer: (not answer["is_accepted"], -answer["score"]))
 
     title = unescape(question["title"])
     draft.heading(1, title, "question", number)
     draft.add(escape(_summary(question)))
     draft.add(draft.from_html(question["body"], target.url, below=2))
-    _add_comments(draft, comments[question["question_id"]], target.url)
+    _add_comments(draft, question.get("comments", []), target.url)
     for answer in answers:
         name = f"{'Accepted answer' if answer['is_accepted'] else 'Answer'} by {_author(answer)}"
         body, own = draft.from_html(answer["body"], target.url, below=2), answer["answer_id"]
         add_post(draft, name, facts(f"score {answer['score']}", _dates(answer)), body, str(own), f"answer-{own}")
-        _add_comments(draft, comments[own], target.url)
+        _add_comments(draft, answer.get("comments", []), target.url)
     published = day(question["creation_date"])
     return draft.finish("stackexchange", title=title, author=_author(question), published=published, site=site)
 
 
-def _request(path: str, site: str, query: str = "") -> SourceRequest:
-    return SourceRequest(API, f"2.3/{path}?site={site}&filter=withbody&{query}".rstrip("&"))
+def _get_whole(number: str, site: str) -> Steps[Any]:
+    """The question with its answers and all comments, in one request. None if the API does not give that."""
+    try:
+        found = (yield _request(f"questions/{number}", site, fields=_WHOLE_THREAD)).json()["items"]
+    except SourceFailed as failure:
+        if failure.status != 400:
+            raise
+        return None
+    return found[0] if found and len(found[0].get("answers", ())) >= found[0]["answer_count"] else None
 
 
-def _get_all(draft: Draft, path: str, site: str, order: str, what: str) -> Steps[list[Any]]:
+def _get_in_parts(draft: Draft, number: str, site: str) -> Steps[Any]:
+    """The same, in three requests or more."""
+    if not (found := (yield _request(f"questions/{number}", site)).json()["items"]):
+        return None
+    question, answers = found[0], []
+    if question["answer_count"]:
+        answers = yield from _get_all(draft, f"questions/{number}/answers", site, "answers")
+    answers.sort(key=lambda answer: not answer["is_accepted"])
+    posts = {int(number): question} | {int(answer["answer_id"]): answer for answer in answers[: _MOST - 1]}
+    if len(answers) >= _MOST:
+        draft.omit(f"Comments are shown only for the first {_MOST - 1} answers.")
+    for comment in (yield from _get_all(draft, f"posts/{';'.join(map(str, posts))}/comments", site, "comments")):
+        posts[comment["post_id"]].setdefault("comments", []).append(comment)
+    return question | {"answers": answers}
+
+
+def _request(path: str, site: str, query: str = "", fields: str = "withbody") -> SourceRequest:
+    return SourceRequest(API, f"2.3/{path}?site={site}&filter={quote(fields)}&{query}".rstrip("&"))
+
+
+def _get_all(draft: Draft, path: str, site: str, what: str) -> Steps[list[Any]]:
     items: list[Any] = []
     for page in range(1, MAX_PAGES + 1):
         try:
-            reply = (yield _request(path, site, f"{order}&pagesize={_MOST}&page={page}")).json()
+            reply = (yield _request(path, site, f"sort=votes&order=desc&pagesize={_MOST}&page={page}")).json()
         except SourceFailed as failure:
             if what == "answers" and not items:
                 raise

@@ -13,7 +13,7 @@ from extractors.sites.github.api import get, get_all
 from extractors.sites.github.conversation import SITE, add_entries
 from extractors.sites.github.diff_tables import path_of, table_as_diff
 from extractors.sites.github.from_data import state_of
-from extractors.sites.github.from_markup import read_entries
+from extractors.sites.github.from_markup import read_entries, state_in, title_in
 from extractors.sites.github.pages import WEB, ServedPage, get_page, unknown_form, without_tags
 
 _MOST_FILES_IN_REPLY = 300  # The API lists no more of a commit or a comparison.
@@ -65,7 +65,7 @@ def _get_pull_title(repo: str, number: str) -> Steps[tuple[str, str]]:
 def _pull_title(page: ServedPage) -> tuple[str, str]:
     if pull := page.find("baseBranch", "headBranch", "title"):
         return pull["title"], state_of(pull)
-    return text_of(page.root, ".js-issue-title"), text_of(page.root, ".gh-header-meta .State").lower()
+    return title_in(page.root), state_in(page.root)
 
 
 def read_commit(target: Target, repo: str, commit: str) -> DocumentSteps:
@@ -197,10 +197,13 @@ def _files_in(draft: Draft, page: ServedPage | None, cause: str) -> list[FileDif
     files = []
     for box in page.root.css(".file:has(> .file-header)"):
         table = box.css_first("table.diff-table")
-        files.append(FileDiff(path_of(box), "", None if table is None else table_as_diff(table)))
+        # A table in which no line is recognised must not pass for a file without changes.
+        files.append(FileDiff(path_of(box), "", None if table is None else table_as_diff(table) or None))
     if not files:
         raise unknown_form()
-    if page.root.css_first("include-fragment.diff-progressive-loader") is not None:
+    counted_files = text_of(page.root, "#files_tab_counter")
+    is_short = counted_files.isdecimal() and len(files) < int(counted_files)
+    if is_short or page.root.css_first("include-fragment.diff-progressive-loader") is not None:
         draft.omit(f"Only the first {counted(len(files), 'changed file')} are shown, because {cause}.")
     return files
 

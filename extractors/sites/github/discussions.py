@@ -9,7 +9,8 @@ from extractors.sites._rule import DocumentSteps, SourceFailed, Steps, Target
 from extractors.sites.github import from_api
 from extractors.sites.github.api import get
 from extractors.sites.github.conversation import Conversation, Entry, Posting, write
-from extractors.sites.github.from_markup import body_of
+from extractors.sites.github.coverage import has_unknown_posts, posts_of
+from extractors.sites.github.from_markup import body_of, title_in
 from extractors.sites.github.held_back import describe, held_back, load_held_back
 from extractors.sites.github.pages import get_page, unknown_form
 
@@ -35,7 +36,7 @@ def read_discussion(target: Target, repo: str, number: str) -> DocumentSteps:
         cause = "GitHub's page did not load them"
         if not repo.startswith("orgs/"):
             comments, cause = yield from from_api.get_discussion_comments(repo, number)
-        if cause or _count(comments) <= _count(conversation.entries):
+        if cause or len(posts_of(comments)) <= len(posts_of(conversation.entries)):
             yield from load_held_back(root)
             conversation = _read(root)
             if held_back(root):
@@ -58,10 +59,6 @@ def _from_api(draft: Draft, repo: str, number: str) -> Steps[Conversation]:
     return Conversation("Discussion", discussion["title"], opening, state, entries=comments)
 
 
-def _count(entries: list[Entry]) -> int:
-    return sum(1 + len(entry.replies) for entry in entries if isinstance(entry, Posting))
-
-
 def _read(root: "LexborNode") -> Conversation:
     posts: list[Posting] = []
     seen = set()
@@ -71,8 +68,11 @@ def _read(root: "LexborNode") -> Conversation:
             continue
         seen.add(post.anchor)
         (posts[-1].replies if posts and has_class(item, _REPLY) else posts).append(post)
-    title = text_of(root, ".js-issue-title")
-    if not title or not posts or posts[0].body is None:
+    title = title_in(root)
+    if not title or not posts or posts[0].body is None or has_unknown_posts(root):
+        raise unknown_form()
+    # A comment whose box has a new name would be passed over.
+    if any(closest(body, _is_item) is None for body in root.css(".js-comment-body:not(form *, .js-preview-body)")):
         raise unknown_form()
     opening, *comments = posts
     # The opening post quotes the start of the answer, with its badge.
@@ -106,10 +106,14 @@ def _posting(item: "LexborNode") -> Posting:
     )
 
 
+def _is_item(node: "LexborNode") -> bool:
+    return has_class(node, _COMMENT, _REPLY)
+
+
 def _own(item: "LexborNode", selector: str) -> "LexborNode | None":
     """The first match that belongs to this comment, and not to a reply inside it."""
     for found in item.css(selector):
-        owner = found if found.mem_id == item.mem_id else closest(found, lambda up: has_class(up, _COMMENT, _REPLY))
+        owner = found if found.mem_id == item.mem_id else closest(found, _is_item)
         if owner is not None and owner.mem_id == item.mem_id:
             return found
     return None

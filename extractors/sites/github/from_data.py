@@ -26,6 +26,8 @@ def read_issue_data(page: ServedPage, number: str) -> tuple[Conversation, int] |
     front, back = issue["frontTimelineItems"], issue.get("backTimelineItems")
     # In a short timeline the two ends overlap.
     items = list({_identity(item): item for item in [*nodes(front), *nodes(back)]}.values())
+    if any(item.get("body") and item["__typename"] != "IssueComment" for item in items):
+        raise LookupError("The timeline has a new kind of post.")
     linked = [*nodes(issue.get("linkedPullRequests")), *nodes(issue.get("closedByPullRequestsReferences"))]
     conversation = Conversation(
         kind="Issue",
@@ -39,7 +41,7 @@ def read_issue_data(page: ServedPage, number: str) -> tuple[Conversation, int] |
     )
     loaded_later = _loaded_later(page, conversation)
     conversation.merge(loaded_later)
-    is_whole = (front.get("pageInfo") or {}).get("hasNextPage") is False
+    is_whole = (front.get("pageInfo") or {}).get("hasNextPage") is False and bool(items)
     return conversation, 0 if is_whole else max(front["totalCount"] - len(items) - len(loaded_later), 0)
 
 
@@ -81,11 +83,17 @@ def _posting(post: dict[str, Any], anchor_prefix: str) -> Posting:
         anchor=fragment or f"{anchor_prefix}{post.get('databaseId', '')}",
         author=login(post["author"]),
         time=post["createdAt"],
-        body=PostBody(post["body"]) if post.get("body") else PostBody(post.get("bodyHTML") or "", is_html=True),
+        body=PostBody(post["body"]) if post.get("body") else _body_as_html(post),
         role=post.get("authorAssociation") or "",
         marks="hidden by a moderator" if post.get("isHidden") else "",
         upvotes=reactions.get("THUMBS_UP", 0),
     )
+
+
+def _body_as_html(post: dict[str, Any]) -> PostBody:
+    if "body" not in post and "bodyHTML" not in post:
+        raise LookupError("The text of a post has a new name.")
+    return PostBody(post.get("bodyHTML") or "", is_html=True)
 
 
 def _event(item: dict[str, Any]) -> TimelineEvent:

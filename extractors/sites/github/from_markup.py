@@ -41,7 +41,7 @@ def read_timeline(page: ServedPage, number: str) -> Conversation | None:
     pull = page.find("baseBranch", "headBranch", "title")
     if pull is not None and str(pull.get("number", number)) != number:
         pull = None
-    title = pull["title"] if pull else text_of(root, ":is(.js-issue-title, [data-component=PH_Title] .markdown-title)")
+    title = pull["title"] if pull else title_in(root)
     entries = read_entries(root)
     opening = entries[0] if entries else None
     if not title or not isinstance(opening, Posting) or opening.anchor.partition("-")[0] not in ("", "issue"):
@@ -49,8 +49,10 @@ def read_timeline(page: ServedPage, number: str) -> Conversation | None:
     if pull:
         state, branches = state_of(pull), [pull["baseBranch"], pull["headBranch"]]
     else:
-        state = text_of(root, ":is(.gh-header-meta .State, [data-status^=pull])").lower()
-        branches = [text_of(branch) for branch in root.css(".gh-header-meta .commit-ref")[:2]]
+        state = state_in(root)
+        branches = [
+            text_of(branch) for branch in root.css(".gh-header-meta .commit-ref, [data-component=BranchName]")[:2]
+        ]
     is_pull = len(branches) == 2 or "Pull Request #" in text_of(root, "title")
     return Conversation(
         kind="Pull request" if is_pull else "Issue",
@@ -62,6 +64,14 @@ def read_timeline(page: ServedPage, number: str) -> Conversation | None:
         entries=entries[1:],
         events=[event for item in root.css(".TimelineItem-body") if (event := _event(item))],
     )
+
+
+def title_in(root: "LexborNode") -> str:
+    return text_of(root, ".js-issue-title, h1 .markdown-title, [data-component=PH_Title] .markdown-title")
+
+
+def state_in(root: "LexborNode") -> str:
+    return text_of(root, ".gh-header-meta .State, [data-component=StateLabel], [data-status^=pull]").lower()
 
 
 def read_entries(root: "LexborNode") -> list[Entry]:
@@ -106,7 +116,7 @@ def posting_at(box: "LexborNode", anchor: str) -> Posting:
     """What the head of a post says. Only a post that a machine wrote has its text there too."""
     post = Posting(
         anchor=anchor,
-        author=text_of(box, ".author"),
+        author=text_of(box, ".author, h3 strong > a, [data-testid=avatar-name]"),
         time=attribute_of(box, ":is(relative-time, time-ago, time)", "datetime"),
     )
     if post.is_review:
@@ -124,6 +134,8 @@ def posting_at(box: "LexborNode", anchor: str) -> Posting:
             post.body = PostBody(comment["bodyHTML"], is_html=True)
         elif comment.get("body"):
             post.body = PostBody(comment["body"])
+    elif (shown := box.css_first("[partial-name=automated-review-comment] .markdown-body")) is not None:
+        post.body = body_of(shown)
     return post
 
 

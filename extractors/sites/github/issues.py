@@ -4,7 +4,8 @@ from extractors._formats.writing import Draft
 from extractors.sites._rule import DocumentSteps, SourceFailed, Steps, Target
 from extractors.sites.github import from_api
 from extractors.sites.github.api import PagedList, get
-from extractors.sites.github.conversation import Conversation, Entry, Posting, ReviewThread, write
+from extractors.sites.github.conversation import Conversation, Entry, Posting, write
+from extractors.sites.github.coverage import has_fewer_than_counted, has_unknown_posts, posts_of
 from extractors.sites.github.from_data import read_issue_data
 from extractors.sites.github.from_markup import read_timeline
 from extractors.sites.github.held_back import describe, held_back, holds_back_comments, load_held_back
@@ -39,10 +40,12 @@ def _from_page(draft: Draft, page: ServedPage, repo: str, number: str) -> Steps[
 def _from_timeline(draft: Draft, page: ServedPage, repo: str, number: str) -> Steps[Conversation]:
     if (conversation := read_timeline(page, number)) is None:
         raise unknown_form()
-    unread = _unread(conversation.entries)
-    if not (unread or held_back(page.root)):
+    is_folded = bool(held_back(page.root))
+    if not (is_folded or _lacks_posts(page, conversation)):
         return conversation
-    needs_comments = holds_back_comments(page.root) or any(post in conversation.entries for post in unread)
+    # Folded review threads are the usual gap, and take only one of the API's three lists.
+    is_unread = any(post in conversation.entries for post in _unread(conversation.entries))
+    needs_comments = not is_folded or is_unread or holds_back_comments(page.root) or has_unknown_posts(page.root)
     is_pull = conversation.kind == "Pull request"
     entries, cause = yield from _get_entries(
         repo, number, comments=needs_comments, reviews=needs_comments and is_pull, threads=is_pull
@@ -51,15 +54,19 @@ def _from_timeline(draft: Draft, page: ServedPage, repo: str, number: str) -> St
         yield from load_held_back(page.root)
         conversation = read_timeline(page, number) or conversation
     conversation.merge(entries)
-    if cause and (held_back(page.root) or _unread(conversation.entries)):
+    if cause and (held_back(page.root) or _lacks_posts(page, conversation)):
         draft.omit(f"Part of the conversation is missing ({describe(page.root) or 'some comments'}), because {cause}.")
     return conversation
 
 
+def _lacks_posts(page: ServedPage, conversation: Conversation) -> bool:
+    entries = conversation.entries
+    return bool(_unread(entries)) or has_unknown_posts(page.root) or has_fewer_than_counted(page.root, entries)
+
+
 def _unread(entries: list[Entry]) -> list[Posting]:
     """The posts that the page names, but whose text was not found in it."""
-    posts = [post for entry in entries for post in (entry.remarks if isinstance(entry, ReviewThread) else [entry])]
-    return [post for post in posts if post.body is None and not post.is_review and not post.marks]
+    return [post for post in posts_of(entries) if post.body is None and not post.is_review and not post.marks]
 
 
 def _from_api(draft: Draft, repo: str, number: str) -> Steps[Conversation]:

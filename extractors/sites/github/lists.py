@@ -27,6 +27,9 @@ def read_issue_list(target: Target, repo: str, kind: str) -> DocumentSteps:
     if search is not None:
         rows = [_row_of_data(draft, repo, issue) for issue in nodes(search)]
         total, has_more = search.get("issueCount"), (search.get("pageInfo") or {}).get("hasNextPage")
+    elif pulls := page.find("results", "currentPage", "totalPages"):
+        rows = [_row_of_pull(draft, repo, pull) for pull in pulls["results"]]
+        total, has_more = pulls.get("totalCount"), pulls["currentPage"] < pulls["totalPages"]
     elif rows := [_row_of_markup(draft, row) for row in page.root.css(".js-issue-row")]:
         total, has_more = None, page.root.css_first("a.next_page") is not None
     else:
@@ -45,14 +48,29 @@ def read_issue_list(target: Target, repo: str, kind: str) -> DocumentSteps:
 
 def _row_of_data(draft: Draft, repo: str, issue: dict[str, Any]) -> str:
     url = f"{SITE}/{repo}/{'pull' if issue.get('__typename') == 'PullRequest' else 'issues'}/{issue['number']}"
+    if not title_of(issue):
+        raise unknown_form()
     labels = [label["name"] for label in nodes(issue.get("labels"))]
     author = "author" in issue and f"by {login(issue['author'])}"
     about = facts(f"#{issue['number']}", state_of(issue), author, day(issue.get("createdAt")), *labels)
     return f"- {draft.link(title_of(issue), url)} ({escape(about)})"
 
 
+def _row_of_pull(draft: Draft, repo: str, pull: dict[str, Any]) -> str:
+    # A state is worded like REPO_PULL_REQUEST_DISPLAY_STATE_MERGED.
+    state, author = (
+        pull["displayState"].rpartition("_STATE_")[2].lower(),
+        (pull.get("author") or {}).get("displayLogin"),
+    )
+    about = facts(f"#{pull['number']}", state, author and f"by {author}", day(pull.get("createdAt")))
+    url = f"{SITE}/{repo}/pull/{pull['number']}"
+    return f"- {draft.link(pull['title'], url)} ({escape(about)})"
+
+
 def _row_of_markup(draft: Draft, row: "LexborNode") -> str:
     link = ":is(a.markdown-title, a.js-navigation-open)"
+    if not text_of(row, link):
+        raise unknown_form()
     described = attribute_of(row, ".tooltipped[aria-label]", "aria-label").lower()
     author = text_of(row, ".opened-by a")
     about = facts(

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from extractors._errors import TooComplex
 from extractors.sites._nodes import parse_html, parse_reply, text_of
@@ -21,6 +21,7 @@ WEB = SOURCES["github_web"]
 
 class ServedPage:
     def __init__(self, reply: SourceReply) -> None:
+        self._path = urlsplit(reply.url).path
         try:
             self.root = parse_reply(reply)
         except TooComplex:
@@ -49,8 +50,17 @@ class ServedPage:
         data = []
         for script in self.root.css("script[data-target$='.embeddedData']"):
             with suppress(ValueError):
-                data.append(json.loads(script.text()))
+                data += [json.loads(script.text())] if self._is_for_this_address(script) else []
         return data
+
+    def _is_for_this_address(self, script: "LexborNode") -> bool:
+        """A page that a browser saved after following a link still carries the data of the page before."""
+        served_for = script.parent and script.parent.attrs.get("initial-path")
+        return not served_for or _plain_path(self._path).endswith(_plain_path(urlsplit(served_for).path))
+
+
+def _plain_path(path: str) -> str:
+    return unquote(path).rstrip("/").lower()
 
 
 def get_page(target: Target) -> Steps[ServedPage]:

@@ -63,6 +63,9 @@ def _release_from_page(draft: Draft, target: Target, repo: str) -> Steps[tuple[R
     if box is None:
         raise unknown_form()
     release = _release_in(box, text_of(box, "h1"), repo)
+    # Few releases have no notes, so it is likelier that their markup has changed.
+    if not release.notes.text:
+        raise unknown_form()
     assets = _assets_in(box)
     if not assets and (later := attribute_of(box, "include-fragment[src*='/expanded_assets/']", "src")):
         try:
@@ -79,6 +82,7 @@ def read_releases(target: Target, repo: str) -> DocumentSteps:
         root = (yield from get_page(target)).root
         sections = root.css("section:has(> h2):has(a[href*='/releases/tag/'])")
         releases = [_release_in(section, text_of(section, "h2"), repo) for section in sections]
+        releases = releases if any(release.notes.text for release in releases) else []
         has_more = root.css_first("a[rel=next]") is not None
     except SourceFailed:
         has_more = False
@@ -117,7 +121,7 @@ def _release_of(record: dict[str, Any]) -> Release:
 
 def _release_in(box: "LexborNode", name: str, repo: str) -> Release:
     # A tag that has no release shows its message instead.
-    notes = box.css_first(".markdown-body") or box.css_first(".Box-body > pre")
+    notes = box.css_first(".markdown-body, [data-test-selector=body-content]") or box.css_first(".Box-body > pre")
     own = ":not(.markdown-body *)"
     tag = attribute_of(box, f"a[href*='/tree/']{own}", "href").partition("/tree/")[2]
     labels = [text_of(label).lower() for label in box.css(f".Label{own}")]

@@ -1,5 +1,7 @@
 """Stack Exchange, against a mock of its API."""
 
+import json
+
 import pytest
 
 from tests.extractors.sites.sources import MARCH_9, asked, data, expected
@@ -42,7 +44,19 @@ def test_a_backoff_holds_for_its_method_across_reads(rule, site, question):
     assert site.hits("/stackexchange/2.3/questions/1/answers") == 1
     assert "rate-limited" in rule("https://stackoverflow.com/q/1")
     assert site.hits("/stackexchange/2.3/questions/1/answers") == 1
-    assert site.hits("/stackexchange/2.3/questions/1") == 2
+    assert site.hits("/stackexchange/2.3/questions/1") == 4
+
+
+@pytest.mark.parametrize("is_filter_known", [True, False])
+def test_one_request_is_enough_if_the_api_knows_the_filter(is_filter_known, rule, site, question):
+    routes, api = site.routes, "/stackexchange/2.3"
+    bare, comments = routes[f"{api}/questions/1"], json.loads(routes[f"{api}/posts/1;3;2/comments"].body)["items"]
+    whole = json.loads(bare.body)["items"][0] | {"answers": [page["items"][0] for page in question]}
+    refusal = data({"error_id": 400, "error_name": "bad_parameter", "error_message": "filter"}, status=400)
+    filtered = data({"items": [whole | {"comments": comments}]}) if is_filter_known else refusal
+    site.add(f"{api}/questions/1", lambda seen: bare if asked(seen, "filter") == ["withbody"] else filtered)
+    assert rule("https://stackoverflow.com/q/1").markdown == expected("stackexchange-question.md")
+    assert (len(site.seen) == 1) == is_filter_known
 
 
 def test_the_key_is_sent_and_never_kept(read, site, question, monkeypatch, tmp_path):
