@@ -5,18 +5,16 @@ after as few as three quick searches, and asking in that time renews the block. 
 """
 
 import re
-from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from reader._cache.rests import Pace
+from reader._errors import translating
 from reader._net.identity import choose_identity
-from reader._net.messages import Response
 from reader._providers.call import Call, Provider
 from reader._providers.contract import Findings, ResultPages, SearchHit, SearchQuery
 from reader._providers.shortening import fitted, shortening_note
-
-if TYPE_CHECKING:
-    from selectolax.lexbor import LexborHTMLParser
+from reader._workers.duckduckgo_page import DuckDuckGoPage
+from reader._workers.jobs import ParseDuckDuckGo
 
 _LONGEST_QUERY = 499
 _MOST_BYTES, _MOST_TAGS = 500_000, 20_000
@@ -27,8 +25,6 @@ _COMMAND = re.compile(
     """,
     re.VERBOSE,
 )
-# These answers are about whoever asked, who is not the one that reads the result.
-_ABOUT_THE_CLIENT = ("Your IP address is", "Your user agent")
 
 
 async def search(call: Call, query: SearchQuery) -> ResultPages:
@@ -38,13 +34,13 @@ async def search(call: Call, query: SearchQuery) -> ResultPages:
     text = _COMMAND.sub(lambda command: command[0].lstrip("!\\"), asked.with_operators())
     form: dict[str, object] = {"q": text, "b": "", "kl": "wt-wt", "df": query.recency and query.recency[0]}
     page = await _submit(call, form)
-    yield Findings(_hits(call, page), _instant_answer(page), notes=shortening_note(call.name, query, asked.text))
-    while next_form := _next_form(page):
-        page = await _submit(call, {**form, "b": None, **next_form})
-        yield Findings(_hits(call, page))
+    yield Findings(_hits(page), page.instant_answer, notes=shortening_note(call.name, query, asked.text))
+    while page.next_form:
+        page = await _submit(call, {**form, "b": None, **page.next_form})
+        yield Findings(_hits(page))
 
 
-async def _submit(call: Call, form: dict[str, object]) -> "LexborHTMLParser":
+async def _submit(call: Call, form: dict[str, object]) -> DuckDuckGoPage:
     """Send the form as a browser does from the site's own page."""
     url = call.endpoint("/html") + "/"
     parts = urlsplit(url)
@@ -54,53 +50,22 @@ async def _submit(call: Call, form: dict[str, object]) -> "LexborHTMLParser":
         "Sec-Fetch-Site": "same-origin",
         "Referer": url,
     }
-    return _parse(call, await call.send(url, form=form, headers=headers, identity=choose_identity("chrome", None)))
-
-
-def _parse(call: Call, response: Response) -> "LexborHTMLParser":
-    from selectolax.lexbor import LexborHTMLParser
-
+    response = await call.send(url, form=form, headers=headers, identity=choose_identity("chrome", None))
+    if response.status in (202, 403):
+        raise call.status_error(response, "challenged")
     if len(response.body) > _MOST_BYTES or response.body.count(b"<") > _MOST_TAGS:
         raise call.error("provider_failed", "its reply is far too large for a page of results")
-    page = LexborHTMLParser(response.body)
-    if response.status in (202, 403) or page.css_first("#challenge-form, [class*=anomaly-modal]"):
-        raise call.status_error(response, "challenged")
-    if response.status != 200:
-        raise call.status_error(response)
+    with translating():
+        page = await call.workers.run(ParseDuckDuckGo(), [response.body], call.deadline)
+    if page.is_challenge or response.status != 200:
+        raise call.status_error(response, "challenged" if page.is_challenge else None)
+    if not (page.hits or page.is_empty_search):
+        raise call.error("provider_failed", "its page has neither results nor the mark of an empty search")
     return page
 
 
-def _hits(call: Call, page: "LexborHTMLParser") -> tuple[SearchHit, ...]:
-    hits = []
-    for block in page.css(".result:not(.result--ad), .web-result:not(.result)"):
-        link, snippet = block.css_first("a.result__a, h2 a"), block.css_first(".result__snippet")
-        if link:
-            href = re.sub(r"^//", "https://", link.attributes.get("href") or "")
-            href = f"https://duckduckgo.com{href}" if href.startswith("/") else href
-            hits.append(SearchHit(link.text(), href, snippet.text() if snippet else ""))
-    if not hits and not page.css_first(".no-results, .result--no-result, .result--ad"):
-        raise call.error("provider_failed", "its page has neither results nor the mark of an empty search")
-    return tuple(hits)
-
-
-def _next_form(page: "LexborHTMLParser") -> dict[str, str]:
-    form = page.css_first("form:has(input[name=vqd]):has(input[type=submit][value^=Next i])")
-    fields = [field.attributes for field in form.css("input[type=hidden][name]")] if form else []
-    return {field["name"] or "": field.get("value") or "" for field in fields}
-
-
-def _instant_answer(page: "LexborHTMLParser") -> str:
-    if not (abstract := page.css_first("#zero_click_abstract")):
-        return ""
-    source = ""
-    for link in abstract.css("a[href]"):
-        if link.text().strip().startswith("More at"):
-            source = link.attributes["href"] or ""
-            link.remove()
-    said = " ".join(abstract.text().split())
-    if not said or any(phrase in said for phrase in _ABOUT_THE_CLIENT):
-        return ""
-    return f"{said} ({source})" if source.startswith(("http://", "https://")) else said
+def _hits(page: DuckDuckGoPage) -> tuple[SearchHit, ...]:
+    return tuple(SearchHit(*hit) for hit in page.hits)
 
 
 PROVIDER = Provider(

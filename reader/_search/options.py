@@ -8,9 +8,12 @@ from typing import Literal, TypedDict
 from reader._declared import declare
 from reader._errors import UsageError
 from reader._providers.contract import Recency
+from reader._providers.shortening import shortened
 from reader._result import printable
 
-MOST_QUERY_CHARS = 2_000
+MOST_QUERY_CHARS = 100_000
+_MOST_USED_CHARS = 2_000
+"""Some providers state no limit, but take the query in an address."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -75,3 +78,10 @@ def checked_query(query: object, noun: str) -> str:
     if len(query) > MOST_QUERY_CHARS:
         raise UsageError(f"The {noun} has {len(query):,} characters; the limit is {MOST_QUERY_CHARS:,}. Shorten it.")
     return " ".join(printable(query).split())
+
+
+def usable_part(query: str) -> tuple[str, tuple[str, ...]]:
+    """As much of a long query as is searched for, and a note if that is not all."""
+    used = shortened(query, _MOST_USED_CHARS)
+    note = f"The query has {len(query):,} characters, so only its start and end were used."
+    return used, () if used == query else (note,)

@@ -15,7 +15,7 @@ from reader._result import frame, one_line, printable
 from reader._search.addresses import ADDRESS, addresses_in
 from reader._search.citations import cited
 from reader._search.evidence import USUAL_CHARS, gather_evidence
-from reader._search.options import ResearchOptions, checked_query
+from reader._search.options import ResearchOptions, checked_query, usable_part
 from reader._search.privacy import check_may_see, input_limit
 from reader._search.results import CitedSource, Research, clipped, fit
 from reader._search.web import call_context, find, query_of
@@ -60,11 +60,12 @@ class _Researcher:
         self._urls = urls[: most - 1 if self._site else most]
         self._pages_to_find = most - len(self._urls)
         # An address may be private or hold a token, so no search engine is told of it.
-        self._words = " ".join(ADDRESS.sub(" ", question).split())
+        self._words, notes = usable_part(" ".join(ADDRESS.sub(" ", question).split()))
         if not any(map(str.isalnum, self._words)) and urls:
             raise UsageError("The question holds nothing but addresses. Say what to look for, or fetch them.")
         self._query = query_of(self._words, most + _SPARE_RESULTS, options)
-        self._about = Research(query=ADDRESS.sub(lambda url: without_credentials(url[0]), question))
+        shown, _ = usable_part(ADDRESS.sub(lambda url: without_credentials(url[0]), question))
+        self._about = Research(query=shown, notes=notes)
         self._excerpts: tuple[SearchHit, ...] = ()
         deadline = Deadline(options.timeout)
         self._collector = PageCollector(pipeline, deadline, options.refresh, progress)
@@ -123,7 +124,7 @@ class _Researcher:
             return None
         if found.usage:
             return self._written(provider, found)
-        self._about = replace(self._about, provider=provider.name, notes=found.notes)
+        self._about = replace(self._about, provider=provider.name, notes=(*self._about.notes, *found.notes))
         self._excerpts = found.excerpts
         if not found.hits:
             self._collector.notes.append("The search found nothing. Try other words, or fewer filters.")

@@ -17,7 +17,7 @@ from reader._providers.failover import REQUEST_SECONDS, Failover
 from reader._result import one_line, printable
 from reader._search.citations import cited
 from reader._search.hits import HitFilter, domains
-from reader._search.options import ResearchOptions, SearchOptions, checked_query
+from reader._search.options import ResearchOptions, SearchOptions, checked_query, usable_part
 from reader._search.results import SearchResult, clipped, fit
 from reader._settings import Settings
 
@@ -37,7 +37,8 @@ async def search(
 ) -> SearchResult:
     """`by_operator` marks the operator's own call, which may name a provider that is not enabled."""
     with translating():
-        asked = query_of(checked_query(query, "query"), options.max_results, options)
+        words, notes = usable_part(checked_query(query, "query"))
+        asked = query_of(words, options.max_results, options)
         providers = choose(pipeline.settings, "search", options.provider, by_operator=by_operator)
         failover = Failover(call_context(pipeline), Deadline(options.timeout), progress, options.refresh)
         provider, found, cached = await find(failover, providers, asked)
@@ -48,7 +49,7 @@ async def search(
             answer=found.answer,
             cached=cached,
             failed=tuple(failover.failures),
-            notes=found.notes,
+            notes=(*notes, *found.notes),
             usage=found.usage,
         )
         return fit(lambda room: _within(whole, room), _size(whole), options.max_chars, _size)

@@ -18,6 +18,7 @@ from reader._codec import decode_document, encode_document
 if TYPE_CHECKING:
     # The jobs of a map import these on use, since every worker loads this module before its first page.
     from extractors.indexes import File, Site, SiteListing
+from reader._workers.duckduckgo_page import DuckDuckGoPage, parse_duckduckgo_page
 
 T = TypeVar("T")
 
@@ -233,6 +234,17 @@ class ListDetails(Job[bytes]):
         return data
 
 
+@dataclass(frozen=True)
+class ParseDuckDuckGo(Job[DuckDuckGoPage]):
+    def run(self, bodies: Sequence[bytes], seconds: float) -> DuckDuckGoPage:
+        (body,) = bodies
+        return parse_duckduckgo_page(body)
+
+    def decode_result(self, data: bytes) -> DuckDuckGoPage:
+        return DuckDuckGoPage(*json.loads(data))
+
+
 JOBS: dict[str, type[Job[Any]]] = {
-    job.__name__: job for job in (Extract, Explain, RaiseForWall, RunSiteRule, FindSite, ListSite, ListDetails)
+    job.__name__: job
+    for job in (Extract, Explain, RaiseForWall, RunSiteRule, FindSite, ListSite, ListDetails, ParseDuckDuckGo)
 }

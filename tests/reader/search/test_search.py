@@ -11,7 +11,19 @@ from reader._search import SearchOptions, provider_status
 from reader._search import search as search_with
 from reader._search.hits import destination
 from reader._settings import load_settings
-from tests.reader.providers.mocks import KEY, as_json, duck_page, failure, rows, search, set_up, urls, with_reader
+from tests.reader.providers.mocks import (
+    KEY,
+    as_json,
+    asked,
+    duck_page,
+    failure,
+    research,
+    rows,
+    search,
+    set_up,
+    urls,
+    with_reader,
+)
 from tests.support import Reply, cli
 
 BRAVE = "/res/v1/web/search"
@@ -203,10 +215,20 @@ def test_a_result_keeps_to_its_budget(api, searxng):
     assert sum(len("".join(hit)) for hit in search(provider="searxng", max_chars=900).results) in range(1, 901)
 
 
-@pytest.mark.parametrize("query", ["", " \n", None, "a" * 2001])
+@pytest.mark.parametrize("query", ["", " \n", None, "a" * 100_001])
 def test_a_bad_query_is_refused(api, query):
     assert failure(search, query).kind == "invalid_option"
     assert not api.seen
+
+
+@pytest.mark.parametrize("ask", [search, research])
+def test_a_pasted_traceback_is_shortened_and_not_refused(ask, api):
+    api.add("/html/", duck_page([]))
+    question = "Why does pilot crash? " + 'File "pilot.py", line 9, in steer ' * 900 + "KeyError: rudder"
+    result = ask(question, provider="duckduckgo")
+    sent = asked(api.seen[0])["q"]
+    assert sent.startswith("Why does pilot crash?") and sent.endswith("KeyError: rudder") and len(sent) < 500
+    assert "only its start and end" in result.notes[0] and len(result.to_json()) < 4000
 
 
 def test_command_line(api):
