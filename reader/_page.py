@@ -1,8 +1,18 @@
 """One snapshot of one address: what the cache holds and every view reads."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from extractors import Document
+
+
+class Focus(NamedTuple):
+    """What a kept site's index found in one page, for one question."""
+
+    offsets: tuple[int, ...]
+    """In the only sections that are worth ranking."""
+    weight: float
+    """How much its matches count. A page that is about the subject is likelier to answer than one that mentions it."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -31,8 +41,7 @@ class Page:
     """With `compare`: the other page."""
     stale: bool = False
     """The site is down, so this is a copy that it could not confirm. A note says so."""
-    focus: tuple[int, ...] = ()
-    """For research on a kept site: offsets in the only sections that are worth ranking."""
+    focus: Focus | None = None
 
     @property
     def partial(self) -> bool:

@@ -2,7 +2,7 @@
 
 import copy
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from cachetools import LRUCache
@@ -10,7 +10,7 @@ from cachetools import LRUCache
 from extractors import Document
 from reader._markdown.blocks import Structure
 from reader._markdown.titles import anchors_of
-from reader._page import Page
+from reader._page import Focus, Page
 from reader._views.outline import Outline, outline
 
 if TYPE_CHECKING:
@@ -33,6 +33,7 @@ class PageIndex:
         self._notation = document.notation
         self._built: dict[str, Any] = {}
         self._lock = threading.RLock()
+        self.focus: Focus | None = None
         self.store_key = ""
         """Its name in the store on disk, if it may be kept there."""
 
@@ -68,14 +69,15 @@ class PageIndex:
 
         return self.once("finder", lambda: Finder(self.structure))
 
-    def focused_on(self, offsets: Sequence[int]) -> "PageIndex":
-        """One that knows only the sections at `offsets`, if any are given."""
-        if not offsets:
+    def focused_on(self, focus: Focus | None) -> "PageIndex":
+        """One that knows only the sections in `focus`, if there is one."""
+        if not focus:
             return self
         from reader._views.focus import narrowed
 
         focused = copy.copy(self)
-        focused._built, focused.store_key = {"structure": narrowed(self.structure, offsets)}, ""
+        focused._built, focused.store_key = {"structure": narrowed(self.structure, focus.offsets)}, ""
+        focused.focus = focus
         return focused
 
     def outline(self, start: int, end: int, room: int, anchored: bool = False) -> Outline:

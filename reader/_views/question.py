@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from reader._markdown.titles import without_parameters
 from reader._ranking import terms
-from reader._ranking.bm25 import Ranking, SearchRange, demote_repeats
+from reader._ranking.bm25 import Ranking, SearchRange, best_first, demote_repeats
 from reader._ranking.languages import language_of
 from reader._ranking.related import related_words
-from reader._ranking.strength import WEAK, nearest_parts, nearest_terms, supported
+from reader._ranking.strength import WEAK, nearest_parts, nearest_terms, relevant, supported
 from reader._result import one_line
 from reader._views.page_index import PageIndex
 from reader._views.sections import ELSEWHERE
@@ -21,6 +21,8 @@ _CODE_NAME = re.compile(r"[a-z]{2,}[A-Z][a-z]|.*[_-]")
 """An identifier that is no product's name, as PostgreSQL and macOS are."""
 _MOST_NAMED = 8
 _HITS_WITHOUT_THE_SUBJECT = 3
+_HITS_IN_A_WHOLE_SITE = 20
+"""Among all of a site's pages, even a strong match has many near equals."""
 _REST_MATCHED, _HITS_FOR_THE_REST = 0.5, 10
 """A question whose other words match well may have had the unknown one only as an aside."""
 _UNITS_OF_A_WHOLE_VOCABULARY = 3_000
@@ -43,9 +45,14 @@ class Question:
 
             vectors = [PageVectors(each.store_key, each.once("vectors", dict)) for each in page_indexes]
             hits = fuse(self._ranking, ranges, vectors, embedder)
+        weights = {page: each.focus.weight for page, each in enumerate(page_indexes) if each.focus}
+        if weights:
+            hits = sorted((hit._replace(score=hit.score * weights.get(hit.page, 1)) for hit in hits), key=best_first)
         self.ranked = demote_repeats(hits, ranges)
         self.matching = {hit.page for hit in hits}
         self.hits = supported(self.ranked, self._ranking.strength, ranges)
+        if weights:
+            self.hits = max(self.hits, relevant(self.ranked)[:_HITS_IN_A_WHOLE_SITE], key=len)
         self._unknown = [word for word in self._lacked_by(0) if all(word in self._lacked_by(at) for at in self._pages)]
         if self._lacks_the_subject():
             is_rest_matched = self.query.is_question and self._ranking.strength >= _REST_MATCHED

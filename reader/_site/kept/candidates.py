@@ -1,18 +1,22 @@
 """The sections of a kept site that are worth ranking for a question."""
 
 import string
+from collections import defaultdict
 from collections.abc import Iterator
 
+from reader._page import Focus
 from reader._ranking import terms
 from reader._ranking.languages import language_of
 from reader._ranking.query import ParsedQuery
 from reader._ranking.related import related_words
-from reader._site.kept.index import Candidate, SectionIndex
+from reader._site.kept.index import SectionIndex
 from reader._site.kept.sections import index_terms
 
-BY_OWN_WORDS = 40
-WITH_STAND_INS = 40
-OWN_WEIGHT = 2
+# Chosen on tools/passage_queries/tuning.json. Twice as many candidates answered no more.
+_BY_OWN_WORDS = 40
+_WITH_STAND_INS = 40
+_OWN_WEIGHT = 2
+_PAGE_WEIGHT = 0.4
 _MOST_POSTINGS = 60_000
 """A search takes time for each section that has a term, so the commonest terms are dropped past this many."""
 _MOST_TERMS = 120
@@ -21,20 +25,30 @@ _SLIP_LENGTHS = range(5, 25)
 _MOST_SLIPS = 3
 
 
-def find_candidates(index: SectionIndex, question: str, folder: str) -> list[Candidate]:
-    """The likeliest first."""
+def find_candidates(index: SectionIndex, question: str, folder: str) -> dict[int, Focus]:
+    """For each page by its number, the likeliest first."""
     query = ParsedQuery(question, index.language)
     own = {term: count for term in _own_terms(query) if (count := index.frequency(term))}
     stand_ins = {term: count for term in _stand_ins(query, index) - own.keys() if (count := index.frequency(term))}
     wanted = _affordable(own, _MOST_POSTINGS)
-    found = [index.search(wanted, BY_OWN_WORDS, folder)]
+    found = [index.search(wanted, _BY_OWN_WORDS, folder)]
     if extra := _affordable(stand_ins, _MOST_POSTINGS // 2):
-        weighted = _affordable(own, _MOST_POSTINGS // OWN_WEIGHT) * OWN_WEIGHT
-        found.append(index.search([*weighted, *extra], WITH_STAND_INS, folder))
+        weighted = _affordable(own, _MOST_POSTINGS // _OWN_WEIGHT) * _OWN_WEIGHT
+        found.append(index.search([*weighted, *extra], _WITH_STAND_INS, folder))
+    shares: defaultdict[int, dict[int, float]] = defaultdict(dict)
+    ranked = [(rank, hit, hits[0].score or 1) for hits in found for rank, hit in enumerate(hits)]
+    for _, (page, start, score), best in sorted(ranked):
+        shares[page][start] = max(shares[page].get(start, 0), score / best)
     # The ranker says which words no page has, so it must see each rare one that the site does have.
-    found += [index.search([term], 1, folder) for term in wanted if own[term] <= _RARE_SECTIONS]
-    ranked = sorted((rank, at, each) for at, hits in enumerate(found) for rank, each in enumerate(hits))
-    return list(dict.fromkeys(each for _, _, each in ranked))
+    rare = [hit for term in wanted if own[term] <= _RARE_SECTIONS for hit in index.search([term], 1, folder)]
+    for page, start, _ in rare:
+        shares[page].setdefault(start, 0)
+    evidence = {page: sum(share**3 for share in sections.values()) for page, sections in shares.items()}
+    most = max(evidence.values(), default=0) or 1
+    return {
+        page: Focus(tuple(shares[page]), 1 + _PAGE_WEIGHT * (evidence[page] / most) ** 0.5)
+        for page in dict.fromkeys([*list(shares)[:1], *(hit.page for hit in rare), *shares])
+    }
 
 
 def _own_terms(query: ParsedQuery) -> Iterator[str]:

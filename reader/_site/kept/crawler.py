@@ -54,7 +54,9 @@ class Crawler:
         self._delay = files.delay
         self._first_read = ""
         self._throttled: set[str] = set()
-        self.queue = CrawlQueue(site_map.root, site_map.contains, files.allows, most_pages)
+        # Where a redirect and its target are spellings of one page, the redirect renews both.
+        kept = [label.url for label in sorted(labels.values(), key=lambda label: label.url != label.final_url)]
+        self.queue = CrawlQueue(site_map.root, site_map.contains, files.allows, most_pages, kept)
         self.failed: list[Omission] = []
         self.withdrawn: list[PageLabel] = []
         """Kept pages that the site no longer gives, or no longer lets us keep."""
@@ -98,7 +100,8 @@ class Crawler:
 
     async def _load(self, url: str, kept: Snapshot | None) -> Snapshot:
         await asyncio.sleep(self._delay)
-        fetched = await self._pipeline.load_to_keep(parse_url(url), self._options, self._files.check_redirect, kept)
+        source = parse_url(self._map.listing.page_sources.get(url, url))
+        fetched = await self._pipeline.load_to_keep(source, self._options, self._files.check_redirect, kept)
         self._failures_in_a_row = 0
         return fetched
 
@@ -136,7 +139,7 @@ class Crawler:
             self.failed.append(Omission(visit.url, "partial", f"The earlier, whole copy stays. {notes}"))
             return earlier
         await asyncio.to_thread(self._put, visit.url, fetched)
-        final = fetched.final_url + parse_url(visit.url).route
+        final = fetched.final_url + (parse_url(visit.url).route if fetched.rendered else "")
         if final != visit.url:
             self.queue.mark_known(final)
             await asyncio.to_thread(self._put, final, replace(fetched, fragment=""))

@@ -4,7 +4,7 @@ import time
 from typing import NamedTuple
 
 from extractors.indexes import page_identity
-from reader._cache.kept_sites import KeptSite, SiteSummary
+from reader._cache.kept_sites import KeptSite
 from reader._cache.snapshot import Snapshot
 from reader._page import Page
 from reader._pipeline.pipeline import Pipeline
@@ -52,5 +52,5 @@ def page_of(url: str, snapshot: Snapshot) -> Page:
     )
 
 
-def describe_age(summary: SiteSummary) -> str:
-    return f"{duration(max(0, int(time.time() - summary.began)))} ago" if summary.began else "at an unknown time"
+def describe_age(when: float) -> str:
+    return f"{duration(max(0, int(time.time() - when)))} ago" if when else "at an unknown time"

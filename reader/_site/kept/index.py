@@ -41,7 +41,7 @@ _TABLES = """
     CREATE VIRTUAL TABLE frequencies USING fts5vocab (words, row);
 """
 _SEARCH = """
-    SELECT page, start
+    SELECT page, start, score
     FROM (SELECT rowid, -bm25(words, 4, 1, 1, 0) AS score FROM words WHERE words MATCH ? ORDER BY score DESC LIMIT ?)
     AS best JOIN sections ON sections.id = best.rowid ORDER BY score DESC
 """
@@ -56,6 +56,7 @@ _PRINT_VIEW = re.compile(r"(?<![a-z])print(?:able|view)?(?![a-z])", re.IGNORECAS
 class Candidate(NamedTuple):
     page: int
     start: int
+    score: float
 
 
 class SectionIndex:
@@ -120,14 +121,19 @@ def _is_variant(label: PageLabel) -> bool:
 
 
 def update_index(
-    site: KeptSite, revision: str, *, path: Path | None = None, progress: Callable[[int, int], None] | None = None
+    site: KeptSite,
+    revision: str,
+    *,
+    path: Path | None = None,
+    anew: bool = False,
+    progress: Callable[[int, int], None] | None = None,
 ) -> None:
     """Bring it in line with the pages, at `path` if not in its own place. Raises CacheError."""
     target = path or site.path / FILE_NAME
     draft = target.with_name(site.draft().name)
     wanted = {digest_of(page_name(label.key) + label.digest): label for label in distinct_pages(site.labels())}
     try:
-        with closing(_open_draft(site.path / FILE_NAME, draft)) as database:
+        with closing(_open_draft(draft, None if anew else site.path / FILE_NAME)) as database:
             _IndexWriter(site, database).update(wanted, revision, progress)
         draft.replace(target)
     except (OSError, sqlite3.Error) as error:
@@ -139,20 +145,24 @@ def update_index(
             draft.unlink(missing_ok=True)
 
 
-def _open_draft(current: Path, draft: Path) -> sqlite3.Connection:
+def _open_draft(draft: Path, current: Path | None) -> sqlite3.Connection:
     """A copy of the current index if that is sound and worth keeping, and otherwise an empty one."""
-    is_usable = False
-    with suppress(OSError, sqlite3.Error):
-        shutil.copyfile(current, draft)
-        with closing(sqlite3.connect(draft)) as database:
-            facts = _facts(database)
-            (written,) = database.execute("SELECT count(*) FROM words_docsize").fetchone()
-            is_usable = _is_sound(database) and written - int(facts["sections"]) <= _MOST_DEAD_ROWS * written
+    is_usable = current is not None and _copy_if_usable(current, draft)
     if not is_usable:
         draft.unlink(missing_ok=True)
     database = sqlite3.connect(draft)
     database.executescript("PRAGMA journal_mode = OFF;" + ("" if is_usable else _TABLES))
     return database
+
+
+def _copy_if_usable(current: Path, draft: Path) -> bool:
+    with suppress(OSError, sqlite3.Error):
+        shutil.copyfile(current, draft)
+        with closing(sqlite3.connect(draft)) as database:
+            (written,) = database.execute("SELECT count(*) FROM words_docsize").fetchone()
+            dead = written - int(_facts(database)["sections"])
+            return _is_sound(database) and dead <= _MOST_DEAD_ROWS * written
+    return False
 
 
 class _IndexWriter:

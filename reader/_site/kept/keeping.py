@@ -82,12 +82,13 @@ class _Keeper:
             began=summary.began,
             most_pages=self._most_pages,
         )
-        # Another spelling of a kept page must not take its place, so the kept ones are named first.
         start = self._start.href + self._start.route
-        for url in (*_in_visiting_order(labels, start), start, *(page.url for page in site_map.pages())):
+        for url in (start, *(page.url for page in site_map.pages())):
             crawler.queue.add(url)
         if not crawler.queue:
             crawler.queue.add(site_map.root)
+        await crawler.run(self._progress)
+        crawler.queue.add_kept()
         await crawler.run(self._progress)
         if not crawler.gave_up:
             await self._keep_symbol_files(site, site_map, files.delay)
@@ -170,7 +171,8 @@ class _Keeper:
                 reasons = one_line(report.render().partition("\n")[2], 1_500)
                 raise NoContent(f"No page could be kept. {reasons}")
             return report
-        counts = {reason: len(urls) for reason, urls in left_out.items()} | {"failed": len(crawler.failed)}
+        kept = {page.url for page in pages}
+        counts = {reason: len(set(urls) - kept) for reason, urls in left_out.items()} | {"failed": len(crawler.failed)}
         summary = replace(summary, pages=len(pages), finished=report.finished, revision=os.urandom(8).hex())
         if report.finished:
             summary = replace(summary, is_most_of_the_site=counts.get(OVER_THE_LIMIT, 0) <= len(pages))
@@ -209,12 +211,6 @@ class _Keeper:
                 )
                 self._folder.save(label.url, replace(result, shorten_links=None).render(), is_partial=result.partial)
             self._progress("Writing", done, len(pages))
-
-
-def _in_visiting_order(labels: dict[str, PageLabel], start: str) -> list[str]:
-    """A redirect comes before its target, which is then renewed with it."""
-    ordered = sorted(labels.values(), key=lambda each: (each.url != start, each.url == each.final_url, each.added_at))
-    return [label.url for label in ordered]
 
 
 def masked(root: str) -> str:

@@ -63,7 +63,8 @@ def find_kept_map(pipeline: Pipeline, url: URL) -> KeptMap | None:
     index = _stored_map(site.path, site.key, summary.revision)
     if not index or not pipeline.site_indexes.is_open_to_us(index.trail):
         return None
-    return KeptMap(pipeline, site, index.noting(f"From the kept copy of the site, crawled {describe_age(summary)}."))
+    note = f"From the kept copy of the site, crawled {describe_age(index.fetched_at)}."
+    return KeptMap(pipeline, site, index.noting(note))
 
 
 @lru_cache(maxsize=4)

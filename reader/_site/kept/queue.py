@@ -38,7 +38,11 @@ class QueuedPage(NamedTuple):
 
 
 class CrawlQueue:
-    def __init__(self, root: str, contains: Callable[[str], bool], allows: Callable[[str], bool], most: int) -> None:
+    def __init__(
+        self, root: str, contains: Callable[[str], bool], allows: Callable[[str], bool], most: int, kept: Iterable[str]
+    ) -> None:
+        self._kept = {page_identity(url): url for url in kept}
+        """A page stays under the spelling that it was first kept by."""
         self._root, self._contains, self._allows = root, contains, allows
         self._most_known = max(_LEAST_KNOWN, _KNOWN_FOR_EACH_PAGE * most)
         self._waiting: list[QueuedPage] = []
@@ -53,7 +57,7 @@ class CrawlQueue:
 
     def add(self, link: str, referrer: QueuedPage | None = None, *, from_duplicate: bool = False) -> None:
         """Without a `referrer`, it is one that the site lists."""
-        link = split_anchor(link)[0]
+        link = self._kept.get(page_identity(link)) or split_anchor(link)[0]
         if page_identity(link) in self._known or not self._contains(link):
             return
         try:
@@ -75,6 +79,11 @@ class CrawlQueue:
             heappush(self._waiting, QueuedPage(distance, len(self._known), address))
         else:
             self.left_out[DISALLOWED].append(address)
+
+    def add_kept(self) -> None:
+        """The kept pages that no link has led to. They count as far away, so that a calendar grows no longer."""
+        for url in self._kept.values():
+            self.add(url, QueuedPage(MOST_DISTANCE - _SUSPECT_LINK, 0, ""))
 
     def mark_known(self, address: str) -> bool:
         """Whether it is new."""

@@ -3,7 +3,6 @@
 import asyncio
 import sqlite3
 import tempfile
-from collections import defaultdict
 from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -23,7 +22,7 @@ from reader._site.kept.finding import FoundSite, describe_age, find_kept_site, p
 from reader._site.kept.index import FILE_NAME, SectionIndex, is_current, update_index
 from reader._urls import parse_url
 
-MOST_PAGES = 25
+_MOST_PAGES = 25
 _MOST_CHARS = 3_000_000
 """Of whole pages, each of which is opened and scanned for its sections."""
 
@@ -64,10 +63,12 @@ async def _read_kept(collector: PageCollector, found: FoundSite, summary: SiteSu
     collector.pages += selection.pages
     collector.count += selection.searched
     collector.notes += [*_describe(summary), *selection.notes]
+    if (oldest := min((page.fetched_at for page in selection.pages), default=summary.began)) < summary.began:
+        collector.notes.append(f"That crawl did not renew every page: some are from {describe_age(oldest)}.")
 
 
 def _describe(summary: SiteSummary) -> list[str]:
-    notes = [f"From the kept copy of the site, crawled {describe_age(summary)}. Use refresh for the live site."]
+    notes = [f"From the kept copy of the site, crawled {describe_age(summary.began)}. Use refresh for the live site."]
     if not summary.finished:
         notes.append("Its last crawl has not finished, so pages may be missing or older.")
     elif summary.left_out:
@@ -76,34 +77,34 @@ def _describe(summary: SiteSummary) -> list[str]:
 
 
 def _select(pipeline: Pipeline, found: FoundSite, summary: SiteSummary, question: str) -> _Selection:
-    site = found.site
+    site, is_damaged = found.site, False
     with suppress(sqlite3.Error), closing(SectionIndex(site)) as index:
         # While a crawl runs, or after one was killed, the last index still serves for most pages.
         if index.revision == summary.revision or (not summary.finished and index.pages * 2 > site.count()):
-            return _select_from(index, pipeline, found, question)
+            with suppress(sqlite3.Error):
+                return _select_from(index, pipeline, found, question)
+            is_damaged = True
     with _rebuilding, tempfile.TemporaryDirectory() as elsewhere:
-        path = _rebuild(site, summary.revision, Path(elsewhere))
+        path = _rebuild(site, summary.revision, Path(elsewhere), anew=is_damaged)
         with closing(SectionIndex(site, path)) as index:
             return _select_from(index, pipeline, found, question)
 
 
-def _rebuild(site: KeptSite, revision: str, elsewhere: Path) -> Path:
+def _rebuild(site: KeptSite, revision: str, elsewhere: Path, *, anew: bool) -> Path:
     """Where the new index is. A replica may have the site's folder only to read."""
     try:
-        if not is_current(site, revision):
-            update_index(site, revision)
+        if anew or not is_current(site, revision):
+            update_index(site, revision, anew=anew)
         return site.path / FILE_NAME
     except CacheError:
-        update_index(site, revision, path=elsewhere / FILE_NAME)
+        update_index(site, revision, path=elsewhere / FILE_NAME, anew=anew)
         return elsewhere / FILE_NAME
 
 
 def _select_from(index: SectionIndex, pipeline: Pipeline, found: FoundSite, question: str) -> _Selection:
-    starts: defaultdict[int, list[int]] = defaultdict(list)
-    for number, start in find_candidates(index, question, found.folder):
-        starts[number].append(start)
+    candidates = find_candidates(index, question, found.folder)
     pages, outdated, unavailable, room = list[Page](), [], 0, _MOST_CHARS
-    for number in list(starts)[:MOST_PAGES]:
+    for number in list(candidates)[:_MOST_PAGES]:
         key, digest = index.page(number)
         kept = found.site.page(key)
         if not kept or not pipeline.is_open_to_us(kept.snapshot):
@@ -112,8 +113,8 @@ def _select_from(index: SectionIndex, pipeline: Pipeline, found: FoundSite, ques
         snapshot = pipeline.cache.checked(kept.snapshot.final_url, kept.snapshot)
         outdated += [one_line(snapshot.final_url, 150)] if snapshot.outdated else []
         # The index's offsets are of no use in a page that a crawl has replaced since.
-        focus = tuple(starts[number]) if snapshot.digest == digest else ()
-        address = snapshot.final_url + parse_url(key.partition(" ")[0]).route
+        focus = candidates[number] if snapshot.digest == digest else None
+        address = snapshot.final_url + (parse_url(key.partition(" ")[0]).route if snapshot.rendered else "")
         pages.append(replace(page_of(address, snapshot), final_url=address, focus=focus))
         if (room := room - len(snapshot.document.markdown)) < 0:
             break

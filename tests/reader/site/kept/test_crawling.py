@@ -40,6 +40,26 @@ def test_a_refresh_revalidates_and_says_what_changed(manual, site):
     assert reader.crawl(manual.root).unchanged == 4
 
 
+def test_a_page_that_nothing_links_to_any_more_is_still_renewed(manual):
+    reader.crawl(manual.root)
+    manual.list("tides.html")
+    manual.write("locks.html", "The gate is welded shut.")
+    assert f"{manual.root}locks.html" in reader.crawl(manual.root).changed
+
+
+def test_the_routes_of_a_docsify_site_are_kept_from_their_markdown(site):
+    shell = "<!doctype html><div id=app></div><script>window.$docsify = {loadSidebar: true}</script>"
+    site.add("/guide/", shell + '<script src="docsify.min.js"></script>')
+    files = {"README": "# Home\n\nWelcome.", "_sidebar": "- [Fog](fog.md)", "fog": "# Fog\n\nSound one long blast."}
+    for name, text in files.items():
+        site.add(f"/guide/{name}.md", Reply(text, content_type="text/markdown"))
+    report = reader.crawl(f"{site.base}/guide/")
+    assert not report.failed
+    site.routes.clear()
+    assert "one long blast" in reader.research("fog blast", site=f"{site.base}/guide/").content
+    assert "one long blast" in reader.read(f"{site.base}/guide/#/fog").content
+
+
 def test_a_page_that_fails_keeps_its_earlier_copy(manual, site):
     reader.crawl(manual.root)
     site.add("/docs/locks.html", Reply("Broken", 500))
@@ -47,7 +67,8 @@ def test_a_page_that_fails_keeps_its_earlier_copy(manual, site):
     report = json.loads(done.stdout)
     assert (done.returncode, report["pages"], report["removed"]) == (1, 4, [])
     assert [failure["url"] for failure in report["failed"]] == [f"{manual.root}locks.html"]
-    assert "nine minutes" in reader.research("sluice gate", site=manual.root).content
+    research = reader.research("sluice gate", site=manual.root)
+    assert "nine minutes" in research.content and "did not renew" in " ".join(research.notes)
 
 
 def test_a_site_that_has_lost_its_start_page_costs_no_kept_page(manual, site):
@@ -120,6 +141,7 @@ def test_an_endless_calendar_ends_and_crowds_out_nothing(manual, site):
     assert "over the limit of pages" in limited.render()
     report = reader.crawl(manual.root)
     assert report.finished and report.pages < 60 and len(report.left_out[queue.ENDLESS]) == 1
+    assert reader.crawl(manual.root).pages == report.pages
     assert "may be endless" in " ".join(reader.research("buoys", site=manual.root).notes)
 
 

@@ -25,5 +25,5 @@ def test_a_site_in_format_1_opens_and_can_be_indexed(tmp_path):
     assert (site.summary().site, site.summary().pages) == (ROOT, 1)
     update_index(site, "1")
     with closing(SectionIndex(site)) as index:
-        (candidate,) = find_candidates(index, "moon", "")
-        assert site.page(index.page(candidate.page)[0]).snapshot.digest == snapshot.digest
+        (number,) = find_candidates(index, "moon", "")
+        assert site.page(index.page(number)[0]).snapshot.digest == snapshot.digest

@@ -1,11 +1,13 @@
 import json
 import shutil
+import sqlite3
 import time
+from contextlib import closing
 
 import pytest
 
 import reader
-from tests.support import article, cli, read_anew
+from tests.support import Reply, article, cli, read_anew
 
 
 @pytest.fixture
@@ -82,6 +84,20 @@ def test_the_pages_are_enough_to_answer(manual, kept_folder, name, damage):
     (file,) = kept_folder.glob(f"*/{name}")
     file.unlink() if damage is None else file.write_bytes(damage)
     assert "nine minutes" in reader.research("sluice gate", site=manual.root).content
+
+
+def test_an_index_that_opens_but_cannot_be_searched_is_made_anew(manual, kept_folder):
+    reader.crawl(manual.root)
+    with closing(sqlite3.connect(next(kept_folder.glob("*/index.sqlite")))) as database:
+        database.executescript("DROP TABLE words_idx")
+    assert "nine minutes" in reader.research("sluice gate", site=manual.root).content
+
+
+def test_a_site_that_answers_only_errors_still_has_its_map(manual, site, a_month_later):
+    reader.crawl(manual.root)
+    site.routes = dict.fromkeys([*site.routes, "/robots.txt"], Reply("Broken", 502))
+    a_month_later()
+    assert reader.site_map(manual.root).total == 4
 
 
 def test_a_damaged_page_is_named_as_such_and_fetched_again(manual, kept_folder):
