@@ -8,7 +8,7 @@ import extractors
 from extractors.indexes import File, Site, SiteListing, page_identity
 from reader._cache.site_indexes import SiteIndex
 from reader._deadline import Deadline
-from reader._errors import HTTPStatusError, NetworkError, Timeout, TooManyRedirects
+from reader._errors import AccessWall, HTTPStatusError, NetworkError, Timeout, TooManyRedirects
 from reader._net.messages import Response
 from reader._pipeline.pipeline import Pipeline
 from reader._pipeline.verdicts import WALL_STATUSES, raise_for_status
@@ -57,6 +57,11 @@ class Mapper:
             if not held or (isinstance(error, HTTPStatusError) and error.status < 500):
                 raise
             return held.noting(f"The site did not answer ({error.kind}). This map is {duration(int(held.age))} old.")
+        except AccessWall as error:
+            # A failing site fails for its robots.txt first.
+            if not (held and self._kept):
+                raise
+            return self._kept.index.noting(error.message)
 
     async def details(self, index: SiteIndex, urls: list[str]) -> tuple[list[NameIndex], list[str]]:
         """What these pages or files of the site hold, and notes on any that could not be read."""
