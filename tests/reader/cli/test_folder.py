@@ -35,8 +35,8 @@ def test_an_output_folder_never_gets_a_part_or_a_key(site, tmp_path):
 def test_a_page_that_was_cut_is_saved_as_partial_and_finished_by_a_rerun(site, tmp_path, monkeypatch):
     extract, is_slow = Workers.extract, True
 
-    async def cut_when_slow(self, response, options, deadline):
-        return replace(await extract(self, response, options, deadline), hurried=is_slow)
+    async def cut_when_slow(*arguments):
+        return replace(await extract(*arguments), hurried=is_slow)
 
     def save():
         outcome = CliRunner().invoke(command, [site.add("/", article()), "-o", str(tmp_path / "pages"), "-f", "json"])
