@@ -5,7 +5,7 @@ needs, for the caller to fetch. Scripts are searched as text, and never run.
 """
 
 from extractors.indexes._files import File, FilesWanted
-from extractors.indexes._listing import find_site, list_details, list_site
+from extractors.indexes._listing import find_site, list_details, list_members, list_site
 from extractors.indexes._model import Kind, MapEntry, Site, SiteListing, page_identity, split_anchor
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "SiteListing",
     "find_site",
     "list_details",
+    "list_members",
     "list_site",
     "page_identity",
     "split_anchor",

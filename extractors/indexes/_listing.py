@@ -1,6 +1,7 @@
 """Chooses the readers for a site, and joins what they find into one list within the limits."""
 
 import re
+import struct
 import zlib
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache, partial
@@ -34,7 +35,16 @@ _MAX_TITLE_CHARS = 200
 _MAX_ANCHOR_CHARS = 1_000
 _MAX_URL_CHARS_IN_ALL = 40_000_000
 _FEWEST_PAGES = 2
-_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError, zlib.error)
+_DAMAGE = (
+    ValueError,
+    LookupError,
+    TypeError,
+    AttributeError,
+    ArithmeticError,
+    RecursionError,
+    struct.error,
+    zlib.error,
+)
 _PLAIN_ANCHOR = re.compile(r"[\w#?=.,:;()%/$@!*+&~\[\]-]*+", re.ASCII)
 
 
@@ -90,6 +100,15 @@ def list_details(site: Site, file: File) -> list[MapEntry]:
         return []
 
 
+def list_members(site: Site, url: str, fetched: Mapping[str, File | None]) -> SiteListing:
+    """The qualified names in a listing's `member_index`. Raises `FilesWanted`, as `list_site` does."""
+
+    def read() -> SiteListing:
+        return SiteListing(_reader(site.generator).read_members(site, url, Files(fetched)))
+
+    return _joined(site, _read_all({"index of members": read}))
+
+
 def _is_around(site: Site, url: str) -> bool:
     """A page cannot speak for a folder that it is not in."""
     top = site.base or site.root
@@ -122,6 +141,7 @@ def _joined(site: Site, listings: list[SiteListing]) -> SiteListing:
         whole.notes += listing.notes
         whole.files_by_initial |= listing.files_by_initial
         whole.page_sources |= listing.page_sources
+        whole.member_index = whole.member_index or listing.member_index
         whole.member_files += listing.member_files
         whole.needs_crawl |= listing.needs_crawl
     whole.entries = joiner.entries()

@@ -79,6 +79,8 @@ class SiteListing:
     """Files for `list_details`, each with the symbols that begin with one character."""
     member_files: list[str] = field(default_factory=list)
     """Files for `list_details`, with the symbols that the entries do not name."""
+    member_index: str = ""
+    """A file for `list_members`, which tells what type has a member, though not where."""
     page_sources: dict[str, str] = field(default_factory=dict)
     """For a page that a script draws, the file to give `list_details` in its place."""
     needs_crawl: bool = False

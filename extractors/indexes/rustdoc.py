@@ -1,4 +1,7 @@
-"""rustdoc: `all.html` lists a crate's items in every version, and an item's page has its members."""
+"""rustdoc: `all.html` lists a crate's items in every version, and an item's page has its members.
+
+The search index is large, and is read only for a member whose type is not given.
+"""
 
 import re
 
@@ -6,6 +9,7 @@ from extractors._html.parsing.tree import attribute
 from extractors.indexes._files import File, Files
 from extractors.indexes._model import MapEntry, Site, SiteListing
 from extractors.indexes._page import HtmlPage
+from extractors.indexes._rustdoc_search import members_in_columns, members_in_one_file
 
 _MEMBER = re.compile(r"(?:method|tymethod|variant|structfield|associatedconstant|associatedtype)\.(\w+)")
 _ITEM_FILE = re.compile(r"(?:^|(?<=/))(?:[a-z]+\.(\w+)|index)\.html$")
@@ -27,7 +31,19 @@ def read(site: Site, page: HtmlPage, files: Files) -> SiteListing:
     items = [url for url, _ in HtmlPage(file).links("ul.all-items a[href], ul.docblock a[href]")]
     modules = {url[: slash.end()] for url in items for slash in re.finditer("/", url) if slash.end() >= len(site.root)}
     urls = [*(f"{module}index.html" for module in sorted(modules)), *items]
-    return SiteListing([MapEntry(url, _path(site, url)) for url in urls], ["rustdoc's list of items"])
+    suffix = page.attribute("[data-resource-suffix]", "data-resource-suffix") or ""
+    is_in_columns = page.attribute("[data-stringdex-js]", "data-stringdex-js")
+    search_index = (
+        f"{site.base}search.index/root{suffix}.js" if is_in_columns else f"{site.base}search-index{suffix}.js"
+    )
+    entries = [MapEntry(url, _path(site, url)) for url in urls]
+    return SiteListing(entries, ["rustdoc's list of items"], member_index=search_index)
+
+
+def read_members(site: Site, url: str, files: Files) -> list[MapEntry]:
+    crate = site.root.removeprefix(site.base).rstrip("/")
+    found = members_in_columns(url, files) if "/search.index/" in url else members_in_one_file(files.text(url), crate)
+    return [MapEntry(f"#{owner}::{name}", f"{owner}::{name}", "symbol") for owner, name in dict.fromkeys(found)]
 
 
 def read_details(site: Site, file: File) -> list[MapEntry]:

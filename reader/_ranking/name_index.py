@@ -8,7 +8,7 @@ from array import array
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import accumulate, chain, pairwise
 from typing import Literal, cast
 from urllib.parse import unquote
@@ -50,6 +50,7 @@ def words_of(text: str) -> set[str]:
     return words
 
 
+@lru_cache(maxsize=20_000)
 def _forms(word: str) -> tuple[str, ...]:
     pieces = terms.pieces(word)
     return (*pieces, "".join(pieces)) if len(pieces) > 1 else tuple(pieces)

@@ -31,7 +31,8 @@ _FAINTEST = 0.25
 _MOST_WORDS = 12
 _MOST_FORMS = 200
 _MOST_GATHERED = 1_500
-_MOST_SCORED = 120
+_MOST_NAMED = 120
+_MOST_SCORED = 100
 _KIND_BONUS = {"page": 0.06, "symbol": 0.03, "section": -0.1}
 _DECLARATION = re.compile(r"^(?:class|struct|enum|trait|interface|fn|def|func|function|new)\s+(?=\S+$)")
 
@@ -132,13 +133,17 @@ def _matches(index: NameIndex, query: NameQuery, words: list[_Word], weights: li
     named = sorted({number for reading in readings for number in index.having("N", reading.keys[-1])})
     forms = set().union(*(word.forms for word in words))
     gathered = _gather(words, index.page_count)
-    candidates = {number for group in (named, gathered) for number in heapq.nlargest(_MOST_SCORED, group, key=coverage)}
+    candidates = {
+        *heapq.nlargest(_MOST_NAMED, named, key=coverage),
+        *heapq.nlargest(_MOST_SCORED, gathered, key=coverage),
+    }
     for number in sorted(candidates):
         entry, page = index.entry(number), index.entry(index.page_of[number])
         parts = name_parts(entry.title) or [entry.title]
         own = words_of(entry.title if " " in parts[-1] or entry.kind == "section" else " ".join(parts[-2:]))
         precision = len(own & forms) / (len(own) or 1)
-        last = len(words_of(parts[-1]) & forms) / (len(words_of(parts[-1])) or 1)
+        of_last = words_of(parts[-1])
+        last = len(of_last & forms) / (len(of_last) or 1)
         spelling = 1.0 if own.issuperset(query.words) else _OTHER_FORM
         score = coverage(number) ** 1.5 * (0.65 + 0.2 * precision + 0.15 * last) * spelling
         score *= 1 + _KIND_BONUS[entry.kind] / 2 - 0.005 * len(parts)

@@ -1,8 +1,9 @@
 """Lists a site's pages, or finds the best addresses in it for a name or a few words."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
+from typing import TypeVar
 
 from reader._cache.site_indexes import SiteIndex
 from reader._deadline import Deadline
@@ -16,7 +17,10 @@ from reader._site.options import MapOptions
 from reader._site.results import MappedPage, SiteMap
 from reader._urls import parse_url, without_credentials
 
+T = TypeVar("T")
+
 _LIKELY_PAGES = 3
+_MOST_TYPES = 5
 _SMALL_SITE = 30
 """Up to this many pages, all are opened for a query that no title answers."""
 _SLACK_BYTES = 400
@@ -76,21 +80,54 @@ class _Search:
         if listing.has_anchors or any(match.is_as_typed for match in matches):
             return matches
         # A member is in the page of its type.
-        owner = list(query.readings())[-1].parts[:-1]
-        owners = [match for match in await self._rank(".".join(owner)) if match.score >= EXACT] if owner else []
-        likely = list(dict.fromkeys(match.page.url for match in owners or matches))
-        if await self._open(likely[:_LIKELY_PAGES]):
-            matches = await self._rank(self._text)
+        owner = ".".join(list(query.readings())[-1].parts[:-1])
+        pages = await self._pages_named([owner] if owner else [])
+        if not pages and listing.member_index and " " not in query.text:
+            pages = await self._pages_named(await self._owners())
+        likely = pages or list(dict.fromkeys(match.page.url for match in matches))[:_LIKELY_PAGES]
+        matches = await self._rank_with(likely[:_MOST_TYPES]) or matches
+        if pages[_MOST_TYPES:]:
+            self.notes.append(f"Only {_MOST_TYPES} of the types that may have it were read. Name one, with its module.")
         if _best(matches) >= (ALL_WORDS if " " in query.text else EXACT):
             return matches
         is_small = self._index.names.page_count <= _SMALL_SITE
-        if await self._open(listing.member_files or ([page.url for page in self._index.pages()] if is_small else [])):
-            matches = await self._rank(self._text)
-        elif not is_small and not owners:
-            self.notes.append(
-                "The site's index names its pages, but not what is in them. For a member, give its type too."
-            )
+        every_page = [page.url for page in self._index.pages()] if is_small else []
+        matches = await self._rank_with(listing.member_files or every_page) or matches
+        if _best(matches) < EXACT and not (is_small or pages):
+            self.notes.append("Not all that is inside the pages is known. For a member, name its type too.")
         return matches
+
+    async def _pages_named(self, names: list[str]) -> list[str]:
+        """Those that are spelt as given, if any are."""
+
+        def find() -> list[str]:
+            found = [match for name in names for match in best_matches([self._index.names], name, 2 * _MOST_TYPES)]
+            named = [each for each in found if each.is_as_typed] or [each for each in found if each.score >= EXACT]
+            return list(dict.fromkeys(match.page.url for match in named))
+
+        return await asyncio.to_thread(find)
+
+    async def _owners(self) -> list[str]:
+        """The types that have a member of the name that is asked for."""
+        members = await self._unless_failed(self._mapper.members(self._index))
+        if not members:
+            self.notes.append("The site's index of members could not be had. For a member, name its type too.")
+            return []
+        self.notes += members.notes
+        found = await asyncio.to_thread(best_matches, [members.names], self._query.parts[-1], 3 * _MOST_TYPES)
+        return [match.entry.title.rpartition("::")[0] for match in found if match.is_as_typed]
+
+    async def _rank_with(self, urls: list[str]) -> list[NameMatch]:
+        """Nothing, unless these files add to what is searched."""
+        return await self._rank(self._text) if await self._open(urls) else []
+
+    async def _unless_failed(self, work: Awaitable[T]) -> T | None:
+        try:
+            async with self._deadline.enforce("the site"):
+                return await work
+        except ReaderError as error:
+            self.notes.append(f"Symbols and sections may be missing. {error.message}")
+            return None
 
     async def _rank(self, text: str) -> list[NameMatch]:
         return await asyncio.to_thread(best_matches, self._indexes, text, self._count)
@@ -100,11 +137,7 @@ class _Search:
         if not (urls := [url for url in dict.fromkeys(urls) if url not in self._opened]):
             return False
         self._opened.update(urls)
-        try:
-            async with self._deadline.enforce("the site"):
-                found, notes = await self._mapper.details(self._index, urls)
-        except ReaderError as error:
-            found, notes = [], [f"Symbols and sections may be missing. {error.message}"]
+        found, notes = await self._unless_failed(self._mapper.details(self._index, urls)) or ([], [])
         self._indexes += found
         self.notes += notes
         return bool(found)

@@ -3,6 +3,7 @@
 import asyncio
 from collections import defaultdict
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import extractors
 from extractors.indexes import File, Site, SiteListing, page_identity
@@ -17,6 +18,9 @@ from reader._result import duration
 from reader._site.kept.maps import KeptMap, find_kept_map
 from reader._site.site_files import RedirectRefused, SiteFiles, site_files_allowing
 from reader._urls import URL, parse_url
+
+if TYPE_CHECKING:
+    from reader._workers.jobs import ListSite
 
 _MOST_HOPS = 6
 _START = "start"
@@ -65,17 +69,15 @@ class Mapper:
 
     async def details(self, index: SiteIndex, urls: list[str]) -> tuple[list[NameIndex], list[str]]:
         """What these pages or files of the site hold, and notes on any that could not be read."""
-        label = f"detail of {index.root} at {index.fetched_at}"
+        label = _detail_label(index)
         held = await asyncio.to_thread(lambda: {url: self._held_details(index, url, label) for url in urls})
-        found = [names for names in held.values() if names]
-        if not (missing := [url for url, names in held.items() if not names]):
+        found = [names for names in held.values() if names is not None]
+        if not (missing := [url for url, names in held.items() if names is None]):
             return found, []
         from reader._workers.jobs import ListDetails
 
-        if not self._files:
-            self._files = SiteFiles(self._pipeline, parse_url(index.root), self._deadline)
-            await self._files.read_robots()
-        files, sources = self._files, {url: index.listing.page_sources.get(url, url) for url in missing}
+        files = await self._files_of(index)
+        sources = {url: index.listing.page_sources.get(url, url) for url in missing}
         fetched = await files.files(list(sources.values()))
         for url, source in sources.items():
             if source in files.left_out:
@@ -87,6 +89,28 @@ class Mapper:
             await self._keep(detail, files, (url, label))
             found.append(detail.names)
         return found, _notes_on({url: files.left_out[url] for url in sources.values() if url in files.left_out})
+
+    async def members(self, index: SiteIndex) -> SiteIndex | None:
+        """The qualified names in the site's index of members, or None if that cannot be had."""
+        url, label = index.listing.member_index, _detail_label(index)
+        if held := await asyncio.to_thread(self._cache.get, url, label):
+            return held
+        from reader._workers.jobs import ListMembers
+
+        files = await self._files_of(index)
+        if not (first := (await files.files([url]))[url]):
+            return None
+        members = await self._list(ListMembers, files, first._replace(url=url), index.site)
+        if members.is_complete:
+            await self._keep(members, files, (url, label))
+        return members
+
+    async def _files_of(self, index: SiteIndex) -> SiteFiles:
+        if not self._files:
+            files = SiteFiles(self._pipeline, parse_url(index.root), self._deadline)
+            await files.read_robots()
+            self._files = files
+        return self._files
 
     def _held(self) -> SiteIndex | None:
         cached, self._kept = self._cached(), find_kept_map(self._pipeline, self._url)
@@ -119,7 +143,9 @@ class Mapper:
         files, page, site = await self._find_site(start)
         index = None if self._refresh else await asyncio.to_thread(self._cache.get, site.root)
         if not (index and index.site == site and self._serves(index)):
-            index = await self._list(files, page, site)
+            from reader._workers.jobs import ListSite
+
+            index = await self._list(ListSite, files, File(page.url, page.body, page.content_type), site)
         await self._keep(index, files, (site.root, ""), (self._url.href, _START))
         return index
 
@@ -143,13 +169,10 @@ class Mapper:
                 url, response = parse_url(moved.target), None
         raise TooManyRedirects("The page keeps redirecting. Give its final address.")
 
-    async def _list(self, files: SiteFiles, page: Response, site: Site) -> SiteIndex:
-        from reader._workers.jobs import ListSite
-
-        start = File(page.url, page.body, page.content_type)
+    async def _list(self, kind: type["ListSite"], files: SiteFiles, start: File, site: Site) -> SiteIndex:
         fetched: dict[str, File | None] = {}
         while True:
-            job, bodies = ListSite.with_bodies(site, start, fetched, files.sitemaps, self._may_crawl)
+            job, bodies = kind.with_bodies(site, start, fetched, files.sitemaps, self._may_crawl)
             step = await self._pipeline.workers.run(job, bodies, self._deadline)
             if isinstance(step, tuple):
                 listing, packed = step
@@ -165,6 +188,10 @@ class Mapper:
     async def _keep(self, index: SiteIndex, files: SiteFiles, *names: tuple[str, str]) -> None:
         if files.may_store:
             await asyncio.to_thread(self._cache.put, index, *names)
+
+
+def _detail_label(index: SiteIndex) -> str:
+    return f"detail of {index.root} at {index.fetched_at}"
 
 
 def _notes_on(left_out: dict[str, str]) -> list[str]:

@@ -191,17 +191,24 @@ class ListSite(Job[ListingStep]):
         return cls(site, described, missing, sitemaps, may_crawl), [file.body for _, file in files]
 
     def run(self, bodies: Sequence[bytes], seconds: float) -> ListingStep:
-        from extractors.indexes import File, FilesWanted, Site, list_site
+        from extractors.indexes import File, FilesWanted
         from reader._ranking.name_index import pack
 
         files = {asked: File(url, body, kind) for (asked, url, kind), body in zip(self.files, bodies, strict=True)}
-        fetched = {**files, **dict.fromkeys(self.missing)}
         try:
-            start = files[self.files[0][0]]
-            listing = list_site(Site.from_json(self.site), start, fetched, self.sitemaps, self.may_crawl)
+            listing = self._read(files[self.files[0][0]], {**files, **dict.fromkeys(self.missing)})
         except FilesWanted as wanted:
             return wanted.urls
         return replace(listing, entries=[]), pack(listing.entries)
+
+    def is_risky(self, bodies: Sequence[bytes]) -> bool:
+        """A small file that is packed may hold a large one."""
+        return any(body.startswith((b"\x1f\x8b", b"# Sphinx", b'window.searchData = "')) for body in bodies)
+
+    def _read(self, start: "File", fetched: Mapping[str, "File | None"]) -> "SiteListing":
+        from extractors.indexes import Site, list_site
+
+        return list_site(Site.from_json(self.site), start, fetched, self.sitemaps, self.may_crawl)
 
     def encode_result(self, result: ListingStep) -> bytes:
         head, packed = (vars(result[0]), result[1]) if isinstance(result, tuple) else (result, b"")
@@ -212,6 +219,15 @@ class ListSite(Job[ListingStep]):
 
         head, _, packed = data.partition(b"\n")
         return (SiteListing(**json.loads(head)), packed) if packed else list(json.loads(head))
+
+
+class ListMembers(ListSite):
+    """Its first file is the index of members, in place of a start page."""
+
+    def _read(self, start: "File", fetched: Mapping[str, "File | None"]) -> "SiteListing":
+        from extractors.indexes import Site, list_members
+
+        return list_members(Site.from_json(self.site), self.files[0][0], fetched)
 
 
 @dataclass(eq=False, repr=False)
@@ -246,5 +262,15 @@ class ParseDuckDuckGo(Job[DuckDuckGoPage]):
 
 JOBS: dict[str, type[Job[Any]]] = {
     job.__name__: job
-    for job in (Extract, Explain, RaiseForWall, RunSiteRule, FindSite, ListSite, ListDetails, ParseDuckDuckGo)
+    for job in (
+        Extract,
+        Explain,
+        RaiseForWall,
+        RunSiteRule,
+        FindSite,
+        ListSite,
+        ListMembers,
+        ListDetails,
+        ParseDuckDuckGo,
+    )
 }

@@ -76,6 +76,40 @@ def test_a_member_is_looked_up_in_the_page_of_its_type(site):
     assert site_map(page, "hash_map::Entry").pages[0].url.endswith("enum.Entry.html")
 
 
+def script(call, text):
+    return Reply(f"{call}({json.dumps(text)})", content_type="text/javascript")
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"search-index.js": '{"kit":{"n":["Boat","moor","moor"],"i":[0,2,1],"p":[[3,"Boat"],[3,"Raft"]]}}'},
+        {"search-index.js": '[["kit",{"n":["Boat","sink","moor",""],"i":"`d0b","p":[[5,"Boat"],[5,"Raft"]]}]]'},
+        {
+            # Rows 0 and 1 of the entries are empty.
+            "search.index/root.js": '{"name":{"H":"AAAAAAAB","E":""},'
+            '"entry":{"H":"AAAAAAAC","E":"OzAAAAEAAAEAAQAAAAEA"}}',
+            "search.index/name/000000000001.js": "dBoatdRaftdmoor0",
+            "search.index/entry/000000000002.js": "k[0,0,0,0,1]k[0,0,0,0,2]",
+        },
+    ],
+    ids=["1.63", "1.85", "1.95"],
+)
+def test_a_member_without_its_type_is_found_through_rustdocs_search_index(site, files):
+    columns = "data-stringdex-js=s.js" * (len(files) > 1)
+    head = f'<meta name=generator content=rustdoc><meta data-root-path="../" data-current-crate="kit" {columns}>'
+    for name, text in files.items():
+        site.add(f"/{name}", script("rd_" if columns else "var searchIndex = JSON.parse", text))
+    types = ["Boat", "Raft", *(f"Buoy{n}" for n in range(40))]
+    links = "".join(f'<a href="struct.{name}.html">{name}</a>' for name in types)
+    site.add("/kit/all.html", f'<ul class="all-items">{links}</ul>')
+    for name in types[:2]:
+        site.add(f"/kit/struct.{name}.html", '<h4 id="method.moor">moor</h4>')
+    found = site_map(site.add("/kit/index.html", article(head=head)), "moor")
+    assert {page.title for page in found.pages} == {"kit::Boat::moor", "kit::Raft::moor"}
+    assert not found.notes
+
+
 def test_a_heading_is_found_on_a_small_site_that_lists_only_pages(site):
     start = sitemap_site(site, ["hooks", "install"])
     page = site.add("/docs/hooks", '<title>Hooks</title><h2 id="use-tide">useTide()</h2>')
