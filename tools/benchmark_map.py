@@ -28,7 +28,7 @@ _SPHINX_OBJECT = re.compile(r'<dt[^>]* id="(?!c\.|cmdoption|term-|envvar|_CPP)(\
 _JAVA_MEMBER = re.compile(r'<section class="detail" id="(\w+)|<a (?:name|id)="(\w+)(?:-[^"]*-|\([^"]*\))">')
 _RUST_MEMBER = re.compile(r'id="(?:ty)?method\.(\w+)"')
 _RUST_OTHERS_METHODS = re.compile(r'id="(?:trait-implementations|deref-methods|synthetic|blanket|implementors|foreign)')
-_DOXYGEN_MEMBER = re.compile(r'<td class="memname">[^\n]*?(\w+(?:::\w+)?) *</td>')
+_DOXYGEN_MEMBER = re.compile(r'<td class="memname">[^\n]*?\b([A-Za-z_]\w*(?:::\w+)?) *</td>')
 _TYPEDOC_MEMBER = re.compile(r'class="tsd-anchor-link"[^>]*>(?:<code[^>]*>\w+</code> ?)*<span[^>]*>([\w<>/]+?)</span>')
 
 
