@@ -107,7 +107,7 @@ def _role_of(node: LexborNode, tag: str, depth: int, names: list[str] | None) ->
     attributes = node.attributes
     role, change = _classify_with_change(tag, (attributes.get("class") or "")[:200])
     if not attributes.keys() <= _ONLY_CLASS:
-        change = change or diffs.change_by_attribute(attributes)
+        change = diffs.surest(change, diffs.change_by_attribute(attributes))
         if role is CodeRole.TOKEN:
             # An id that ends in a number names a line. Any other names a declaration, such as a Go constant.
             if names is not None and (name := attributes.get("id")) and not name[-1].isdigit():
@@ -164,9 +164,10 @@ def read_listing(
         if line_numbers.form_a_gutter(gathered.numbers, lines):
             gathered = without
     parts = gathered.parts
-    if not gathered.changes:
+    changes = gathered.changes and diffs.settled(gathered.changes, parts)
+    if not changes:
         return Listing("".join(line_numbers.without_touching_numbers(parts)))
-    for start, end, change in gathered.changes:
+    for start, end, change in changes:
         if start < min(end, len(parts)):
             parts[start] = change + parts[start]
             parts[min(end, len(parts)) - 1] += diffs.END

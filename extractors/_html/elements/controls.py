@@ -10,11 +10,11 @@ from extractors._html.elements.nodes import neighbour, short_text
 from extractors._html.elements.phrases import spaced
 from extractors._html.parsing.tree import ancestors
 
-TAGS = "script style template head title select datalist canvas map rp progress meter noframes noembed"
+TAGS = "script style template head title datalist canvas map rp progress meter noframes noembed"
 CLASSES = (
     ".mw-editsection .editsection .mw-cite-backlink .viewcode-link a.viewcode-back summary.hideme span.backrefs "
     "a.sl-anchor-link .line-numbers-wrapper .gist-meta div.ttc .MathJax_Preview "
-    ".enlighter-raw .enlighter-toolbar .CodeMirror-measure span.speechify-ignore"
+    ".enlighter-raw .enlighter-toolbar .CodeMirror-measure span.speechify-ignore .notable-traits"
 )
 LIKELY = (
     "a.headerlink a.src a.srclink a.footnote-backref a.footnote-back a.reversefootnote span.permalink .md-clipboard "
@@ -42,6 +42,21 @@ _ACTION = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+_VARIANTS = re.compile(r"size|colou?r|varia|version|attribute|option", re.IGNORECASE)
+_ARRANGES = re.compile(r"sort|order|page|limit|archive|quantity|qty|month|year|time|country|rating", re.IGNORECASE)
+_MOST_OPTIONS = 40
+
+
+def choices(node: LexborNode, out: Builder) -> None:
+    """A drop-down list states facts when it offers sizes, versions or prices, but not when it only counts or sorts."""
+    names = " ".join(filter(None, map(node.attributes.get, ("name", "id", "aria-label"))))[:300]
+    options = node.css("option:not([disabled], [hidden], [value=''])")
+    if _ARRANGES.search(names) or not 1 < len(options) <= _MOST_OPTIONS:
+        return
+    labels = [" ".join(option.text().split()) for option in options]
+    figures = sum(any(map(str.isdigit, label)) and not label.isdigit() for label in labels)
+    if 2 * figures > len(labels) or _VARIANTS.search(names):
+        out.text(f" ({'; '.join(filter(None, labels))}) ")
 
 
 def button(node: LexborNode, out: Builder) -> Visit | None:

@@ -5,10 +5,14 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
+from extractors._html.css.declarations import inline_values
+from extractors._html.css.values import colour
 from extractors._html.elements.nodes import words_in
 
 # Private-use characters that bracket a change while a listing's text is gathered.
 REMOVED, ADDED, END = "\U0010fff0", "\U0010fff1", "\U0010fff2"
+RED, GREEN = "red", "green"
+"""Backgrounds, which mean a change only where `settled` finds that they do."""
 
 _BY_TAG = {"del": REMOVED, "s": REMOVED, "strike": REMOVED, "ins": ADDED}
 _PLAIN_WORDS = {
@@ -27,12 +31,13 @@ _SIGNS = {"-": REMOVED, "+": ADDED}
 # Those of the normal and context formats too.
 _OLD_SIGNS, _NEW_SIGNS = ("-", "−", "< ", "! ", "*** "), ("+", "> ", "! ")
 _SIGN_BY_STYLE = re.compile(r"""before:content-\[['"](?P<sign>[-+])""")
+_TINT_CLASS = re.compile(r"(?<![\w:-])bg-(?:(?P<red>red|rose|danger)|green|emerald|success)\b")
 _MARK = re.compile(f"([{REMOVED}{ADDED}{END}])")
 
 
 @lru_cache(maxsize=512)
 def change_by_class(tag: str, classes: str) -> str:
-    """`REMOVED`, `ADDED` or nothing."""
+    """`REMOVED`, `ADDED`, a background, or nothing."""
     if tag in _BY_TAG:
         return _BY_TAG[tag]
     words = words_in(classes.replace("d2h-", "diff-"))
@@ -44,18 +49,53 @@ def change_by_class(tag: str, classes: str) -> str:
     if (tag in _BLOCK_TAGS and len(words) == 1) or not _CONTEXT_WORDS.isdisjoint(words):
         known = _PLAIN_WORDS | _AMBIGUOUS_WORDS
     changes = {known[word] for word in words if word in known}
+    if not changes and (tint := _TINT_CLASS.search(classes)):
+        return RED if tint["red"] else GREEN
     return changes.pop() if len(changes) == 1 else ""
 
 
 def change_by_attribute(attributes: dict[str, str | None]) -> str:
     for value in filter(None, map(attributes.get, _ATTRIBUTES)):
         return _SIGNS.get(value) or change_by_class("div", value)
-    return REMOVED if "line-through" in (attributes.get("style") or "") else ""
+    style = attributes.get("style") or ""
+    if "line-through" in style:
+        return REMOVED
+    return _tint(style[:300]) if "background" in style else ""
+
+
+@lru_cache(maxsize=256)
+def _tint(style: str) -> str:
+    shade = colour(inline_values(style).get("background-color", ""))
+    if shade is None or not shade.alpha:
+        return ""
+    # Yellow and orange, which highlight a line, have much more green than blue.
+    if shade.red - shade.green > max(8, abs(shade.green - shade.blue)):
+        return RED
+    return GREEN if shade.green - max(shade.red, shade.blue) > 8 else ""
+
+
+def settled(changes: list[tuple[int, int, str]], parts: list[str]) -> list[tuple[int, int, str]]:
+    """The stretches of `parts` that are changes. Backgrounds count where whole lines are red and others green."""
+    stated = [change for change in changes if change[2] not in (RED, GREEN)]
+    if stated:
+        return stated
+    lines = [
+        (start, end, REMOVED if tint == RED else ADDED)
+        for start, end, tint in changes
+        if start < end <= len(parts)
+        and (not start or parts[start - 1].endswith("\n"))
+        and (end == len(parts) or parts[end - 1].endswith("\n") or parts[end].startswith("\n"))
+    ]
+    return lines if len({change for _, _, change in lines}) == 2 else []
 
 
 def change_of(node: LexborNode) -> str:
     attributes = node.attributes
-    return change_by_class(node.tag or "", attributes.get("class") or "") or change_by_attribute(attributes)
+    return surest(change_by_class(node.tag or "", attributes.get("class") or ""), change_by_attribute(attributes))
+
+
+def surest(by_class: str, by_attribute: str) -> str:
+    return by_class if by_class in (REMOVED, ADDED) else by_attribute or by_class
 
 
 def with_signs(marked: str) -> str:

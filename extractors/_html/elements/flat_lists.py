@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
+from extractors._html.css.values import pixels
 from extractors._html.elements import lists
 from extractors._html.elements.builder import Builder, OpenList, Visit, block
 from extractors._html.elements.nodes import integer, neighbour
 from extractors._html.elements.phrases import struck
-from extractors._html.elements.styling import Effect, effect_on
+from extractors._html.elements.styling import Effect, effect_on, style_of
 from extractors._html.parsing.tree import children, detach
 
 _DEPTH_CLASS = re.compile(
@@ -24,6 +25,7 @@ _DEPTH_CLASS = re.compile(
 _WORD_ITEM = re.compile(r"mso-list:\s*l\d+\s+level(?P<level>\d)")
 _WORD_NUMBER = re.compile(r"(?P<number>\d{1,4})[.)]")
 _WORD_LABEL = re.compile(r"\(?[\w.]{1,12}[.)\d]")
+_LEAST_INDENT = 18
 _QUILL_STYLES = ("", "a", "i")
 _TASK_BOXES = {"checked": "[x] ", "unchecked": "[ ] "}
 
@@ -42,6 +44,8 @@ def any_list(node: LexborNode, out: Builder) -> Visit | None:
     if node.mem_id in out.written:
         return None
     following = _next_list(node)
+    if node.tag == "ul" and not out.separator and (indented := _indented_by_margins(node)):
+        return _nested(indented, out)
     if node.tag == "dl" or out.separator or not (_states_depths(node) or (following and _states_depths(following))):
         return lists.whole_list(node, out)
     if not _holds_only_items(node):
@@ -52,6 +56,18 @@ def any_list(node: LexborNode, out: Builder) -> Visit | None:
         following = _next_list(following)
     out.written.update(each.mem_id for each in group)
     return _nested([item for each in group for item in _items(each)], out)
+
+
+def _indented_by_margins(node: LexborNode) -> list[FlatItem]:
+    """Bullets that differ in their left margins. Numbered items stay flat, since a browser counts straight through."""
+    if not any("margin" in (item.attrs.get("style") or "") for item in node.iter() if item.tag == "li"):
+        return []
+    items = children(node)
+    margins = [pixels(style_of(item).get("margin-left", "")) or 0 for item in items]
+    depths = [round((margin - margins[0]) / _LEAST_INDENT) for margin in margins]
+    if min(depths) < 0 or not any(depths) or not _holds_only_items(node):
+        return []
+    return [FlatItem(item, depth, is_ordered=False) for item, depth in zip(items, depths, strict=True)]
 
 
 def _next_list(node: LexborNode) -> LexborNode | None:

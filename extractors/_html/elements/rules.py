@@ -56,6 +56,7 @@ _INLINE_TAGS: dict[str, Normaliser] = {
     "br": phrases.line_break,
     "label": phrases.spaced,
     "button": controls.button,
+    "select": controls.choices,
     "input": lists.checkbox,
     "svg": drawings.labels,
     "d-footnote": phrases.aside,

@@ -120,6 +120,9 @@ def fraction(node: LexborNode, out: Builder) -> Visit | None:
 def _divided(whole: str, above: LexborNode, below: LexborNode, out: Builder) -> Visit:
     if whole or (out.run and out.run[-1][-1:].isdigit()):
         out.text(f"{whole} ")
+    if (plain := f"{above.text().strip()}/{below.text().strip()}").replace("/", "", 1).isdigit():
+        out.text(plain)
+        return
     for part, stroke in ((above, "/"), (below, "")):
         opening, closing = ("", "") if part.text().strip().isalnum() else ("(", ")")
         yield from between(opening, closing + stroke, part, out)

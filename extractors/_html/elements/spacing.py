@@ -80,7 +80,9 @@ class Spacing:
 
     def before(self, node: LexborNode, text: str) -> str:
         """What to write between `node`, whose text is `text`, and the text that it touches."""
-        if not (text[0].isalnum() or text[0] in CURRENCIES) or (junction := _junction(node, text)) is None:
+        if not (text[0].isalnum() or text[0] in CURRENCIES):
+            return " " if text[0] == "[" and _is_slice_type_after_name(node, text) else ""
+        if (junction := _junction(node, text)) is None:
             return ""
         return _decimal_mark(junction) or (" " if self._are_apart(junction) else "")
 
@@ -105,6 +107,13 @@ class Spacing:
     def _is_known_word(self, junction: Junction) -> bool:
         before, after = _last_word(junction.left.text), _first_word(junction.right.text)
         return before[-1:].isalpha() and bool(after) and (before + after).lower() in self._whole_words
+
+
+def _is_slice_type_after_name(node: LexborNode, text: str) -> bool:
+    """Go's `[]string` opens with a bracket, as an index does, but no index is empty with a word after it."""
+    if not (text.startswith("[]") and text[2:3].isalpha()) or (junction := _junction(node, text)) is None:
+        return False
+    return bool(junction.left.elements and junction.right.elements) and junction.left.text[-1].isalnum()
 
 
 def _junction(node: LexborNode, text: str) -> Junction | None:
@@ -214,7 +223,7 @@ def _looks_apart(junction: Junction) -> bool:
     # A synopsis is spelt as one word of literal and variable parts.
     if all(each.tag in _SYNOPSIS_TAGS for each in outer) and any(each.tag in _CODE_TAGS for each in outer):
         return False
-    if _starts_a_phrase(left.text, right.text):
+    if _starts_a_phrase(left.text, right.text) or (outer[1].tag == "small" and len(before) > 2 and after.islower()):
         return True
     if _is_in_sentence(junction) or all(map(_is_run, outer)):
         return False

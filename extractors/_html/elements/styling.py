@@ -54,7 +54,8 @@ _SIDES = {"l": _LEFT, "s": _LEFT, "r": _RIGHT, "e": _RIGHT, "x": _LEFT | _RIGHT,
 _STRUCK_CLASS = re.compile(
     r"""
       (?<!no-) (?<!not-) (?: strike [-_]? (?: through | out ) | line [-_]? through | striked | crossed [-_]? out )
-    | text-strike | price [-_]{0,2} (?: strike | old | was ) $ | \b (?: strike | old | was ) [-_]? price $
+    | text-strike | price [-_]{0,2} (?: strike | old | was | compare-at ) $
+    | \b (?: strike | old | was | compare-at ) [-_]? price $
     """,
     re.IGNORECASE | re.VERBOSE,
 )

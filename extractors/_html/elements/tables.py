@@ -13,6 +13,7 @@ from extractors._html.elements.inline import without_emphasis, without_tags
 from extractors._html.elements.languages import language
 from extractors._html.elements.nodes import classes, short_text
 from extractors._html.elements.phrases import struck
+from extractors._html.elements.split_diffs import read_split_diff
 
 _LAYOUT = frozenset({"ltx_eqn_table", "highlighttable", "lntable", "rouge-table", "hlist", "simplelist", "footnote"})
 _LABEL = re.compile(r"[^\d<]{1,30}")
@@ -29,7 +30,9 @@ def table(node: LexborNode, out: Builder) -> Visit | None:
     rows = [row for group in groups for row in group]
     if _is_admonition(rows):
         return _unwrap(node, [rows[0][1:], rows[1]], out)
-    if node.mem_id not in out.holds_table and (listing := read_code_table(node, rows, out.holds_code)):
+    if node.mem_id not in out.holds_table and (
+        listing := read_split_diff(node, rows) or read_code_table(node, rows, out.holds_code)
+    ):
         code.write_listing(listing, language(node, None, out.languages), out)
         return None
     grid = None if _is_layout(node, rows, out) else expand(groups)

@@ -1,0 +1,52 @@
+"""Differences drawn as a table with the old text beside the new, as by difflib, MediaWiki and most forges."""
+
+import re
+
+from selectolax.lexbor import LexborNode
+
+from extractors._html.elements.code_lines import Listing
+from extractors._html.elements.grid import TableCell
+from extractors._html.elements.nodes import class_words
+
+_GUTTER_WORDS = frozenset({"header", "next", "marker", "num", "number", "lineno", "linenumber", "gutter"})
+_GUTTER_TEXT = re.compile(r"\s*(?:\d*|[-+−>ftn])\s*")
+"""A line's number, its sign, or difflib's marks for a wrapped line and for the first, top and next change."""
+_CHANGES = ", ".join(
+    ["del", "ins", *(f"[class*={part}]" for part in ("_sub", "_chg", "_add", "-add", "-del", "-ins", "remove"))]
+)
+
+
+def read_split_diff(table: LexborNode, rows: list[list[TableCell]]) -> Listing | None:
+    """The table as a unified diff, if each of its rows holds a line's two versions, or one text for both."""
+    if "diff" not in class_words(table) or table.css_first(_CHANGES) is None:
+        return None
+    lines: list[str] = []
+    added: list[str] = []
+    has_pairs = False
+    for row in rows:
+        sides = [_line(cell.node) for cell in row if not _is_gutter(cell.node)]
+        if len(sides) > 2 or (len(sides) == 1 and len(row) > 2):
+            return None
+        if not any(sides):
+            continue
+        old, new = sides[0], sides[-1]
+        if all(cell.is_header for cell in row) and old != new:
+            lines += [f"--- {old}", f"+++ {new}"]
+        elif old == new:
+            lines += [*added, f" {old}"]
+            added = []
+        else:
+            has_pairs = True
+            lines += [f"-{old}"] if old else []
+            added += [f"+{new}"] if new else []
+    is_numbered = any(len(row) > 3 for row in rows)
+    return Listing("\n".join(lines + added), is_diff=True) if has_pairs and is_numbered else None
+
+
+def _is_gutter(cell: LexborNode) -> bool:
+    return not _GUTTER_WORDS.isdisjoint(class_words(cell)) and _GUTTER_TEXT.fullmatch(cell.text()) is not None
+
+
+def _line(cell: LexborNode) -> str:
+    lines = [line for line in cell.text().split("\n") if line.strip()]
+    return " ".join(lines).rstrip()
