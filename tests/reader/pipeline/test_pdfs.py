@@ -39,8 +39,9 @@ def test_extract_reads_a_pdf():
 def test_a_hurried_copy_serves_only_those_with_no_more_time(site, monkeypatch):
     extract = Workers.extract
 
-    async def hurrying(self, response, options, deadline):
-        return replace(await extract(self, response, options, deadline), hurried=deadline.seconds < 60)
+    async def hurrying(self, response, options, deadline, max_bytes):
+        document = await extract(self, response, options, deadline, max_bytes)
+        return replace(document, hurried=deadline.seconds < 60)
 
     monkeypatch.setattr(Workers, "extract", hurrying)
     url = site.add("/", Reply(build([[text(72, 700, "High water")]])))
