@@ -10,7 +10,7 @@ from extractors._html.css.conditions import NO, YES, Truth
 from extractors._html.css.declarations import Declaration, normalise, winning_declaration
 from extractors._html.css.defaults import default_value
 from extractors._html.css.matching import DOCUMENT, Matcher
-from extractors._html.css.properties import expand
+from extractors._html.css.properties import expand, spellings
 from extractors._html.css.rule_index import AttachedSheet, Precedence, RuleIndex, ScopeSheets
 from extractors._html.css.selectors import Selector, parse_selector
 from extractors._html.css.stylesheet import StyleRule
@@ -102,7 +102,7 @@ class Cascade:
 
         found: list[Element] = []
         for sheet, _, scope in self.sheets:
-            for rule in paced(sheet.rules_mentioning(name)):
+            for rule in paced(sheet.rules_containing(*spellings(name))):
                 if may_accept(winning_declaration(rule.block, name)):
                     found += self.matching(rule, scope, Truth.MAYBE)
         for block, nodes in paced(self.inline_styles.items()):

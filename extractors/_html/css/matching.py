@@ -6,12 +6,12 @@ remembered, since the native matcher cannot be interrupted and may backtrack wit
 
 from collections.abc import Callable
 from functools import cached_property
-from itertools import compress
+from itertools import filterfalse
 
 from selectolax.lexbor import LexborNode, SelectolaxError
 
 from extractors._html.css.conditions import MAYBE, NO, YES, Truth, negate
-from extractors._html.css.selectors import ANY, ATTRIBUTE_NAME, Compound, Selector, first_names, is_state_class, keys_of
+from extractors._html.css.selectors import ANY, ATTRIBUTE_NAME, Compound, Selector, is_state_class, keys_of, plain_names
 from extractors._html.css.values import split_outside_brackets
 from extractors._html.limits import MAX_ELEMENTS_TO_COUNT_SIBLINGS, check_time, paced
 from extractors._html.parsing.shadow import ShadowTrees
@@ -28,6 +28,7 @@ class Matcher:
         self._by_key: dict[str, list[LexborNode]] = {}
         self._by_test: dict[str, set[int] | None] = {}
         self._live: dict[str, list[tuple[str, str]]] = {}
+        self._has_names: dict[str, bool] = {}
         self._possible: dict[Selector, bool] = {}
         self._reached: dict[tuple[Compound, int], dict[int, Truth]] = {}
 
@@ -46,22 +47,23 @@ class Matcher:
 
     def has_key(self, key: str) -> bool:
         """Whether the page may have an element with this key."""
-        return self._has_name(key) if key[0] in ".#" else True
+        if key[0] == ".":
+            return key[1:] in self._index.classes
+        return key[0] != "#" or key[1:] in self._index.ids
 
-    def _has_name(self, name: str) -> bool:
-        """Whether the page has this class or id. The empty name stands for one that is not known."""
-        return not name or name[1:] in (self._index.classes if name[0] == "." else self._index.ids)
+    def has_names(self, selector: str) -> bool:
+        """Whether the page has the classes and ids that a selector plainly needs. Most of a large sheet fails this."""
+        if (has := self._has_names.get(selector)) is None:
+            missing = filterfalse(self.has_key, plain_names(selector))
+            has = self._has_names[selector] = all(map(is_state_class, missing))
+        return has
 
     def live(self, selectors: str) -> list[tuple[str, str]]:
         """Those in a list of selectors that may match something on the page, each after its key."""
         if (live := self._live.get(selectors)) is None:
             live = self._live[selectors] = []
-            names = first_names(selectors)
-            may_match = [self._has_name(name) or is_state_class(name) for name in names]
-            if any(may_match):
-                texts = split_outside_brackets(selectors, ",") if len(names) > 1 else [selectors.strip()]
-                # A comma in brackets leaves the names out of step with the selectors.
-                for text in paced(compress(texts, may_match) if len(names) == len(texts) else texts):
+            for text in paced(split_outside_brackets(selectors, ",")) if "," in selectors else (selectors.strip(),):
+                if self.has_names(text):
                     live += [(key, text) for key in keys_of(text) if self.has_key(key)]
         return live
 
@@ -109,7 +111,7 @@ class Matcher:
     def is_possible(self, selector: Selector) -> bool:
         if (possible := self._possible.get(selector)) is None:
             possible = self._possible[selector] = all(
-                self._has_name(name) for each in selector.compounds for name in each.names
+                self.has_key(name) for each in selector.compounds for name in each.names
             )
         return possible
 

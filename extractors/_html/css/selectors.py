@@ -13,6 +13,8 @@ Specificity = tuple[int, int, int]
 
 ANY = "*"
 """The key of a selector whose subject has no class (`.name`), id (`#name`), tag or attribute (`[name`)."""
+UNKEYED = ""
+"""Stands for a key that cannot be told without parsing the selector."""
 
 _NAME = r"(?:[\w-]++|[^\x00-\x7f]|\\[0-9a-fA-F]{1,6}\s?|\\.)++"
 _PART = re.compile(
@@ -24,23 +26,29 @@ _PART = re.compile(
     """,
     re.VERBOSE,
 )
-_PLAIN_SUBJECT = re.compile(r"(?:[a-z0-9]*+(?P<name>[.#][\w-]++)|(?P<tag>[a-z][a-z0-9]*+))(?::[\w:-]++)?")
-_FIRST_NAME = re.compile(
-    r""", [^,.#(\[\\]*+   # No bracket or escape comes before it,
-        ( [.#] (?:[\w-]++|\\[^\w\s])++ (?=[\s,.#:\[>+~]|$) )?   # and it has no escape but of punctuation.
+_PLAIN_NAME = r"[.\#] (?:[\w-]++|\\[^\w\s])++"  # It has no escape but of punctuation.
+_PLAIN_SUBJECT = re.compile(
+    rf"""(?: [a-z0-9]*+ (?P<name>{_PLAIN_NAME}) | (?P<tag>[a-z][a-z0-9-]*+) )
+         (?: {_PLAIN_NAME} | \[[^\]]*+\] | ::[\w-]++ | :[\w-]++ (?:\([^()]*+\))? )*+
     """,
     re.VERBOSE,
 )
+_REQUIRED_NAME = re.compile(
+    rf"""( {_PLAIN_NAME} (?=[\s.#:\[>+~]|$) )
+      | [(\[] (?: .*[)\]] | .* ) | \\.*   # Passed over: brackets, and all after another escape.
+    """,
+    re.VERBOSE | re.DOTALL,
+)
 _PLAINLY_VALID = re.compile(r"(?:[.#]?[A-Za-z_][\w-]*+(?: ?> ?(?=.)| )?)++(?::hover|:focus|::?before|::?after)?")
 ATTRIBUTE_NAME = re.compile(r"\[[\w-]++(?=[\]=~^$*])")
-# The classes that scripts add to open or reveal something.
-_STATE_CLASS = re.compile(
-    r"""(?:^\.|[-_])
-    (?: open(?:ed)? | active | activated | shown? | showing | visible | expand(?:ed)? | selected | current | checked
-      | toggled | reveal(?:ed)? | seen | in | on | in-?view | animated? | appear(?:ed)? | loaded | ready | done
-      | init | initiali[sz]ed | hydrated | enabled | hover | js
-    )$""",
-    re.VERBOSE | re.IGNORECASE,
+# The last words of the classes that scripts add to open or reveal something.
+_STATE_WORDS = frozenset(
+    {
+        *("open", "opened", "active", "activated", "show", "shown", "showing", "visible", "expand", "expanded"),
+        *("selected", "current", "checked", "toggled", "reveal", "revealed", "seen", "in", "on", "inview"),
+        *("animate", "animated", "appear", "appeared", "loaded", "ready", "done", "init", "initialised"),
+        *("initialized", "hydrated", "enabled", "hover", "js"),
+    }
 )
 _STATE_ATTRIBUTE = re.compile(
     r"\[\s*(?P<name>open|aria-(?:expanded|selected|current|pressed)|data-(?:state|open|active|show|expanded|selected))(?![\w-])"
@@ -126,19 +134,36 @@ _parse_remembered = lru_cache(maxsize=2048)(_parse_or_none)
 
 @lru_cache(maxsize=4096)
 def is_state_class(name: str) -> bool:
-    return name.startswith(".") and _STATE_CLASS.search(name) is not None
+    words = name[1:].lower().replace("in-view", "inview").replace("_", "-")
+    return name[:1] == "." and words.rpartition("-")[2] in _STATE_WORDS
 
 
-def first_names(selectors: str) -> list[str]:
-    """For each selector in a list, its first class or id, or "" if that cannot be told without parsing it."""
-    names: list[str] = _FIRST_NAME.findall("," + selectors)
-    return [name.replace("\\", "") for name in names] if "\\" in selectors else names
+def plain_names(text: str) -> list[str]:
+    """Those of a selector's classes and ids that can be told without parsing it."""
+    return [name.replace("\\", "") for name in _REQUIRED_NAME.findall(text) if name]
+
+
+def plain_key(text: str) -> str:
+    """A class, an id or the tag that the subject of a selector must have, or else `UNKEYED`."""
+    before, _, subject = text.rpartition(" ")
+    # A space or an angle bracket may belong to an escape, and be no combinator.
+    if "\\" in before or "\\>" in subject or len(subject) > _MAX_CACHED_CHARS:
+        return UNKEYED
+    return _plain_subject_key(subject)
+
+
+@lru_cache(maxsize=8192)
+def _plain_subject_key(subject: str) -> str:
+    if (found := _PLAIN_SUBJECT.fullmatch(subject.rpartition(">")[2])) is None:
+        return UNKEYED
+    if name := found["name"]:
+        return UNKEYED if is_state_class(name) else name.replace("\\", "")
+    return found["tag"]
 
 
 def keys_of(text: str) -> list[str]:
     """The keys of a selector's subject. Most selectors need not be parsed for that."""
-    found = None if "\\" in text else _PLAIN_SUBJECT.fullmatch(text.rpartition(" ")[2].rpartition(">")[2])
-    if found and not is_state_class(key := found["name"] or found["tag"]):
+    if key := plain_key(text):
         return [key]
     selector = parse_selector(text)
     if selector is None:

@@ -2,6 +2,8 @@
 
 import re
 from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import accumulate, count
@@ -9,25 +11,14 @@ from typing import NamedTuple
 
 from extractors._html.css.conditions import MAYBE, NO, YES, Truth, is_supported, media_applies
 from extractors._html.css.declarations import lower_case, simplify, with_plain_letters
-from extractors._html.css.properties import spellings
-from extractors._html.css.selectors import ANY, validity
+from extractors._html.css.selectors import plain_key, validity
 from extractors._html.css.values import closing_bracket, split_outside_brackets
-from extractors._html.limits import MAX_SELECTOR_CHARS, MAX_STYLE_NESTING, check_time, paced, refuse
+from extractors._html.limits import MAX_SELECTOR_CHARS, MAX_STYLE_NESTING, paced, refuse
 
 Layer = tuple[str, ...]
 """The names of a cascade layer and of those around it, the outermost first."""
 
 _AT_RULE = re.compile(r"@(?P<keyword>[\w-]*)(?P<prelude>.*)", re.DOTALL)
-_ESCAPING_BACKSLASH = re.compile(r"\\(?![0-9a-fA-F])")
-_NO_PLAIN_NAME = re.compile(
-    r"""[*:\\A-Z]
-    (?: (?<=\*) (?!=)
-      | (?<=[\s,>+~(]:) | (?<=::) (?:slotted|part)   # A compound that starts with a pseudo-class.
-      | (?<=\\)                                      # A name with a numeric escape.
-      | (?<=[\s,>+~(\[][A-Z])                        # A tag or an attribute in capitals.
-    )""",
-    re.VERBOSE,
-)
 _MAX_REMEMBERED_CHARS = 400_000
 _anonymous_layers = count()
 
@@ -55,7 +46,7 @@ class StyleRule:
 
 
 class StyleSheet:
-    """The text is cut at each closing brace. Most chunks are one plain rule, read only if a search finds it."""
+    """The text is cut at each closing brace. Most chunks are one plain rule, read only if it is asked for."""
 
     def __init__(self, css: str) -> None:
         self.layers: list[Layer] = []
@@ -69,10 +60,7 @@ class StyleSheet:
         self._searchable = css.encode("ascii", "replace").lower().decode().replace("{", ";").replace("}", ";")
         self._ends = list(accumulate([len(chunk) + 1 for chunk in self._chunks]))
         self._rules: dict[int, list[StyleRule]] = {}
-        self._named: dict[str, set[int]] = {}
-        self._mentioned: dict[str, set[int]] = {}
-        self._mentioned_texts: dict[str, set[int]] = {}
-        self._found: dict[re.Pattern[str], list[StyleRule]] = {}
+        self._found: dict[re.Pattern[str] | tuple[str, ...], list[StyleRule]] = {}
         # Each context holds from the chunk with the number beside it.
         self._context_starts, self._contexts = [0], [_Context()]
         self._follow_nesting()
@@ -82,65 +70,32 @@ class StyleSheet:
         """About how many rules there are."""
         return len(self._chunks) - 1
 
-    def rules_for(self, name: str, key: str) -> list[StyleRule]:
-        """The rules that may set a longhand for an element with this key. Any others are among those for `ANY`."""
-        numbers = self._mentioning(name) & (self._without_plain_names if key == ANY else self._naming(key))
-        return self._rules_in(numbers) if numbers else []
-
-    def _naming(self, key: str) -> set[int]:
-        """The chunks with a selector that spells out a class, an id, a tag or an attribute."""
-        if (numbers := self._named.get(key)) is None:
-            heads, ends = self._heads
-            if key[0] in ".#[":
-                numbers = _chunks_with(key, heads, ends)
-            else:
-                numbers = {bisect_right(ends, found.start()) for found in _tag_as_subject(key).finditer(heads)}
-            self._named[key] = numbers
-        return numbers
-
     @cached_property
-    def _without_plain_names(self) -> set[int]:
-        """The chunks whose subjects `_naming` might not find."""
-        heads, ends = self._heads
-        return {bisect_right(ends, found.end() - 1) for found in _NO_PLAIN_NAME.finditer(heads)}
-
-    @cached_property
-    def _heads(self) -> tuple[str, list[int]]:
-        """The selectors of all chunks as one text, and where those of each end."""
-        heads = [chunk.partition("{")[0] for chunk in self._chunks]
-        stops = [*self._context_starts[1:], len(heads)]
+    def by_key(self) -> dict[str, dict[int, list[str]]]:
+        """The selectors that may apply, by their `plain_key` and then by the number of their chunk."""
+        filed: dict[str, dict[int, list[str]]] = defaultdict(dict)
+        stops = [*self._context_starts[1:], len(self._chunks)]
         for start, stop, context in zip(self._context_starts, stops, self._contexts, strict=True):
-            if context.selectors:
-                self._rules_in(set(range(start, min(stop, len(heads)))))
-        for number, rules in self._rules.items():
-            heads[number] = ",".join([rule.selectors for rule in rules])
-        if "\\" in self.text:
-            heads = [_ESCAPING_BACKSLASH.sub("", head) if "\\" in head else head for head in heads]
-        return "," + ",".join(heads) + ",", list(accumulate([len(head) + 1 for head in heads]))
+            for number in paced(range(start, stop)):
+                if number in self._rules or context.selectors or context.scope:
+                    head = ",".join([rule.selectors for rule in self.rules_of(number)])
+                else:
+                    head = "" if context.applies is NO else self._chunks[number].partition("{")[0].strip()
+                if head:
+                    for text in paced(split_outside_brackets(head, ",")) if "," in head else (head,):
+                        filed[plain_key(text)].setdefault(number, []).append(text)
+        return dict(filed)
 
-    def rules_mentioning(self, name: str) -> list[StyleRule]:
-        """The rules that may set a longhand."""
-        return self._rules_in(self._mentioning(name))
+    def lowered(self, number: int) -> str:
+        """The text of a chunk, in which to look for the name of a property."""
+        return self._searchable[self._ends[number - 1] if number else 0 : self._ends[number]]
 
     def rules_containing(self, *texts: str) -> list[StyleRule]:
         """The rules that may hold one of these strings, which are in lower case."""
-        present = [text for text in texts if text in self._searchable]
-        return self._rules_in(
-            {number for text in present for number in _chunks_with(text, self._searchable, self._ends)}
-        )
-
-    def count_mentioning(self, name: str) -> int:
-        return len(self._mentioning(name))
-
-    def _mentioning(self, name: str) -> set[int]:
-        if (numbers := self._mentioned.get(name)) is None:
-            numbers = set()
-            for text in spellings(name):
-                if text not in self._mentioned_texts:
-                    self._mentioned_texts[text] = _chunks_with(text, self._searchable, self._ends)
-                numbers |= self._mentioned_texts[text]
-            self._mentioned[name] = numbers
-        return numbers
+        if texts not in self._found:
+            numbers = {number for text in texts for number in _chunks_with(text, self._searchable, self._ends)}
+            self._found[texts] = self._rules_in(numbers)
+        return self._found[texts]
 
     def rules_with(self, pattern: re.Pattern[str]) -> list[StyleRule]:
         """The rules that may have a declaration for which the pattern, which starts with a semicolon, is a match."""
@@ -149,15 +104,22 @@ class StyleSheet:
             rules = self._found[pattern] = self._rules_in(numbers)
         return rules
 
-    def _rules_in(self, numbers: set[int]) -> list[StyleRule]:
-        rules: list[StyleRule] = []
-        check_time()
-        for number in numbers:
-            if number not in self._rules:
-                context = self._contexts[bisect_right(self._context_starts, number) - 1]
-                self._rules[number] = self._read(number, [context])
-            rules += self._rules[number]
+    def rules_of(self, number: int) -> list[StyleRule]:
+        """The rules of one chunk."""
+        if (rules := self._rules.get(number)) is None:
+            context = self._contexts[bisect_right(self._context_starts, number) - 1]
+            head, _, block = self._chunks[number].partition("{")
+            if context.applies is NO:
+                rules = []
+            elif context.selectors or context.scope or ";" in head or not (head := head.strip()):
+                rules = self._read(number, [context])
+            else:
+                rules = [StyleRule(head, lower_case(block), context.applies, context.layer, (number, 0))]
+            self._rules[number] = rules
         return rules
+
+    def _rules_in(self, numbers: Iterable[int]) -> list[StyleRule]:
+        return [rule for number in paced(numbers) for rule in self.rules_of(number)]
 
     def _follow_nesting(self) -> None:
         """Read the chunks that open or close more than their own block."""
@@ -239,12 +201,6 @@ def _chunks_with(wanted: str, text: str, ends: list[int]) -> set[int]:
         numbers.add(number)
         at = ends[number]
     return numbers
-
-
-@lru_cache(maxsize=256)
-def _tag_as_subject(tag: str) -> re.Pattern[str]:
-    name = re.escape(tag)
-    return re.compile(rf"{name}(?<![\w.#-]{name})(?=[.:\[]|\s*+[,)])")
 
 
 def _split_head(text: str, context: _Context) -> tuple[str, str]:

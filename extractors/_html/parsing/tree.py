@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
 from functools import cached_property
-from itertools import compress
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
@@ -85,9 +84,11 @@ class ElementIndex:
     def __init__(self, root: LexborNode) -> None:
         self._root = root
         self._nodes = root.css("[class]")
-        self._lists = [node.attrs["class"] or "" for node in self._nodes]
+        self._positions: dict[str, list[int]] = defaultdict(list)
+        for position, node in enumerate(self._nodes):
+            self._positions[node.attrs["class"] or ""].append(position)
         # The parser lets no NUL into an attribute.
-        self._distinct = " \0 ".join(("", *set(self._lists), ""))
+        self._distinct = " \0 ".join(("", *self._positions, ""))
         self.classes = frozenset(self._distinct.split())
 
     @cached_property
@@ -113,7 +114,7 @@ class ElementIndex:
         return [node for node in self._nodes_of(set(self._lists_with(parts))) if node.parent is not None]
 
     def _nodes_of(self, lists: set[str]) -> list[LexborNode]:
-        return list(compress(self._nodes, map(lists.__contains__, self._lists))) if lists else []
+        return [self._nodes[at] for at in sorted([at for each in lists for at in self._positions[each]])]
 
     def _lists_with(self, parts: Iterable[str]) -> Iterator[str]:
         text = self._distinct
