@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from extractors._document import Document
-from extractors._formats.writing import Draft
+from extractors._formats.writing import Draft, counted
 from extractors._markup import day, escape, plain
 from extractors._threads import add_post
 from extractors._urls import resolve
@@ -41,6 +41,8 @@ def read_page(target: Target, html: str) -> Document | None:
         assert text is not None
         body = draft.from_html(text.html or "", target.url, below=2)
         add_post(draft, name, _day(comment) or "", body, comment.id or "")
+    if unread := root.css(".bz_comment:has(.bz_comment_user):not(:has(.bz_comment_text))"):
+        draft.omit(f"The text of {counted(len(unread), 'comment')} was not found. Use whole_page to see it all.")
     return draft.finish(
         "bugzilla", title=title, author=_author(comments[0]), published=_day(comments[0]), site=target.host
     )

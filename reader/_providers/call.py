@@ -37,13 +37,14 @@ from reader._urls import parse_url
 from reader._workers.pool import Workers
 
 _KINDS_BY_STATUS: dict[int, ProviderFault] = {401: "bad_key", 402: "no_credit", 429: "throttled"}
+TRY_LATER = "Try again later, or use another provider."
 _MESSAGES: dict[ProviderFault, tuple[str, str]] = {
     "bad_key": ("refused the credentials", "Check {name}.key, or the variable that holds it."),
     "no_credit": ("is out of credit", "Top up the account, or use another provider."),
-    "throttled": ("is limiting requests", "Try again later, or use another provider."),
-    "challenged": ("answered with a bot challenge", "Try again later, or use another provider."),
+    "throttled": ("is limiting requests", TRY_LATER),
+    "challenged": ("answered with a bot challenge", TRY_LATER),
     "not_configured": ("is not set up", "See `reader doctor`."),
-    "provider_failed": ("failed", "Try again later, or use another provider."),
+    "provider_failed": ("failed", TRY_LATER),
 }
 _DETAIL_PATHS = (("error", "message"), ("error", "detail"), ("detail", "error"), ("error",), ("message",), ("detail",))
 _SHORTEST_REAL_KEY = 8
@@ -182,8 +183,12 @@ class Call:
         headers: Mapping[str, str] | None = None,
         identity: str = PLAIN,
         on_chunk: Callable[[bytes], None] | None = None,
+        gives_page: bool = False,
     ) -> Response:
-        """A GET, or a POST of `form` or of `body` as JSON. Values that are None are left out."""
+        """A GET, or a POST of `form` or of `body` as JSON. Values that are None are left out.
+
+        With `gives_page`, a worker for the reply's HTML starts while the request is under way.
+        """
         # A complaint about the whole address could quote a key in its parameters.
         parse_url(url)
         sent = {"Accept": "application/json"} if identity == PLAIN else {}
@@ -206,6 +211,8 @@ class Call:
             on_chunk=on_chunk,
         )
         await self._await_permission()
+        if gives_page:
+            self.workers.expect_a_page()
         self.requests_sent += 1
         interval = None
         try:

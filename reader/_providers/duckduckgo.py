@@ -18,6 +18,13 @@ from reader._workers.jobs import ParseDuckDuckGo
 
 _LONGEST_QUERY = 499
 _MOST_BYTES, _MOST_TAGS = 500_000, 20_000
+_CHALLENGE = re.compile(
+    rb"""
+    < \w+ \s [^<>]{0,300}?  # inside a tag, since a result may quote these words
+    (?: id="challenge-form" | class="[^"<>]{0,200}anomaly-modal )
+    """,
+    re.VERBOSE,
+)
 _COMMAND = re.compile(
     r"""
     (?<!\S) ! [^\s"]+  # `!important` would be read as a bang,
@@ -50,15 +57,18 @@ async def _submit(call: Call, form: dict[str, object]) -> DuckDuckGoPage:
         "Sec-Fetch-Site": "same-origin",
         "Referer": url,
     }
-    response = await call.send(url, form=form, headers=headers, identity=choose_identity("chrome", None))
-    if response.status in (202, 403):
+    response = await call.send(
+        url, form=form, headers=headers, identity=choose_identity("chrome", None), gives_page=True
+    )
+    # A worker may take long to start, and the rest must begin before any other process's turn comes.
+    if response.status in (202, 403) or _CHALLENGE.search(response.body[:_MOST_BYTES]):
         raise call.status_error(response, "challenged")
+    if response.status != 200:
+        raise call.status_error(response)
     if len(response.body) > _MOST_BYTES or response.body.count(b"<") > _MOST_TAGS:
         raise call.error("provider_failed", "its reply is far too large for a page of results")
     with translating():
         page = await call.workers.run(ParseDuckDuckGo(), [response.body], call.deadline)
-    if page.is_challenge or response.status != 200:
-        raise call.status_error(response, "challenged" if page.is_challenge else None)
     if not (page.hits or page.is_empty_search):
         raise call.error("provider_failed", "its page has neither results nor the mark of an empty search")
     return page

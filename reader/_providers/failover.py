@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 from reader._cache.rests import Rest
 from reader._deadline import Deadline
 from reader._errors import ReaderError
-from reader._providers.call import Call, CallContext, CallError, Provider, Resting
+from reader._providers.call import TRY_LATER, Call, CallContext, CallError, Provider, Resting
 from reader._providers.choice import missing
 from reader._providers.contract import Progress, Role
 
@@ -112,7 +112,7 @@ class Failover:
             if not error.message.startswith(call.name):
                 _reword(error, f"{call.name}: {call.redact(error.message)}")
             if rest := await _rest_after(call, error):
-                _reword(error, f"{error.message} It is resting {rest.describe()}.")
+                _reword(error, f"{error.message.removesuffix(TRY_LATER).rstrip()} It is resting {rest.describe()}.")
             raise
         if call.partial_failure:
             await _rest_after(call, call.partial_failure)

@@ -16,7 +16,6 @@ class DuckDuckGoPage(NamedTuple):
     instant_answer: str
     next_form: dict[str, str]
     """The fields that ask for the next page, if there is one."""
-    is_challenge: bool
     is_empty_search: bool
 
 
@@ -28,7 +27,6 @@ def parse_duckduckgo_page(body: bytes) -> DuckDuckGoPage:
         hits=_hits(page),
         instant_answer=_instant_answer(page),
         next_form=_next_form(page),
-        is_challenge=page.css_first("#challenge-form, [class*=anomaly-modal]") is not None,
         is_empty_search=page.css_first(".no-results, .result--no-result, .result--ad") is not None,
     )
 

@@ -197,8 +197,10 @@ def _files_in(draft: Draft, page: ServedPage | None, cause: str) -> list[FileDif
     files = []
     for box in page.root.css(".file:has(> .file-header)"):
         table = box.css_first("table.diff-table")
-        # A table in which no line is recognised must not pass for a file without changes.
-        files.append(FileDiff(path_of(box), "", None if table is None else table_as_diff(table) or None))
+        hunks = "" if table is None else table_as_diff(table)
+        # A table in which no sign is recognised must not pass for a file without changes.
+        has_signs = any(line.startswith(("+", "-")) for line in hunks.split("\n"))
+        files.append(FileDiff(path_of(box), "", hunks if has_signs else None))
     if not files:
         raise unknown_form()
     counted_files = text_of(page.root, "#files_tab_counter")

@@ -67,6 +67,8 @@ def _holds_code(cell: "LexborNode") -> bool:
 def _sign(cell: "LexborNode") -> str:
     if has_class(cell, "blob-code-hunk"):
         return ""
+    if (marker := attribute_of(cell, "[data-code-marker]", "data-code-marker")) in ("+", "-"):
+        return marker
     if has_class(cell, "blob-code-addition"):
         return "+"
     return "-" if has_class(cell, "blob-code-deletion") else " "

@@ -27,3 +27,9 @@ def test_a_comment_that_the_page_hides_stays_hidden():
     page = (FIXTURES / "cases" / "bugzilla-comments.html").read_text("utf-8")
     markdown = saved(page.replace("</head>", "<style>#c1 { display: none }</style>"), "https://bugs.example/").markdown
     assert "Bram Voss" not in markdown and "Ines Quill" in markdown
+
+
+def test_a_comment_in_an_unknown_form_makes_the_result_partial():
+    before, _, after = (FIXTURES / "cases" / "bugzilla-comments.html").read_text("utf-8").rpartition("bz_comment_text")
+    document = saved(f"{before}comment-text{after}", "https://bugs.example.org/show_bug.cgi?id=88")
+    assert document.partial and "1 comment was not found" in document.notes[0]

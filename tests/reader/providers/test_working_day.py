@@ -76,8 +76,11 @@ class WorkingDay:
         return ours
 
 
-def test_nearly_every_search_is_answered_and_duckduckgo_never_blocks(monkeypatch, api):
+@pytest.mark.parametrize("limits", ["recorded", "assumed"])
+def test_nearly_every_search_is_answered_and_duckduckgo_never_blocks(limits, monkeypatch, api):
     day = WorkingDay(monkeypatch, api)
+    if limits == "recorded":
+        day.parallel.limits = ()
     answered_by = day.run(seed=1)
     assert answered_by.total() == SEARCHES
     assert answered_by["unanswered"] <= SEARCHES // 100

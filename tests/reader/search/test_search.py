@@ -231,6 +231,14 @@ def test_a_pasted_traceback_is_shortened_and_not_refused(ask, api):
     assert "only its start and end" in result.notes[0] and len(result.to_json()) < 4000
 
 
+def test_a_challenge_begins_the_rest_without_waiting_for_a_worker(api, monkeypatch):
+    monkeypatch.delattr("reader._workers.pool.Workers.run")
+    api.add("/html/", '<div class="box anomaly-modal__mask">Select the ducks</div>')
+    assert failure(search, provider="duckduckgo").message.startswith(
+        "duckduckgo answered with a bot challenge (status 200). It is resting until"
+    )
+
+
 def test_command_line(api):
     api.add("/html/", duck_page(["https://a.example/"]))
     done = cli("search", "tide", "tables", "--format", "json")

@@ -107,3 +107,15 @@ def test_a_discussion_whose_comments_have_a_new_box():
 def test_a_release_whose_notes_have_a_new_box():
     page = f'<!doctype html><main><div class="Box"><h1>v2</h1><a href="/port/tide/tree/v2">v2</a><p>{OPENING}</p></div>'
     assert OPENING in saved(page, f"{REPO}/releases/tag/v2").markdown
+
+
+@pytest.mark.parametrize("has_markers", [True, False])
+def test_signs_in_an_unknown_form_are_never_dropped_in_silence(has_markers):
+    def row(sign, code):
+        marker = f'data-code-marker="{sign}"' * has_markers
+        return f'<tr><td class="blob-code new-class"><span class="blob-code-inner" {marker}>{code}</span></td></tr>'
+
+    table = f'<table class="diff-table"><tbody>{row("-", "links = 9")}{row("+", "links = 18")}</tbody></table>'
+    page = f'<!doctype html><div class="file"><div class="file-header" data-path="chain.py"></div>{table}</div>'
+    document = saved(page, f"{REPO}/pull/7/files")
+    assert ("-links = 9\n+links = 18" in document.markdown) == has_markers != document.partial
