@@ -22,7 +22,7 @@ _TEXT = 150
 
 class Region:
     def __init__(self, blocks: Blocks, scores: LexiconScores, likely: Array) -> None:
-        self.blocks, self.scores, self._likely = blocks, scores, likely
+        self.blocks, self.scores, self._likely = blocks, scores, likely.copy()
         self._named: dict[names.NameList, Array] = {}
         layout = blocks.layout
         self._likely_size = layout.total(likely * blocks.size)

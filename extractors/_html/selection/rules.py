@@ -29,11 +29,15 @@ def choose(blocks: Blocks, scores: LexiconScores, chance: Array) -> Array:
     is_apart = blocks.is_in(Role.FOOTER | Role.DIALOG) & ~blocks.is_in(Role.QUOTE | Role.FIGURE)
     chance = np.where(is_apart, chance * 0.4, chance)
     keep = chance >= _best_threshold(blocks, chance)
-    keep = _without_others(Region(blocks, scores, keep), keep, chance)
     region = Region(blocks, scores, keep)
+    next_story = next_stories(region, keep)
+    others = keep & (next_story | teasers(region, keep, chance) | side_cells(region, keep, chance))
+    if 0 < others.sum() < keep.sum():
+        keep &= ~others
+        region = Region(blocks, scores, keep)
     is_thread = scores.chance_of("forum") > (0.1 if blocks.is_discussion else 0.5)
     if is_documentation(blocks, scores, chance):
-        keep = whole_document(blocks, scores, chance, keep) & ~next_stories(region, keep)
+        keep = whole_document(blocks, scores, chance, keep) & ~next_story
     else:
         keep = keep & ~_outlying_links(blocks, keep, chance)
         # Between and after a thread's posts stand profiles and signatures, not the author's tables and lists.
@@ -50,11 +54,6 @@ def choose(blocks: Blocks, scores: LexiconScores, chance: Array) -> Array:
         keep |= price_and_stock(region)
     keep |= _figures(blocks, keep) | _table_heads(blocks, keep) | notes_of(blocks, keep)
     return without_empty_sections(region, keep | headings_above(blocks, keep))
-
-
-def _without_others(region: Region, keep: Array, chance: Array) -> Array:
-    own: Array = keep & ~next_stories(region, keep) & ~teasers(region, keep, chance) & ~side_cells(region, keep, chance)
-    return own if own.any() else keep
 
 
 def _best_threshold(blocks: Blocks, chance: Array) -> float:
