@@ -29,7 +29,7 @@ class Page(NamedTuple):
     truth: dict[str, Any]
 
     def is_labelled(self) -> bool:
-        return bool(self.truth.get("main_content") or "with" in self.truth)
+        return bool(self.truth["main_content"]) if "main_content" in self.truth else "with" in self.truth
 
 
 def read_corpus(folder: Path) -> list[Page]:
