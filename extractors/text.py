@@ -1,6 +1,7 @@
 """What every format does to text: decode it, drop the characters that show nothing, count its words."""
 
 import re
+from codecs import BOM_UTF8
 
 LINK_TITLE = r"""(?x:
     " (?>(?:[^"\\\n]|\\.){0,500}) "
@@ -66,7 +67,11 @@ def decode(body: bytes, content_type: str = "", *, html: bool = True) -> str:
 
 def html_as_utf8(body: bytes, content_type: str) -> bytes:
     """For the HTML parser, which reads UTF-8."""
-    return decode(body, content_type).encode()
+    from w3lib.encoding import html_to_unicode
+
+    encoding, text = html_to_unicode(content_type, body)
+    # Most pages are that already, and writing one out again takes as long as reading it.
+    return body.removeprefix(BOM_UTF8) if encoding == "utf-8" and "\ufffd" not in text else text.encode()
 
 
 def _without_plain(text: str) -> str:

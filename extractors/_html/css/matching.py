@@ -11,7 +11,16 @@ from itertools import filterfalse
 from selectolax.lexbor import LexborNode, SelectolaxError
 
 from extractors._html.css.conditions import MAYBE, NO, YES, Truth, negate
-from extractors._html.css.selectors import ANY, ATTRIBUTE_NAME, Compound, Selector, is_state_class, keys_of, plain_names
+from extractors._html.css.selectors import (
+    ANY,
+    ATTRIBUTE_NAME,
+    Compound,
+    Selector,
+    is_state_class,
+    keys_of,
+    plain_key,
+    plain_names,
+)
 from extractors._html.css.values import split_outside_brackets
 from extractors._html.limits import MAX_ELEMENTS_TO_COUNT_SIBLINGS, check_time, paced
 from extractors._html.parsing.shadow import ShadowTrees
@@ -63,7 +72,7 @@ class Matcher:
         if (live := self._live.get(selectors)) is None:
             live = self._live[selectors] = []
             for text in paced(split_outside_brackets(selectors, ",")) if "," in selectors else (selectors.strip(),):
-                if self.has_names(text):
+                if self.has_key(plain_key(text) or ANY) and self.has_names(text):
                     live += [(key, text) for key in keys_of(text) if self.has_key(key)]
         return live
 
