@@ -23,6 +23,7 @@ def normalise(root: LexborNode, base_url: str, options: ExtractOptions, cascade:
     out = Builder(base_url, options, Spacing(root, sheets))
     with time_limit():
         sheets.inline_effects()
+        sheets.inline_tints(root)
     fence_monospaced_lines(root)
     _find_containers(root, out)
     _walk(root, out)

@@ -223,6 +223,22 @@ def text_area(node: LexborNode, out: Builder) -> None:
         code_span(f" {text} ", out)
 
 
+def line_elements(node: LexborNode, out: Builder) -> Visit | None:
+    """WeChat's editor, for one, makes each line of a listing a `code` element that is styled as a block."""
+    if node.mem_id in out.written:
+        return None
+    lines = [node]
+    while (after := neighbour(lines[-1], after=True)) is not None and after.tag == "code":
+        if after.attributes != node.attributes:
+            break
+        lines.append(after)
+    if len(lines) == 1:
+        return inline(node, out)
+    out.written.update(line.mem_id for line in lines)
+    write_listing(Listing("\n".join(code_text(line).removesuffix("\n") for line in lines)), "", out)
+    return None
+
+
 def inline(node: LexborNode, out: Builder) -> Visit | None:
     if node.mem_id in out.holds_code:
         return block(node, out)

@@ -49,8 +49,8 @@ def change_by_class(tag: str, classes: str) -> str:
     if (tag in _BLOCK_TAGS and len(words) == 1) or not _CONTEXT_WORDS.isdisjoint(words):
         known = _PLAIN_WORDS | _AMBIGUOUS_WORDS
     changes = {known[word] for word in words if word in known}
-    if not changes and (tint := _TINT_CLASS.search(classes)):
-        return RED if tint["red"] else GREEN
+    if not changes and (named := _TINT_CLASS.search(classes)):
+        return RED if named["red"] else GREEN
     return changes.pop() if len(changes) == 1 else ""
 
 
@@ -60,11 +60,12 @@ def change_by_attribute(attributes: dict[str, str | None]) -> str:
     style = attributes.get("style") or ""
     if "line-through" in style:
         return REMOVED
-    return _tint(style[:300]) if "background" in style else ""
+    return tint(style[:300]) if "background" in style else ""
 
 
 @lru_cache(maxsize=256)
-def _tint(style: str) -> str:
+def tint(style: str) -> str:
+    """`RED`, `GREEN` or nothing."""
     shade = colour(inline_values(style).get("background-color", ""))
     if shade is None or not shade.alpha:
         return ""
@@ -80,8 +81,8 @@ def settled(changes: list[tuple[int, int, str]], parts: list[str]) -> list[tuple
     if stated:
         return stated
     lines = [
-        (start, end, REMOVED if tint == RED else ADDED)
-        for start, end, tint in changes
+        (start, end, REMOVED if shade == RED else ADDED)
+        for start, end, shade in changes
         if start < end <= len(parts)
         and (not start or parts[start - 1].endswith("\n"))
         and (end == len(parts) or parts[end - 1].endswith("\n") or parts[end].startswith("\n"))

@@ -23,7 +23,7 @@ from extractors._html.elements import (
 )
 from extractors._html.elements.builder import Builder, Normaliser, Visit, block, children, skip
 from extractors._html.elements.nodes import short_text
-from extractors._html.elements.styling import Effect, effect_of, is_named_struck
+from extractors._html.elements.styling import Effect, effect_of, is_block, is_named_struck, stated_style
 
 _BLOCK_TAGS: dict[str, Normaliser] = {
     "p div section article main header footer nav aside address figure figcaption form fieldset details dialog center "
@@ -103,7 +103,7 @@ _MAY_BE_NAMED_STRUCK = frozenset({"span", "p", "div", "li", "a", "b", "strong", 
 _TELLING_CLASS = re.compile(
     "strike|through|crossed|price|sup|align-[st]|subscript|whitespace-[pb]|language-|" + "|".join(code.NAMED_LIKE_CODE)
 )
-_TELLING_STYLE = re.compile("line-through|vertical-align|white-space|relative|mso-list")
+_TELLING_STYLE = re.compile("line-through|vertical-align|variant-position|white-space|relative|mso-list")
 TELLING_ATTRIBUTES = frozenset({"role", "data-lang", "data-language", *maths.SOURCE_ATTRIBUTES})
 
 
@@ -125,6 +125,8 @@ def by_attributes(tag: str | None, classes: str, css: str) -> Normaliser | None:
     effect = effect_of(classes, css)
     if tag == "p" and "mso-list" in css:
         rule = flat_lists.word_paragraph
+    elif tag == "code" and Effect.KEEPS_SPACES in effect and is_block(stated_style(classes[:500], css[:2000])):
+        rule = code.line_elements
     elif (rule is block and tag in ("div", "section", "figure") and _may_be_a_listing(classes, effect)) or (
         tag == "p" and Effect.KEEPS_SPACES | Effect.MONOSPACED in effect
     ):

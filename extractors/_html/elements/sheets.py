@@ -5,15 +5,19 @@ import time
 from selectolax.lexbor import LexborNode
 
 from extractors._html.css.cascade import Cascade, Element
-from extractors._html.elements.styling import Style, is_monospace, style_of
+from extractors._html.elements.diffs import tint
+from extractors._html.elements.styling import Effect, Style, is_monospace, script_position, style_of
 from extractors._html.limits import MAX_SECONDS, paced, time_limit
+from extractors._html.parsing.tree import ancestors
 
 # One of these is in any rule that gives a property a value that matters.
 _TELLING_TEXTS = ("line-through", "-align:su", "-align: su", "-space:pre", "-space: pre", "courier", "consolas")
 _TELLING_PROPERTIES = ("text-decoration-line", "vertical-align", "white-space", "font-family")
 _BOX_PROPERTIES = ("display", "float", "margin-left", "margin-right", "padding-left", "padding-right")
+_SCRIPT_PROPERTIES = ("vertical-align", "position", "top", "bottom", "font-size")
 _NEED_NO_STYLE = frozenset({"pre", "code", "kbd", "samp", "tt", "sup", "sub", "s", "del", "textarea", "html", "body"})
 _MAX_BOXES = 1000
+_SMALL_SHEET = 5000
 
 
 class OwnSheets:
@@ -29,8 +33,9 @@ class OwnSheets:
         found: dict[Element, set[str]] = {}
         for sheet, _, scope in cascade.sheets:
             for rule in paced(sheet.rules_containing(*_TELLING_TEXTS)):
-                # The usual rules for `pre` and `code` name no class.
-                for element in filter(_may_change, cascade.matching(rule, scope) if "." in rule.selectors else ()):
+                # The usual rules for `pre` and `code` name only tags.
+                is_particular = "." in rule.selectors or "#" in rule.selectors or "[data-" in rule.selectors
+                for element in filter(_may_change, cascade.matching(rule, scope) if is_particular else ()):
                     names = (name for name in _TELLING_PROPERTIES if name.removesuffix("-line") in rule.block)
                     found.setdefault(element, set()).update(names)
         values = [(element, name, element.value(name)) for element in paced(found) for name in sorted(found[element])]
@@ -39,14 +44,35 @@ class OwnSheets:
                 attributes = element.node.attrs
                 attributes["style"] = f"{attributes.get('style') or ''};{name}:{value}"
 
+    def inline_tints(self, root: LexborNode) -> None:
+        """Copy red and green backgrounds onto the lines of listings. Only a small sheet is likely to hold such."""
+        if (cascade := self._cascade) is None:
+            return
+        small = [(sheet, scope) for sheet, _, scope in cascade.sheets if len(sheet.text) < _SMALL_SHEET]
+        if not small or root.css_first("pre [class]") is None:
+            return
+        for sheet, scope in small:
+            for rule in paced(sheet.rules_containing("background")):
+                for element in cascade.matching(rule, scope) if "." in rule.selectors and tint(rule.block) else ():
+                    if any(each.tag == "pre" for each in ancestors(element.node, 3)):
+                        attributes, value = element.node.attrs, element.value("background-color")
+                        attributes["style"] = f"{attributes.get('style') or ''};background-color:{value}"
+
     def box(self, node: LexborNode) -> Style:
-        """The element's display and the room beside it. Each answer is costly, so a page gets only so many."""
+        """The element's display and the room beside it."""
+        return self._style(node, _BOX_PROPERTIES)
+
+    def is_raised(self, node: LexborNode) -> bool:
+        return Effect.RAISED in script_position(self._style(node, _SCRIPT_PROPERTIES))
+
+    def _style(self, node: LexborNode, properties: tuple[str, ...]) -> Style:
+        """Each answer is costly, so a page gets only so many."""
         self._boxes += 1
         if self._cascade is None or self._boxes > _MAX_BOXES or self._seconds > MAX_SECONDS:
             return style_of(node)
         element, start = self._cascade.element(node), time.thread_time()
         with time_limit():
-            values = {name: value for name in _BOX_PROPERTIES if (value := element.value(name))}
+            values = {name: value for name in properties if (value := element.value(name))}
         self._seconds += time.thread_time() - start
         return {**style_of(node), **values}
 

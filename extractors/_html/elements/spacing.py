@@ -84,7 +84,18 @@ class Spacing:
             return " " if text[0] == "[" and _is_slice_type_after_name(node, text) else ""
         if (junction := _junction(node, text)) is None:
             return ""
+        if self._is_raised_by_sheet(junction):
+            return _decimal_mark(junction, is_raised=True) or "^"
         return _decimal_mark(junction) or (" " if self._are_apart(junction) else "")
+
+    def _is_raised_by_sheet(self, junction: Junction) -> bool:
+        """Only a few digits that touch another are worth asking about."""
+        left, right = junction.left, junction.right
+        if not (self._sheets.exist and left.text[-1].isdigit() and len(right.text) <= 3 and right.text.isdigit()):
+            return False
+        if any(each.tag == "a" or _is_script(each) or _is_field(each) for each in right.elements):
+            return False
+        return any(map(self._sheets.is_raised, right.elements))
 
     def _are_apart(self, junction: Junction) -> bool:
         left, right = junction.left, junction.right
@@ -227,6 +238,8 @@ def _looks_apart(junction: Junction) -> bool:
         return True
     if _is_in_sentence(junction) or all(map(_is_run, outer)):
         return False
+    if last == ">" and "<" in left.text[1:] and len(after) > 3:
+        return True  # A generic type ends here.
     if not last.isalnum():
         # `Weight:` and `(12)` end a field, but `std::` and `12:` do not.
         return left.text[-2:-1].isalpha() and last in ":!?" if last in ".,:;!?>" else len(left.text) > 1
@@ -297,7 +310,7 @@ def _is_field(node: LexborNode) -> bool:
     return node.tag in _FIELD_TAGS or not (_FIELD_WORDS.isdisjoint(class_words(node)) or _is_run(node))
 
 
-def _decimal_mark(junction: Junction) -> str:
+def _decimal_mark(junction: Junction, *, is_raised: bool = False) -> str:
     """Shops draw a price's cents small, in place of a decimal mark."""
     left, right = junction.left, junction.right
     if not (left.text[-1].isdigit() and right.elements and (cents := _CENTS.fullmatch(right.text.strip()))):
@@ -306,12 +319,14 @@ def _decimal_mark(junction: Junction) -> str:
         return ""
     whole = short_text(junction.parent) or ""
     has_currency = amount["currency"] or cents["currency"] or (len(whole) < 20 and _CURRENCY.search(whole))
-    after = right.elements[0].next
+    sign = left.elements[0].prev if left.elements else None
+    has_currency = has_currency or (sign is not None and _CURRENCY.fullmatch(short_text(sign) or ""))
+    after = right.elements[0].next or junction.parent.next
     is_price = has_currency or "price" in class_words(junction.parent) or cents[0] == "00"
     is_price = is_price or (after is not None and _CURRENCY.match((after.text_content or "").lstrip()))
     is_cents = any(not _CENTS_WORDS.isdisjoint(class_words(each)) for each in right.elements)
     # A currency sign in an element of its own shows that the parts of one amount are styled.
     is_in_parts = has_currency and _CURRENCY.sub("", whole).strip() == left.text.strip() + right.text.strip()
-    if not (is_cents or is_in_parts or (is_price and any(map(_is_script, right.elements)))):
+    if not (is_cents or is_in_parts or (is_price and (is_raised or any(map(_is_script, right.elements))))):
         return ""
     return "," if amount["group"] == "." else "."

@@ -12,20 +12,27 @@ _GUTTER_WORDS = frozenset({"header", "next", "marker", "num", "number", "lineno"
 _GUTTER_TEXT = re.compile(r"\s*(?:\d*|[-+−>ftn])\s*")
 """A line's number, its sign, or difflib's marks for a wrapped line and for the first, top and next change."""
 _CHANGES = ", ".join(
-    ["del", "ins", *(f"[class*={part}]" for part in ("_sub", "_chg", "_add", "-add", "-del", "-ins", "remove"))]
+    [
+        "del",
+        "ins",
+        *(f"[class*={part}]" for part in ("_sub", "_chg", "_add", "-add", "-del", "-ins", "remove", "-code")),
+    ]
 )
 
 
 def read_split_diff(table: LexborNode, rows: list[list[TableCell]]) -> Listing | None:
     """The table as a unified diff, if each of its rows holds a line's two versions, or one text for both."""
-    if "diff" not in class_words(table) or table.css_first(_CHANGES) is None:
+    if not _is_named_a_diff(table, rows) or table.css_first(_CHANGES) is None:
         return None
     lines: list[str] = []
     added: list[str] = []
     has_pairs = False
     for row in rows:
-        sides = [_line(cell.node) for cell in row if not _is_gutter(cell.node)]
-        if len(sides) > 2 or (len(sides) == 1 and len(row) > 2):
+        gutters = [_is_gutter(cell.node) for cell in row]
+        sides = [_line(cell.node) for cell, is_gutter in zip(row, gutters, strict=True) if not is_gutter]
+        # In a unified diff, all the numbers come first.
+        is_lopsided = len(row) > 3 and gutters[: len(row) // 2] != gutters[len(row) // 2 :]
+        if is_lopsided or len(sides) > 2 or (len(sides) == 1 and len(row) > 2):
             return None
         if not any(sides):
             continue
@@ -41,6 +48,11 @@ def read_split_diff(table: LexborNode, rows: list[list[TableCell]]) -> Listing |
             added += [f"+{new}"] if new else []
     is_numbered = any(len(row) > 3 for row in rows)
     return Listing("\n".join(lines + added), is_diff=True) if has_pairs and is_numbered else None
+
+
+def _is_named_a_diff(table: LexborNode, rows: list[list[TableCell]]) -> bool:
+    last_cells = (row[-1].node for row in rows[:3] if len(row) > 3)
+    return "diff" in class_words(table) or any(class_words(cell) >= {"code", "new"} for cell in last_cells)
 
 
 def _is_gutter(cell: LexborNode) -> bool:

@@ -83,7 +83,7 @@ def style_of(node: LexborNode) -> Style:
 @lru_cache(maxsize=1024)
 def _effect_of(classes: str, css: str) -> Effect:
     style = stated_style(classes, css)
-    effect = _script_position(style)
+    effect = script_position(style)
     if "line-through" in style.get("text-decoration-line", ""):
         effect |= Effect.STRUCK
     white_space = style.get("white-space") or style.get("white-space-collapse", "")
@@ -113,8 +113,9 @@ def is_named_struck(classes: str) -> bool:
     return any(":" not in name and _STRUCK_CLASS.search(name) for name in classes.split())
 
 
-def _script_position(style: Style) -> Effect:
-    alignment, size = style.get("vertical-align", ""), style.get("font-size", "")
+def script_position(style: Style) -> Effect:
+    alignment = style.get("font-variant-position") or style.get("vertical-align", "")
+    size = style.get("font-size", "")
     if alignment in ("super", "sub"):
         return Effect.RAISED if alignment == "super" else Effect.LOWERED
     is_small = "small" in size or 0 < _pixels(size) < 13

@@ -4,6 +4,8 @@ import difflib
 
 import pytest
 
+import extractors
+
 
 def test_difflibs_table_becomes_a_unified_diff(markdown):
     old = ["def limit():", "    a = 1", "    return 10", "gone", "end", "7"]
@@ -74,3 +76,40 @@ def test_other_backgrounds_only_highlight(markdown, code):
 )
 def test_small_facts(markdown, html, expected):
     assert markdown(html) == expected
+
+
+def test_a_forges_split_view_becomes_a_unified_diff(markdown):
+    side = "<td class='lines-num'>4<td class='lines-code lines-code-{0}'><code>{1}</code>"
+    html = f"<table><tr class='del-code'>{side.format('old', 'gap = 5')}{side.format('new', 'gap = 8')}</table>"
+    assert markdown(html) == "```diff\n-gap = 5\n+gap = 8\n```"
+
+
+def test_a_unified_table_is_not_taken_for_two_sides(markdown):
+    row = "<tr class='diff-{0}'><td class=num>1<td class=num>1<td>{1}<td class=code>{2}"
+    html = f"<table class=diff>{row.format('same', '', 'a = 1')}{row.format('del', '-', 'b = 2')}</table>"
+    text = markdown(html)
+    assert "b = 2" in text
+    assert "+" not in text
+
+
+@pytest.mark.parametrize(
+    ("css", "html", "expected"),
+    [
+        (".e{position:relative;top:-.5em;font-size:.7em}", "Up to 2<span class=e>32</span> rows", "2^32 rows"),
+        (".c{font-size:.6em;vertical-align:top}", "<span>19<span class=c>95</span></span> € a year", "19.95 €"),
+        (".c{color:red}", "Room 19<span class=c>95</span> is free", "Room 1995"),
+        ("[data-was]{text-decoration:line-through}", "<span data-was>30 €</span> 24 €", "~~30 €~~ 24 €"),
+        (".a{background:#fdd}.b{background:#dfd}", "<pre><i class=a>x</i>\n<i class=b>y</i></pre>", "-x\n+y"),
+        ("", "10<span style='font-variant-position:super'>5</span> drops", "10^5 drops"),
+        ("", "A kit of all the parts costs <span>£</span><span>89</span><sup>50</sup>", "£89.50"),
+        ("", "<span class=a>list&lt;int&gt;</span><span class=b>requis</span>", "> requis"),
+    ],
+)
+def test_what_a_pages_own_sheet_shows(css, html, expected):
+    page = f"<style>{css}</style><main><div>{html}</div></main>".encode()
+    assert expected in extractors.extract(page, url="https://site.example/a", content_type="text/html").markdown
+
+
+def test_a_code_element_for_each_line(markdown):
+    html = "".join(f"<code style='display:flex;white-space:pre'>{line}</code>" for line in ("if a:", "  b()"))
+    assert markdown(html) == "```\nif a:\n  b()\n```"
