@@ -156,7 +156,7 @@ RULES = (
 SOURCES = {source.name: source for rule in RULES for source in rule.sources}
 
 
-def find_rule(url: str, page: bytes | None = None, *, among: tuple[SiteRule, ...] = RULES) -> SiteRule | None:
+def find_rule(url: str, page: bytes | None = None, *, is_saved: bool = False) -> SiteRule | None:
     """The rule for the host of `url`. With `page`, the rule for the software that the page is marked with."""
     try:
         address = urlsplit(url)
@@ -164,9 +164,10 @@ def find_rule(url: str, page: bytes | None = None, *, among: tuple[SiteRule, ...
     except ValueError:
         return None  # A saved page may come with any text as its address.
     if page is None:
-        return next((rule for rule in among if rule.serves(host) and port is None), None)
+        return next((rule for rule in RULES if rule.serves(host) and port is None), None)
     head = page[:_HEAD_BYTES]
-    return next((rule for rule in among if any(mark in head for mark in rule.marks) and not rule.serves(host)), None)
+    rules = (rule for rule in RULES if rule.reads_saved_pages or not is_saved)
+    return next((rule for rule in rules if any(mark in head for mark in rule.marks) and not rule.serves(host)), None)
 
 
 def with_sheet_in_query(url: str) -> str:

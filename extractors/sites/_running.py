@@ -7,15 +7,13 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 from extractors._document import Document, ExtractOptions
 from extractors._errors import AccessWall, BotWall, EmptyShell, TooComplex
-from extractors.sites._registry import RULES, SiteRule, find_rule
+from extractors.sites._registry import SiteRule, find_rule
 from extractors.sites._rule import DocumentSteps, SourceFailed, SourceReply, SourceRequest, Target
 from extractors.text import decode
 
 Answer = SourceReply | SourceFailed
 Step = SourceRequest | Document | SourceFailed | None
 """A rule's next request, its document, why it gave up, or None if it leaves the address to the ordinary reader."""
-
-_FOR_SAVED_PAGES = tuple(rule for rule in RULES if rule.reads_saved_pages)
 
 
 def next_step(
@@ -35,7 +33,7 @@ def next_step(
 
 def read_saved_page(body: bytes, url: str, content_type: str, options: ExtractOptions) -> Document | None:
     """What a rule makes of its site's page alone, or None if no rule knows the page."""
-    rule = find_rule(url) or find_rule(url, body, among=_FOR_SAVED_PAGES)
+    rule = find_rule(url) or find_rule(url, body, is_saved=True)
     if rule is None or not rule.reads_saved_pages or not wants_rules(options):
         return None
     from extractors._formats import sniff  # Imported on use: the settings import this package.
