@@ -9,6 +9,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from extractors.markdown import scan_blocks
 from reader._markdown.blocks import Structure
 from reader._markdown.inline import InlineLink, Span, links_in
 
@@ -70,7 +71,7 @@ class LeanLinks:
 
     def _read_to(self, offset: int) -> None:
         if self._prose is None:
-            self._prose = prose_of(Structure(self._markdown), 0, len(self._markdown))
+            self._prose = _scan_prose(self._markdown)
         while self._blocks_read < len(self._prose) and self._prose[self._blocks_read][0] < offset:
             links = links_in(self._markdown, *self._prose[self._blocks_read])
             self._edits += sorted([edit for link in links for edit in self._edits_of(link)])
@@ -110,8 +111,19 @@ def page_of(address: str) -> str:
 
 def prose_of(structure: Structure, start: int, end: int) -> list[Span]:
     """The parts of the blocks from `start` to `end` that hold links, counted from `start`."""
-    blocks = structure.blocks[max(structure.position(start), 0) : structure.position(end) + 1]
-    spans = (
-        (max(block.start, start), min(block.end, end)) for block in blocks if block.kind not in ("code", "verbatim")
-    )
-    return [(low - start, high - start) for low, high in spans if structure.text.find("](", low, high) >= 0]
+    spans, position = [], start
+    while (position := structure.text.find("](", position, end)) >= 0:
+        block = structure.block_at(position)
+        if block and block.kind not in ("code", "verbatim"):
+            spans.append((max(block.start, start) - start, min(block.end, end) - start))
+        position = block.end if block else position + 1
+    return spans
+
+
+def _scan_prose(markdown: str) -> list[Span]:
+    """The blocks that hold links. This takes half the time of building a `Structure`."""
+    return [
+        (start, end)
+        for kind, start, _, end, _, _ in scan_blocks(markdown)
+        if kind not in ("code", "unclosed code") and markdown.find("](", start, end) >= 0
+    ]

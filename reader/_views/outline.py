@@ -25,7 +25,10 @@ def outline(structure: Structure, start: int, end: int, room: int, anchors: Mapp
     shown: list[Heading] = []
     for level in sorted({part.level for part in parts}):
         chosen = [part for part in parts if part.level <= level]
-        listed = [_heading(part, anchors) for part in chosen[: room // _SHORTEST_LINE + 1]]
+        most = room // _SHORTEST_LINE + 1
+        if len(chosen) > most and len(shown) > 2:
+            break
+        listed = [_heading(part, anchors) for part in chosen[:most]]
         sizes = accumulate(len(heading.line()) + 1 for heading in listed)
         fitting = sum(1 for _ in takewhile(lambda size: size <= room + 1, sizes))
         if fitting == len(chosen):
@@ -39,7 +42,7 @@ def outline(structure: Structure, start: int, end: int, room: int, anchors: Mapp
 
 def _heading(part: Part, anchors: Mapping[Part, str]) -> Heading:
     anchor = anchors.get(part, "")
-    usable = anchor if one_line(anchor, 120) == anchor else ""
+    usable = anchor if anchor and one_line(anchor, 120) == anchor else ""
     level, above = 0, part
     while above.is_definition and above.parent:
         level, above = level + 1, above.parent
