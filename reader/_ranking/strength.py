@@ -13,14 +13,15 @@ from reader._ranking.related import related_words
 from reader._ranking.term_index import TermIndex
 
 # Chosen on the queries in tools/passage_queries/tuning.json and fixtures/search/, among others.
-# The stronger the best match, the less those behind it can add.
+# The stronger the best match, the less those behind it can add. Behind a middling one the scores are nearly level
+# and their order says little, so it is the room that ends the result.
 WEAK = 0.35
 _CUTS = (
-    # From this strength on: the least share of the best score, and the most hits in one page and in several.
-    (1.0, 0.5, 6, 6),
-    (0.75, 0.45, 8, 8),
-    (0.4, 0.28, 18, 30),
-    (0.0, 0.3, 24, 30),
+    # From this strength on: the least share of the best score, and the most hits.
+    (1.0, 0.5, 6),
+    (0.75, 0.45, 8),
+    (0.62, 0.25, 30),
+    (0.0, 0.25, 60),
 )
 _LEAST_SHARE = 0.25
 _MOST_BESIDE_THE_BEST = 3
@@ -39,8 +40,7 @@ def relevant(hits: Sequence[ScoredUnit]) -> list[ScoredUnit]:
 
 def supported(hits: Sequence[ScoredUnit], strength: float, ranges: Sequence[SearchRange]) -> list[ScoredUnit]:
     """The hits that are good enough, beside the best, to be worth their room."""
-    _, share, most_in_one, most_in_several = next(cut for cut in _CUTS if strength >= cut[0])
-    most = most_in_one if len(ranges) == 1 else most_in_several
+    _, share, most = next(cut for cut in _CUTS if strength >= cut[0])
     matches = relevant(hits)
     good = [hit for hit in matches if hit.score >= hits[0].score * share]
     if len(good) > most:

@@ -1,15 +1,20 @@
 """What a ranked unit needs around it to be read rightly: its introduction, what it announces, and any warning."""
 
 import re
+from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice, takewhile
 
-from reader._markdown.blocks import Block, Part
+from reader._markdown.blocks import Block, Kind, Part
+from reader._markdown.inline import without_links
 from reader._markdown.titles import is_entry
 from reader._ranking.term_index import TermIndex
 
-_MOST_ANNOUNCED_CHARS = {"code": 3_000, "item": 2_000, "table": 2_000, "term": 1_200}
+_MOST_ANNOUNCED_CHARS = {"code": 3_000, "item": 2_000, "table": 2_000, "term": 1_200, "text": 600}
 _MOST_CODE_CHARS = 1_500
 """A code block with a match is shown whole up to this size."""
+_MOST_CAPTION_CHARS = 40
+"""Of a line that only names the code under it, such as "Output:" or a tab's title."""
 _NOTICE_REACH = 8
 """How many units below a title, or above a match, a notice is looked for."""
 _ENTRY_REACH = 60
@@ -19,16 +24,23 @@ _BARE_NOTICE_CHARS = 24
 _ANNOUNCING = re.compile(r"\b(?:following|as follows|below|like this|like so|example)\b", re.IGNORECASE)
 _NOTICE = re.compile(
     r"""
-    [\W_]{0,12}+ (?: (?:warning|caution|important|note) [\W_]{1,12}+ )?
+    (?: ^ | (?<=[.!][ ]) )                                      # at the start of a sentence
+    [\W_]{0,12}+ (?: (?:warning|caution|important|note|notice|attention) [\W_]{1,12}+ )?
     (?:
         deprecated\b | deprecation[ ](?:notice|warning) | obsolete\b | stability:[ ][03]\b
-      | (?:this|these) [ ] (?: [\w`*.()\[\]-]++ [ ] ){1,5}? (?: is | are | has[ ]been | have[ ]been | was ) [ ]
-        (?: now[ ] )? \** (?: deprecated | obsolete | superseded | no[ ]longer[ ](?:supported|maintained) )
+      | (?: [^\s,;:]++ [ ] ){1,6}?                              # what it is about, then its fate
+        (?: (?: is | are | has[ ]been | have[ ]been | was | were ) [ ] (?: (?:now|considered) [ ] )? \**
+            (?: deprecated | obsolete | superseded | discontinued | legacy\b
+              | no[ ]longer[ ] (?:supported|maintained|recommended) )
+          | will[ ]be[ ]removed[ ]in[ ] (?: [\w-]++ [ ] ){0,4}? (?: release | version | v?\d )
+        )
       | veraltet | obsol[eè]t[eoa] | déprécié | устарел | 非推奨 | 已弃用 | 已废弃
     )
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_NOTICE_IN_A_LIST = re.compile(r"[\W_]{0,12}+deprecated[ ](?:since|in|as[ ]of)\b", re.IGNORECASE)
+"""Other items, such as a changelog's, say nothing about their neighbours."""
 
 
 def with_introduction(index: TermIndex, unit: int) -> list[int]:
@@ -42,7 +54,7 @@ def with_introduction(index: TermIndex, unit: int) -> list[int]:
 
 
 def completion(index: TermIndex, unit: int) -> list[int]:
-    """The units that complete this one: the code, list or table that it announces, or the rest of its code."""
+    """The units that complete this one: the code, list, table or quotation that it announces, or the rest of its code."""
     block = index.units[unit].block
     if block.kind == "code":
         units = index.units_in(block.start, block.end)
@@ -57,6 +69,26 @@ def completion(index: TermIndex, unit: int) -> list[int]:
         if room < 0:
             return list(units[: max(count, 1)])
     return list(units)
+
+
+def examples_after(index: TermIndex, unit: int) -> Iterator[range]:
+    """The code right under the block that ends with `unit`, announced or not, and any more that has only a caption."""
+    _, end, block = index.units[unit]
+    if end < block.end:
+        return
+    blocks, room = index.structure.blocks, _MOST_CODE_CHARS
+    position = index.structure.position(block.start) + 1
+    while position < len(blocks):
+        first = blocks[position]
+        position += _is_caption(index, position)
+        code = blocks[position]
+        room -= code.end - first.start
+        # Code right under code is most often the same example in another dialect.
+        is_variant = blocks[position - 1].kind == "code"
+        if code.kind != "code" or code.part is not block.part or is_variant or room < 0:
+            return
+        yield index.units_in(first.start, code.end)
+        position += 1
 
 
 def continuation(index: TermIndex, unit: int) -> int | None:
@@ -81,11 +113,25 @@ def notices(index: TermIndex, unit: int) -> list[int]:
     found = []
     for each in sorted(candidates):
         start, _, block = index.units[each]
-        if block.kind == "text" and start == block.start and _NOTICE.match(index.texts[each]):
+        if start == block.start and _is_notice(block.kind, index.texts[each]):
             # A box's title is followed by what to use instead.
             is_bare = len(index.texts[each].strip()) < _BARE_NOTICE_CHARS and each + 1 < len(index.units)
             found += [each, each + 1] if is_bare and index.units[each + 1].block.part is block.part else [each]
     return found
+
+
+@lru_cache(maxsize=4096)
+def _is_notice(kind: Kind, text: str) -> bool:
+    """Remembered, since every match below a title asks about the same few units."""
+    if kind == "item":
+        return bool(_NOTICE_IN_A_LIST.match(text))
+    return kind == "text" and bool(_NOTICE.search(without_links(text)))
+
+
+def _is_caption(index: TermIndex, position: int) -> bool:
+    block, *following = index.structure.blocks[position : position + 2]
+    is_short = block.kind == "text" and block.end - block.start - block.indent <= _MOST_CAPTION_CHARS
+    return is_short and any(code.kind == "code" and code.part is block.part for code in following)
 
 
 def _opening_units(index: TermIndex, part: Part, most: int) -> list[int]:
@@ -106,12 +152,15 @@ def _announced_block(index: TermIndex, unit: int) -> Block | None:
     # The next item of the same list is no part of this one.
     if following.kind in ("item", "term") and following.indent <= block.indent:
         return None
+    if following.kind == "text":
+        # Such as a quotation or a formula.
+        return following if text.endswith((":", "：")) and not _is_caption(index, position) else None
     return following if text.endswith((":", "：")) or _ANNOUNCING.search(text) else None
 
 
 def _end_of(index: TermIndex, first: Block) -> int:
-    """Where the code block, the table or the list that starts with `first` ends."""
-    if first.kind in ("code", "table"):
+    """Where the block or the list that starts with `first` ends."""
+    if first.kind in ("code", "table", "text"):
         return first.end
     blocks, position = index.structure.blocks, index.structure.position(first.start)
     later = blocks[position : position + _ENTRY_REACH]

@@ -2,13 +2,13 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from typing import NamedTuple
 
 from reader._markdown.blocks import Part
 from reader._markdown.titles import is_entry
 from reader._ranking.bm25 import ScoredUnit, SearchRange
-from reader._views.passage_context import completion, continuation, notices, with_introduction
+from reader._views.passage_context import completion, continuation, examples_after, notices, with_introduction
 from reader._views.passage_text import clip_around, write_units
 from reader._views.sections import label
 
@@ -18,6 +18,7 @@ _SHARE_OF_THE_BEST = 0.6
 """But the best match's need not wait, if it takes no more than this share of its question's room."""
 _COMPLETED_MATCHES = 5
 _WHOLE_PARAGRAPHS = 3
+_MATCHES_WITH_EXAMPLES = 2
 _FULLY_LABELLED = 2
 _TIGHT_CHARS = 5_000
 _GIVE_UP_AFTER = 12
@@ -122,16 +123,23 @@ class _Selection:
         return True
 
     def complete(self, rankings: Sequence[Sequence[ScoredUnit]]) -> None:
-        """Spends what room is left on what the best hits announce, and on the rest of their paragraphs."""
+        """Spends what room is left on what the best hits announce, the rest of their paragraphs, and their examples."""
+        endings = []
         for rank in range(_COMPLETED_MATCHES):
             for hit in (hits[rank] for hits in rankings if rank < len(hits) and self.holds(hits[rank])):
                 last = self._finish_paragraph(hit) if rank < _WHOLE_PARAGRAPHS else hit.unit
                 rest = completion(self._indexes[hit.page], last)
+                if rank < _MATCHES_WITH_EXAMPLES:
+                    endings.append((hit, max([last, *rest])))
                 # Half an example misleads, so code comes whole or not at all.
                 if not self._take(hit, rest) and self._indexes[hit.page].units[rest[-1]].block.kind != "code":
                     for unit in rest:
                         if not self._take(hit, [unit]):
                             break
+        for hit, last in endings:
+            for example in examples_after(self._indexes[hit.page], last) if self._holds(hit.page, last) else ():
+                if not self._take(hit, example):
+                    break
 
     def passages(self, repeats: Sequence[Repeat]) -> list[Passage]:
         passages = []
@@ -153,7 +161,8 @@ class _Selection:
         """All that a hit says. One number or one word can make all the difference, so nothing less will do."""
         index = self._indexes[hit.page]
         part = index.units[hit.unit].block.part
-        units = sorted({*notices(index, hit.unit), hit.unit, *completion(index, hit.unit)})
+        said = [hit.unit, *completion(index, hit.unit)]
+        units = sorted({*notices(index, hit.unit), *said, *chain(*examples_after(index, max(said)))})
         signature = part.title if is_entry(part) else ""
         return " ".join(word for word in f"{signature} {write_units(index, units)}".split() if word != "the")
 

@@ -23,7 +23,7 @@ _MOST_NAMED = 8
 _HITS_WITHOUT_THE_SUBJECT = 3
 _HITS_IN_A_WHOLE_SITE = 20
 """Among all of a site's pages, even a strong match has many near equals."""
-_REST_MATCHED, _HITS_FOR_THE_REST = 0.5, 10
+_REST_MATCHED, _HITS_FOR_THE_REST = 0.5, 15
 """A question whose other words match well may have had the unknown one only as an aside."""
 _UNITS_OF_A_WHOLE_VOCABULARY = 3_000
 """So much text has all the common words of its field, and one that it lacks is a subject that it does not cover."""

@@ -1,6 +1,7 @@
 """Passages bring what they need, stop when the evidence does, and say when it is weak."""
 
 import textwrap
+from dataclasses import replace
 
 import pytest
 
@@ -30,6 +31,34 @@ def test_a_sentence_brings_the_entries_that_it_announces(show):
     assert "All files." in content and "[-q @" in content and "The end" not in content
 
 
+@pytest.mark.parametrize(
+    "passage",
+    [
+        "To sign a webhook, call the helper. It takes two arguments.\n\n```\nmk(a, b)\n```",
+        "Install the webhook:\n\n**npm**\n\n```\nnpm i a\n```\n\n**yarn**\n\n```\nyarn add a\n```",
+        "Launch the webhook as follows:\n\n```\nup\n```\n\nwhich prints:\n\n```\ndone 3\n```",
+        "The webhook's licence reads:\n\n> You may do anything.",
+    ],
+    ids=["unannounced", "tabs", "output", "quotation"],
+)
+def test_the_best_match_brings_what_it_leads_up_to(show, passage):
+    other = "Something else altogether is the subject of this sentence.\n\n```\nother()\n```"
+    assert show(sections(*FILLER, f"{passage}\n\n{other}"), query="webhook").content.partition("\n")[2] == passage
+
+
+def test_pages_whose_examples_differ_do_not_say_the_same(make_page):
+    texts = [f"# A\n\nThe webhook is set up in one line.\n\n```\nhook(wait={n})\n```\n" for n in (30, 60)]
+    pages = [replace(make_page(text), digest=text) for text in texts]
+    quotes = Viewer().evidence(pages, "webhook").quotes(5000)
+    assert [quote.text[-7:-5] for quote in quotes] == ["30", "60"]
+
+
+def test_behind_a_middling_match_only_the_room_ends_the_evidence(make_page):
+    topics = ["harbour", "anchor", "rudder", "compass"]
+    page = make_page(sections(*(f"Log {n} is about the {topics[n % 4]}{', and so on' * (n // 4)}." for n in range(44))))
+    assert len(Viewer().evidence([page], " ".join(topics)).quotes(10_000)) == 44
+
+
 def test_what_does_not_fit_is_pointed_to(show):
     page = f"# A\n\nHere is an example of basic usage:\n\n{CODE}\n"
     assert show(page, query="basic usage", max_chars=200).content.endswith(f"usage:\n[continues @{page.index('```')}]")
@@ -47,6 +76,11 @@ def test_a_match_in_short_code_brings_all_of_it(show):
         "Deprecated since version 3.11: Use `sail` instead.",
         "**Warning:** This module is deprecated. Use `sail` instead.",
         "👎Deprecated since 1.2.0: Use `sail` instead.",
+        "> **Warning**\n>\n> The `row` client is deprecated. Use `sail` instead.",
+        "[`row`](https://kettle.test/row) has been deprecated. Use `sail` instead.",
+        "- Deprecated since 2.1. Use `sail` instead.",
+        "Added in 1.0. Deprecated since 4.2. Use `sail` instead.",
+        "An old API. It will be removed in the next major release. Use `sail` instead.",
     ],
 )
 @pytest.mark.parametrize("between", ["", "### Oars\n\n"])
@@ -56,7 +90,7 @@ def test_a_deprecation_notice_comes_along(make_page, show, notice, between):
     assert "Use `sail` instead" in show(page, query="turn the blade").content
     assert "sail" not in show(page, query="reef storm").content
     quotes = Viewer().evidence([make_page(page)], "turn the blade").quotes(2000)
-    assert "eprecated" in quotes[0].text
+    assert "Use `sail` instead" in quotes[0].text
 
 
 def test_an_entry_brings_the_notice_at_its_end(show):
