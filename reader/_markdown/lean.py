@@ -6,7 +6,8 @@ relative to the page if it is on the same site.
 
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from extractors.markdown import scan_blocks
@@ -31,32 +32,36 @@ class _Edit(NamedTuple):
     text: str
 
 
+def shorten(markdown: str, base_url: str) -> str:
+    """For a whole document. Its blocks are scanned in half the time that a `Structure` would take."""
+    prose = (
+        (start, end)
+        for kind, start, _, end, _, _ in scan_blocks(markdown)
+        if kind not in ("code", "unclosed code") and markdown.find("](", start, end) >= 0
+    )
+    return LeanLinks(markdown, base_url, prose).shortener(len(markdown))(markdown)
+
+
 class LeanLinks:
     """Shortens any start of `markdown`, and reads no more of it than it is asked about.
 
-    `prose` is where links can stand, outside code. It can be left out if `markdown` starts between blocks.
+    `prose` is where links can stand, outside code.
     """
 
-    def __init__(self, markdown: str, base_url: str, prose: Sequence[Span] | None = None) -> None:
+    def __init__(self, markdown: str, base_url: str, prose: Iterator[Span]) -> None:
         self._markdown = markdown
         self._page = page_of(base_url)
         base = _ADDRESS.fullmatch(base_url)
         self._origin, self._folder = (base["origin"], base["folder"]) if base else ("", "")
         self._prose = prose
-        self._blocks_read = 0
+        self._read = 0
         self._edits: list[_Edit] = []
         self._given: set[str] = set()
 
-    def shorten(self, start_of_markdown: str) -> str:
-        end = len(start_of_markdown)
-        self._read_to(end)
-        pieces, reached = [], 0
-        for edit in self._edits:
-            if edit.end > end:
-                break
-            pieces += [start_of_markdown[reached : edit.start], edit.text]
-            reached = edit.end
-        return "".join([*pieces, start_of_markdown[reached:]])
+    def shortener(self, length: int) -> Callable[[str], str]:
+        """Shortens a start of up to `length` characters. It is plain data, so its result can be copied or pickled."""
+        self._read_to(length)
+        return partial(_edited, tuple(self._edits))
 
     def reach(self, room: int) -> int:
         """How many characters of the Markdown it takes to fill `room`, once they are shortened."""
@@ -70,12 +75,9 @@ class LeanLinks:
             counted += len(passed)
 
     def _read_to(self, offset: int) -> None:
-        if self._prose is None:
-            self._prose = _scan_prose(self._markdown)
-        while self._blocks_read < len(self._prose) and self._prose[self._blocks_read][0] < offset:
-            links = links_in(self._markdown, *self._prose[self._blocks_read])
-            self._edits += sorted([edit for link in links for edit in self._edits_of(link)])
-            self._blocks_read += 1
+        while self._read < offset and (span := next(self._prose, None)):
+            self._edits += sorted([edit for link in links_in(self._markdown, *span) for edit in self._edits_of(link)])
+            self._read = span[1]
 
     def _edits_of(self, link: InlineLink) -> list[_Edit]:
         target = link.target.strip("<>")
@@ -109,21 +111,21 @@ def page_of(address: str) -> str:
     return address if fragment.startswith(_ROUTES) else page
 
 
-def prose_of(structure: Structure, start: int, end: int) -> list[Span]:
-    """The parts of the blocks from `start` to `end` that hold links, counted from `start`."""
-    spans, position = [], start
+def prose_of(structure: Structure, start: int, end: int) -> Iterator[Span]:
+    """The parts of the blocks from `start` to `end` that hold links."""
+    position = start
     while (position := structure.text.find("](", position, end)) >= 0:
         block = structure.block_at(position)
         if block and block.kind not in ("code", "verbatim"):
-            spans.append((max(block.start, start) - start, min(block.end, end) - start))
+            yield max(block.start, start), min(block.end, end)
         position = block.end if block else position + 1
-    return spans
 
 
-def _scan_prose(markdown: str) -> list[Span]:
-    """The blocks that hold links. This takes half the time of building a `Structure`."""
-    return [
-        (start, end)
-        for kind, start, _, end, _, _ in scan_blocks(markdown)
-        if kind not in ("code", "unclosed code") and markdown.find("](", start, end) >= 0
-    ]
+def _edited(edits: Sequence[_Edit], markdown: str) -> str:
+    pieces, reached = [], 0
+    for start, end, text in edits:
+        if end > len(markdown):
+            break
+        pieces += [markdown[reached:start], text]
+        reached = end
+    return "".join([*pieces, markdown[reached:]])

@@ -1,12 +1,13 @@
 """The view of a page or a section from an offset on, cut so that it reads well and the next slice starts cleanly."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from reader._markdown.blocks import Structure
 from reader._markdown.breaks import text_break
 from reader._markdown.inline import Span
-from reader._markdown.lean import LeanLinks, prose_of
+from reader._markdown.lean import LeanLinks, prose_of, shorten
 from reader._options import TOOL_RESULT_BYTES, ReadOptions
 from reader._result import Result
 from reader._views.budget import Build
@@ -24,16 +25,20 @@ def slice_view(page_index: PageIndex, base: Result, stretches: Sequence[Span], o
     markdown = _joined(page_index.text, stretches, most)
     lean = None
     if options.format == "markdown" and not page_index.verbatim and "](" in markdown:
-        # A program that wants the whole page may never render it, so the page is scanned only if it does.
-        is_whole = options.max_chars == 0 and len(markdown) == page_index.size
-        lean = LeanLinks(markdown, base.final_url, None if is_whole else _prose(page_index.structure, stretches, most))
-    base, head = _placed(page_index, replace(base, shorten_links=lean.shorten if lean else None))
+        if options.max_chars == 0 and len(markdown) == page_index.size:
+            # A program that wants the whole page may never render it, so the page is scanned only if it does.
+            base = replace(base, shorten_links=partial(shorten, base_url=base.final_url))
+        else:
+            lean = LeanLinks(markdown, base.final_url, _prose(page_index.structure, stretches, most))
+    base, head = _placed(page_index, base)
 
     def build(room: int) -> Result:
         # `max_chars` bounds the content. A tool result's bound is on what is shown, so brief links make room.
         wanted = lean.reach(room) if lean and options.max_chars is None else min(room, most)
         length, end = _cut(page_index, stretches, wanted) or (len(markdown), base.end)
         result = replace(base, content=markdown[:length], end=end, next_offset=end if end < base.end else None)
+        if lean:
+            result = replace(result, shorten_links=lean.shortener(length))
         if end < base.end and not options.offset:
             rest = page_index.outline(end, base.end, max(room // 8, min(room, 400)))
             result = replace(result, outline=rest.headings)
@@ -68,14 +73,14 @@ def _joined(text: str, stretches: Sequence[Span], most: int) -> str:
     return "".join(pieces)
 
 
-def _prose(structure: Structure, stretches: Sequence[Span], most: int) -> list[Span]:
+def _prose(structure: Structure, stretches: Sequence[Span], most: int) -> Iterator[Span]:
     """Where links can stand in what `_joined` makes of the stretches."""
-    spans, length = list[Span](), 0
+    length = 0
     for start, end in stretches:
         end = min(end, start + most - length)
-        spans += [(low + length, high + length) for low, high in prose_of(structure, start, end)]
+        for low, high in prose_of(structure, start, end):
+            yield low - start + length, high - start + length
         length += end - start
-    return spans
 
 
 def _cut(page_index: PageIndex, stretches: Sequence[Span], room: int) -> tuple[int, int] | None:

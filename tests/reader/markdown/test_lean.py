@@ -4,13 +4,13 @@ from urllib.parse import urljoin
 import pytest
 from markdown_it import MarkdownIt
 
-from reader._markdown.lean import LeanLinks
+from reader._markdown.lean import shorten
 
 PAGE = "https://kettle.test/docs/3/api/os.html"
 
 
 def lean(markdown, page=PAGE):
-    return LeanLinks(markdown, page).shorten(markdown)
+    return shorten(markdown, page)
 
 
 @pytest.mark.parametrize(

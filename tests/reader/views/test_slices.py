@@ -1,3 +1,4 @@
+import pickle
 import random
 from dataclasses import replace
 
@@ -249,3 +250,9 @@ def test_a_section_leads_to_the_types_in_its_signature(show, make_page):
     document = extract(html.encode(), url="https://kettle.test/map/")
     result = show(replace(make_page(), document=document), section="entry()")
     assert result.notes == ("Types in the signature: [Entry](https://kettle.test/map/enum.Entry.html)",)
+
+
+@pytest.mark.parametrize("max_chars", [None, 0, 60])
+def test_a_slice_with_brief_links_can_be_pickled(show, max_chars):
+    result = show("See [the tides](https://kettle.test/tides).\n\n" * 9, max_chars=max_chars)
+    assert "(/tides)" in pickle.loads(pickle.dumps(result)).render()
