@@ -54,7 +54,7 @@ def with_introduction(index: TermIndex, unit: int) -> list[int]:
 
 
 def completion(index: TermIndex, unit: int) -> list[int]:
-    """The units that complete this one: the code, list, table or quotation that it announces, or the rest of its code."""
+    """The units that complete this one: the block or list that it announces, or the rest of its code."""
     block = index.units[unit].block
     if block.kind == "code":
         units = index.units_in(block.start, block.end)

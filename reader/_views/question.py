@@ -9,7 +9,15 @@ from reader._ranking import terms
 from reader._ranking.bm25 import Ranking, SearchRange, best_first, demote_repeats
 from reader._ranking.languages import language_of
 from reader._ranking.related import related_words
-from reader._ranking.strength import WEAK, nearest_parts, nearest_terms, relevant, supported
+from reader._ranking.strength import (
+    STRONG,
+    WEAK,
+    favour_pages_on_the_subject,
+    nearest_parts,
+    nearest_terms,
+    relevant,
+    supported,
+)
 from reader._result import one_line
 from reader._views.page_index import PageIndex
 from reader._views.sections import ELSEWHERE
@@ -49,6 +57,8 @@ class Question:
         if weights:
             hits = sorted((hit._replace(score=hit.score * weights.get(hit.page, 1)) for hit in hits), key=best_first)
         self.ranked = demote_repeats(hits, ranges)
+        if len(ranges) > 1 and not weights and self._ranking.strength < STRONG:
+            self.ranked = favour_pages_on_the_subject(self.ranked, ranges)
         self.matching = {hit.page for hit in hits}
         self.hits = supported(self.ranked, self._ranking.strength, ranges)
         if weights:
