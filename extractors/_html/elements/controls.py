@@ -18,7 +18,7 @@ CLASSES = (
 )
 LIKELY = (
     "a.headerlink a.src a.srclink a.footnote-backref a.footnote-back a.reversefootnote span.permalink .md-clipboard "
-    ".copybtn .copybutton .code-copy .copy-button .highlight-copy-btn "
+    ".copybtn .copybutton .code-copy .copy-button .highlight-copy-btn a.test-arrow "
     "span.anchor-icon span.heading-anchor span.hash-link"
 )
 """Controls only if their text says so."""

@@ -34,6 +34,7 @@ def test_pages(markdown, page):
     ("<ruby>漢<rp>(</rp><rt>kan</rt><rp>)</rp></ruby>", "漢(kan)"),
     ('<p dir="rtl">שלום\u200f <b>עולם</b> می\u200cخواهم</p>', "שלום\u200f **עולם** می\u200cخواهم"),
     ("a<button>Copy</button><select><option>b</select><button>Why is it slow?</button>", "a Why is it slow?"),
+    ('<p>a</p><a class="test-arrow" href="https://play.test/?code=a">Run</a>', "a"),
     ("a\x011\x03 \x020\x03\x04\x05", "a1 0"),
 )
 def test_prose(markdown, html, expected):
