@@ -9,7 +9,7 @@ from extractors.sites._rule import DocumentSteps, SourceFailed, Steps, Target
 from extractors.sites.github import from_api
 from extractors.sites.github.api import get
 from extractors.sites.github.conversation import Conversation, Entry, Posting, write
-from extractors.sites.github.coverage import has_unknown_posts, posts_of
+from extractors.sites.github.coverage import posts_of
 from extractors.sites.github.from_markup import body_of, title_in
 from extractors.sites.github.held_back import describe, held_back, load_held_back
 from extractors.sites.github.pages import get_page, unknown_form
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _COMMENT = "discussion-timeline-item"
 _REPLY = "discussion-nested-comment-timeline-item"
+_TEXTS = ":is(.js-comment-body, .markdown-body):not(form *, dialog *, .js-preview-body)"
 
 
 def read_discussion(target: Target, repo: str, number: str) -> DocumentSteps:
@@ -69,10 +70,10 @@ def _read(root: "LexborNode") -> Conversation:
         seen.add(post.anchor)
         (posts[-1].replies if posts and has_class(item, _REPLY) else posts).append(post)
     title = title_in(root)
-    if not title or not posts or posts[0].body is None or has_unknown_posts(root):
+    if not title or not posts or posts[0].body is None:
         raise unknown_form()
     # A comment whose box has a new name would be passed over.
-    if any(closest(body, _is_item) is None for body in root.css(".js-comment-body:not(form *, .js-preview-body)")):
+    if any(closest(body, _is_item) is None for body in root.css(_TEXTS)):
         raise unknown_form()
     opening, *comments = posts
     # The opening post quotes the start of the answer, with its badge.
@@ -91,7 +92,7 @@ def _read(root: "LexborNode") -> Conversation:
 
 
 def _posting(item: "LexborNode") -> Posting:
-    head, body = _own(item, ".timeline-comment-header-text"), _own(item, ".js-comment-body")
+    head, body = _own(item, ".timeline-comment-header-text"), _own(item, ".js-comment-body") or _own(item, _TEXTS)
     target = _own(item, ":is([id^=discussioncomment-], .discussions-timeline-scroll-target[id])")
     return Posting(
         anchor="" if target is None else (target.id or "").removesuffix("-permalink"),

@@ -119,3 +119,13 @@ def test_signs_in_an_unknown_form_are_never_dropped_in_silence(has_markers):
     page = f'<!doctype html><div class="file"><div class="file-header" data-path="chain.py"></div>{table}</div>'
     document = saved(page, f"{REPO}/pull/7/files")
     assert ("-links = 9\n+links = 18" in document.markdown) == has_markers != document.partial
+
+
+def test_an_answer_that_the_opening_post_quotes_is_no_unknown_post():
+    opening = f'<div class="js-comment-body">{OPENING}</div><section class="markdown-body">A longer chain…</section>'
+    items = (
+        f'<div class="discussion-timeline-item">{each}</div>'
+        for each in (opening, f'<p class="markdown-body">{LATER}</p>')
+    )
+    document = saved(f'<!doctype html><h1 class="js-issue-title">Chain</h1>{"".join(items)}', f"{REPO}/discussions/7")
+    assert document.source == "github" and document.markdown.endswith(LATER) and not document.partial
