@@ -170,6 +170,10 @@ def _by_name(structure: Structure, anchors: Mapping[str, int], name: str, offset
         is_title = parts is structure.parts and looseness is _Looseness.TITLE
         if is_title and (scope := _by_anchor(structure, anchors, anchor)):
             return _with_overloads(scope, structure, anchor)
+    # `Map::range` or `Map.range`, where only a title above the entry names its type.
+    member = tuple(map(_step_key, re.split(r"::|[.#]", name)[-2:]))
+    if found := [part for part in structure.parts if _is_at(part, member, _Looseness.NAME)]:
+        return _best_of(found, name, offset)
     raise SectionNotFound(_explain_miss(structure, name))
 
 

@@ -256,3 +256,11 @@ def test_a_section_leads_to_the_types_in_its_signature(show, make_page):
 def test_a_slice_with_brief_links_can_be_pickled(show, max_chars):
     result = show("See [the tides](https://kettle.test/tides).\n\n" * 9, max_chars=max_chars)
     assert "(/tides)" in pickle.loads(pickle.dumps(result)).render()
+
+
+@pytest.mark.parametrize("name", ["Map::range", "std::Map::range()", "Map.range", "Map#range"])
+def test_a_member_is_found_by_its_type_s_name(show, name):
+    page = "# Struct Map\n\n## `pub fn range<R>(&self, r: R)`\n\nA part.\n\n## `pub fn len(&self)`\n\nThe size.\n"
+    assert show(page, section=name).content.endswith("A part.\n\n")
+    with pytest.raises(SectionNotFound):
+        show(page, section=name.replace("Map", "Set"))
