@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from reader._ranking.semantic import Embedder
 
 _MOST_REPEATS_NAMED = 5
+_HITS_IN_COMPANY = 15
+"""For each page and question of a list. Another wording finds more than the far end of one ranking does."""
 
 
 class QueryView:
@@ -32,7 +34,8 @@ class QueryView:
 
     def build(self, bases: Sequence[Result], room: int, max_matches: int) -> list[Result]:
         most = max_matches * len(bases) * len(self._questions)
-        rankings = [_with_each_page(each) if max_matches else relevant(each.ranked) for each in self._questions]
+        depth = _HITS_IN_COMPANY * len(bases) if len(self._questions) > 1 else None
+        rankings = [_with_each_page(each)[:depth] if max_matches else relevant(each.ranked) for each in self._questions]
         words = [word for question in self._questions for word in question.query.marks]
         choice, results = choose(self._ranges, rankings, words, room, most, from_each_page=True), []
         for page, base in enumerate(bases):

@@ -57,6 +57,7 @@ def test_behind_a_middling_match_only_the_room_ends_the_evidence(make_page):
     topics = ["harbour", "anchor", "rudder", "compass"]
     page = make_page(sections(*(f"Log {n} is about the {topics[n % 4]}{', and so on' * (n // 4)}." for n in range(44))))
     assert len(Viewer().evidence([page], " ".join(topics)).quotes(10_000)) == 44
+    assert len(Viewer().show(page, ReadOptions(query=(" ".join(topics), "zebra"))).passages) == 15
 
 
 def test_of_level_matches_that_on_the_page_about_the_subject_comes_first(make_page):
