@@ -17,7 +17,6 @@ from reader._urls import URL
 _SECRET_NAME = re.compile(r"auth|cookie|cred|jwt|key|pass|secret|session|token", re.IGNORECASE)
 _SECRET_PART = re.compile(r"[^\s;]{8,}")
 _SHORTEST_COOKIE_KEY = 16
-_USUAL_PORTS = {"http": 80, "https": 443}
 
 
 class HostHeaders:
@@ -27,9 +26,8 @@ class HostHeaders:
         self._tables = sorted(rules, key=lambda table: table[0].port is not None)
 
     def _written_for(self, url: URL) -> dict[str, str]:
-        """A table without a port is for the scheme's own, since another port may be another service."""
-        ports = (url.port, None) if url.port == _USUAL_PORTS[url.scheme] else (url.port,)
-        matching = (headers for rule, headers in self._tables if rule.port in ports and _names(rule, url))
+        """A table without a port is for the whole host, as an entry of allow_hosts is."""
+        matching = (headers for rule, headers in self._tables if _names(rule, url))
         return {name.lower(): value for headers in matching for name, value in headers.items()}
 
     def names_host(self, url: URL) -> bool:

@@ -65,8 +65,8 @@ def test_what_they_opened_is_not_served_to_a_process_that_lacks_them(
         ("http://wiki.example/", "93.184.215.14", False),
         ("http://wiki.example/", "10.0.0.7", True),
         ("http://wiki.example/", "198.18.0.9", False),
-        ("https://wiki.example:8443/", "93.184.215.14", False),
-        ("http://wiki.example:443/", "10.0.0.7", False),
+        ("https://wiki.example:8443/", "93.184.215.14", True),
+        ("http://wiki.example:443/", "93.184.215.14", False),
         ("https://sub.wiki.example/", "93.184.215.14", False),
     ],
 )

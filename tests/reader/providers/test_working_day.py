@@ -9,6 +9,7 @@ import multiprocessing
 import random
 from collections import Counter
 from contextlib import ExitStack
+from itertools import cycle
 
 import pytest
 
@@ -48,7 +49,7 @@ class WorkingDay:
         self.parallel = Parallel(monkeypatch, api, self.clock, limits=((5, 60), (150, DAY)))
         self.tavily = Tavily(monkeypatch, api, self.clock, limits=((10, HOUR), (50, DAY)))
 
-    def run(self, seed):
+    def run(self, seed, at_once=True):
         queries = [f"question {n}" for n in range(SEARCHES)]
         bursts = [queries[at : at + BURST] for at in range(0, SEARCHES, BURST)]
         rng = random.Random(seed)
@@ -58,10 +59,15 @@ class WorkingDay:
             pipes = [self._start_agent(stack) for _ in range(PROCESSES)]
             for start, burst in zip(starts, bursts, strict=True):
                 self.clock.now = max(self.clock.now, start)
-                for number, pipe in enumerate(pipes):
-                    pipe.send(burst[number::PROCESSES])
-                for pipe in pipes:
-                    answered_by.update(pipe.recv())
+                if at_once:
+                    for number, pipe in enumerate(pipes):
+                        pipe.send(burst[number::PROCESSES])
+                    for pipe in pipes:
+                        answered_by.update(pipe.recv())
+                else:
+                    for query, pipe in zip(burst, cycle(pipes)):
+                        pipe.send([query])
+                        answered_by.update(pipe.recv())
         print(dict(answered_by))
         return answered_by
 
@@ -91,6 +97,7 @@ def test_with_the_others_down_a_block_from_elsewhere_is_met_once_and_never_renew
     day = WorkingDay(monkeypatch, api)
     day.parallel.reply = day.tavily.reply = Reply(status=503)
     day.duckduckgo.blocked_until = MORNING + HOUR
-    answered_by = day.run(seed=1)
+    # A wait takes no time on the fake clock, so one search could wait out another's request while it is in flight.
+    answered_by = day.run(seed=1, at_once=False)
     assert day.duckduckgo.challenges == 1
     assert answered_by["duckduckgo"] > SEARCHES // 2
