@@ -138,12 +138,7 @@ class SiteIndexCache:
             self._store.set(self._key("name", *name), key.encode(), seconds)
 
     def is_open_to_us(self, trail: Trail) -> bool:
-        guard, host_headers = self._client.guard, self._client.host_headers
-        return (
-            all(host_headers.digest(parse_url(origin)) == digest for origin, digest in trail.credentials.items())
-            and not any(guard.bars(*hop) for hop in trail.reached)
-            and all(guard.permits(*hop) for hop in trail.private)
-        )
+        return self._client.could_follow(trail)
 
     def _key(self, kind: str, url: str, label: str) -> str:
         credentials = self._client.host_headers.digest(parse_url(url))

@@ -100,6 +100,14 @@ class Client:
             trail.private.add((url.host, url.port, None))
         return addresses
 
+    def could_follow(self, trail: Trail) -> bool:
+        """Whether this client's credentials and lists of hosts would have let it go where `trail` went."""
+        return (
+            all(self.host_headers.digest(parse_url(origin)) == digest for origin, digest in trail.credentials.items())
+            and not any(self.guard.bars(*hop) for hop in trail.reached)
+            and all(self.guard.permits(*hop) for hop in trail.private)
+        )
+
     async def _resolve(self, url: URL, *, trusted: bool = False) -> list[str]:
         # Even looking a name up would tell its owner what the name spells out.
         self.guard.check_lists(url, trusted=trusted)

@@ -25,6 +25,7 @@ from reader._errors import (
 )
 from reader._net.client import Client
 from reader._net.gate import Gate
+from reader._net.messages import Trail
 from reader._options import ReadOptions
 from reader._page import Page
 from reader._pipeline.cache_keys import credentials_digest, entry_for, may_get_token
@@ -81,7 +82,7 @@ class Loader:
         self._settings = settings
         self._cache = cache
         self._earlier_copies = EarlierCopies(cache)
-        self._guard, self._host_headers = client.guard, client.host_headers
+        self._client, self._host_headers = client, client.host_headers
         self._gate = gate
         self._running: dict[tuple[object, ...], _SharedFetch] = {}
 
@@ -94,7 +95,7 @@ class Loader:
 
     async def load(self, asked: str, url: URL, options: ReadOptions, purpose: Purpose, acquire: Acquire) -> Page:
         # A site rule or the cache could answer for a listed host without ever asking it.
-        self._guard.check_lists(url)
+        self._client.guard.check_lists(url)
         read = _Read(url, options, purpose, acquire, entry_for(url, options, self._settings, self._host_headers))
         try:
             async with read.deadline.enforce(url.host):
@@ -174,12 +175,10 @@ class Loader:
         # The key covers the credentials for the first address only, and a redirect may have led to others.
         if held.credentials not in (None, self._credentials_for(held)):
             return False
-        if any(self._host_headers.digest(parse_url(origin)) != digest for origin, digest in held.opened_with.items()):
-            return False
         final = parse_url(held.final_url)
         reached = held.reached or [(final.host, final.port, final.host if final.numeric else None)]
-        is_barred = any(self._guard.bars(*hop) for hop in reached)
-        return not is_barred and all(self._guard.permits(*hop) for hop in held.private)
+        trail = Trail(private=set(held.private), reached=set(reached), credentials=dict(held.opened_with))
+        return self._client.could_follow(trail)
 
     async def _held_for_outage(self, read: _Read) -> Snapshot | None:
         if read.refresh or read.purpose.to_save:
