@@ -75,7 +75,11 @@ def _stacked(node: LexborNode, names: list[str], depth: int) -> str:
         below, above = parts
         return rf"\frac{{{above}}}{{{below}}}" if len(layers) > 2 else rf"{{{above} \atop {below}}}"
     if "msupsub" in names:
-        return "".join(f"{'^' if _rise(layer) > 0 else '_'}{{{tex}}}" for layer, tex in drawn)
+        # Where styles were stripped, a second row still shows that the first script hangs below the line.
+        rises = [-1 if node.css_first(".msupsub > .vlist-t2") is not None else 1, *[1] * len(drawn)]
+        return "".join(
+            f"{'^' if (_rise(layer) or rises[at]) > 0 else '_'}{{{tex}}}" for at, (layer, tex) in enumerate(drawn)
+        )
     if "sqrt" in names:
         index = "".join(f"[{to_tex(child, depth + 1)}]" for child in children(node) if "root" in _names(child))
         return rf"\sqrt{index}{{{parts[0]}}}"

@@ -28,6 +28,7 @@ def form_a_gutter(numbers: list[LexborNode], lines: int) -> bool:
     if (values != [1] or found[0]["padding"]) and (not steps or 2 * steps < len(values) - 1):
         return False
     is_padded = len(values) > 1 and all(match["padding"] for match in found) and "." not in found[0]["padding"]
+    is_padded = is_padded or (len(values) > 1 and found[0]["digits"].startswith("00"))
     return _is_own_column(numbers[0]) or (is_padded and bool(numbers[0].attributes))
 
 

@@ -11,13 +11,8 @@ from extractors._html.elements.nodes import class_words
 _GUTTER_WORDS = frozenset({"header", "next", "marker", "num", "number", "lineno", "linenumber", "gutter"})
 _GUTTER_TEXT = re.compile(r"\s*(?:\d*|[-+−>ftn])\s*")
 """A line's number, its sign, or difflib's marks for a wrapped line and for the first, top and next change."""
-_CHANGES = ", ".join(
-    [
-        "del",
-        "ins",
-        *(f"[class*={part}]" for part in ("_sub", "_chg", "_add", "-add", "-del", "-ins", "remove", "-code")),
-    ]
-)
+_CHANGE_NAMES = ("sub", "chg", "chang", "add", "del", "ins", "rem", "-code")
+_CHANGES = ", ".join(["del", "ins", *(f"[class*={name}]" for name in _CHANGE_NAMES)])
 
 
 def read_split_diff(table: LexborNode, rows: list[list[TableCell]]) -> Listing | None:

@@ -8,15 +8,23 @@ import re
 
 import numpy as np
 
+from extractors._html.elements.nodes import integer
 from extractors._html.selection import names
 from extractors._html.selection.blocks import Blocks
 from extractors._html.selection.layout import Array, Role
 from extractors._html.selection.region import UNITS, Region
 
 _SHORT_LABEL = 25
+_DOUBTFUL = 0.3
+"""The chance from which a line among the author's paragraphs gets the benefit of the doubt."""
+_FULL_OF_FIGURES = 0.25
+"""The share of digits from which even links are dates or prices, not another story's headline."""
 _INTRODUCTION = 300
 """A text that is shorter than this only introduces what follows it."""
 _MOST_CLOSING_PARTS = 200
+_MOST_APPENDICES = 3
+_WIDE = 400
+"""In pixels: a picture that is no icon or portrait."""
 _LONGEST_LINK_LIST = 60
 _LONGEST_CARD = 12
 """Both in blocks."""
@@ -30,10 +38,13 @@ _FILE = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _COLONS = (":", "：")
+_CITATION = re.compile(r"^[\[［]\d{1,3}[]］]|\(\d{4}[a-z]?\)[.:,]")
+"""A number in brackets before it, or a year in brackets after its authors."""
+_CALENDAR_CELL = 3
 _YEAR = re.compile(r"(?<!\d)(?:1[6-9]|20)\d\d(?!\d)")
 
 
-def interruptions(region: Region, keep: Array) -> Array:
+def interruptions(region: Region, keep: Array, chance: Array) -> Array:
     """What the author put between the kept paragraphs: short lines, repeated warnings, lists, tables, quotations."""
     blocks = region.blocks
     between: Array = (blocks.index > region.first) & (blocks.index < region.last) & ~keep
@@ -43,10 +54,16 @@ def interruptions(region: Region, keep: Array) -> Array:
     in_unit = blocks.within & ~blocks.layout.within[region.text_holder] & UNITS > 0
     is_sentence = (blocks.size > _SHORT_LABEL) & (blocks.is_in(Role.PARAGRAPH) | keep[blocks.first_copy])
     is_figure = (levels == 0) & (blocks.digits > 0) & (blocks.peers == blocks.peers[region.first])
-    is_line = is_plain & (is_sentence | is_figure | (blocks.prose > 0))
+    # Short lines of code, a callout's title or a parameter's name look like nothing that the model knows well.
+    is_line = is_plain & (is_sentence | is_figure | (blocks.prose > 0) | (chance > _DOUBTFUL))
+    is_line |= (levels == 0) & (blocks.digits > _FULL_OF_FIGURES * blocks.size) & (blocks.size > _SHORT_LABEL)
     is_short_list = blocks.span[blocks.ancestors[0]] <= _LONGEST_LINK_LIST
     is_written = (levels <= 1) & (is_line | in_unit & is_plain) | (levels == 0) & in_unit & is_short_list
-    return np.asarray(between & is_written & ~region.is_furniture)
+    is_written &= ~region.is_furniture
+    box = blocks.ancestors[0]
+    opens_box = (levels == 1) & (blocks.layout.first_block[box] == blocks.index) & (blocks.linked == 0)
+    is_title = opens_box & (blocks.shifted(keep | is_written, 1) > 0) & region.is_named(names.CALLOUT)
+    return np.asarray(between & (is_written | is_title & ~region.is_known_furniture))
 
 
 def listings(region: Region) -> Array:
@@ -82,6 +99,43 @@ def closing_matter(region: Region, keep: Array) -> Array:
         is_announced = keep[block - 1] and layout.texts[block - 1].endswith(_COLONS)
         closing[block] |= is_announced or any(map(_FILE.search, blocks.link_targets(layout.owner[block])))
     return closing
+
+
+def appendices(region: Region, keep: Array) -> Array:
+    """Downloads, references, a table or a captioned picture in boxes that directly follow the text's own, beside the title."""
+    blocks, layout = region.blocks, region.blocks.layout
+    found = np.zeros(blocks.count, bool)
+    story = blocks.shared_with(region.first)[blocks.title]
+    if not (region.has_title and story):
+        return found
+    start = int(blocks.last(keep)[-1]) + 1
+    for _ in range(_MOST_APPENDICES):
+        if start >= layout.end_block[story]:
+            break
+        box = int(np.argmax((layout.first_block == start) & (layout.end_block > start)))
+        span = slice(start, layout.end_block[box])
+        if not box or blocks.span[box] > _LONGEST_LINK_LIST:
+            break
+        if _is_appendix(blocks, box, span, is_next=bool(keep[start - 1])):
+            found[span] = ~region.is_furniture[span]
+        start = span.stop
+    return found
+
+
+def _is_appendix(blocks: Blocks, box: int, span: slice, *, is_next: bool) -> bool:
+    targets, element = blocks.link_targets(box), blocks.layout.elements[box]
+    if _is_most([_FILE.search(target) is not None for target in targets]):
+        return True
+    if blocks.span[box] == 1:
+        is_caption = is_next and not targets and blocks.size[span.start] > _SHORT_LABEL / 2
+        return bool(is_caption and any(integer(image.attrs.get("width"), 0) >= _WIDE for image in element.css("img")))
+    if blocks.is_in(Role.HEADER_CELL)[span].any() and blocks.is_in(Role.TABLE)[span][1:].all():
+        return not blocks.is_in(Role.FORM)[span.start] and blocks.size[span].mean() > _CALENDAR_CELL
+    entries = blocks.layout.texts[span][1:]
+    citations = [_YEAR.search(text) is not None for text in entries]
+    is_list = blocks.is_heading[span.start] and blocks.is_in(Role.LIST)[span][1:].all()
+    is_list = is_list or all(map(_CITATION.search, entries))
+    return bool(is_list and _is_most(citations) and all(map(blocks.hints.is_elsewhere, targets)))
 
 
 def _is_authors_own(region: Region, unit: int, span: slice, keep: Array) -> bool:
@@ -122,7 +176,7 @@ def _is_most(answers: list[bool]) -> bool:
 
 
 def whole_cards(region: Region, keep: Array) -> Array:
-    """In a series of cards that is mostly kept: every card's title and price, and whatever is kept of most cards."""
+    """In a series of cards that is mostly kept: every card's title, date and price, and whatever is kept of most cards."""
     blocks, record = region.blocks, region.blocks.record
     if not keep[record > 0].any():
         return keep
@@ -134,7 +188,8 @@ def whole_cards(region: Region, keep: Array) -> Array:
     could_be_title = in_card & ((blocks.linked > 0.8) | blocks.is_heading) & ~region.is_known_furniture
     is_like_kept = blocks.among_peers(keep * blocks.size) >= 0.6 * blocks.peer_size
     is_price = region.is_named(names.PRICE) & (blocks.digits > 0)
-    return np.asarray(in_card & (_titles(blocks, could_be_title) | is_like_kept | is_price))
+    is_figure = (blocks.digits > _FULL_OF_FIGURES * blocks.size) & (blocks.digits > 3) & ~region.is_furniture
+    return np.asarray(in_card & (_titles(blocks, could_be_title) | is_like_kept | is_price | is_figure))
 
 
 def _titles(blocks: Blocks, candidates: Array) -> Array:

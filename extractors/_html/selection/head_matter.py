@@ -60,10 +60,11 @@ def _is_key_fact(region: Region, block: int) -> bool:
     if not (is_short and is_plain) or blocks.within[block] & Role.FIGURE:
         return False
     # One of a row of boxes, each with a name and a value.
-    record = blocks.record[block]
+    record, parent = blocks.record[block], blocks.ancestors[0, block]
     if record and blocks.span[record] == 2 and layout.first_block[record] > blocks.title:
         return bool(blocks.held_linked[layout.parent[record]] < 0.5 * blocks.held_size[layout.parent[record]])
-    parent = blocks.ancestors[0, block]
+    if blocks.series[parent] and blocks.span[parent] == 2 and layout.first_block[parent] > blocks.title:
+        return bool(blocks.held_linked[blocks.series == blocks.series[parent]].sum() == 0)
     if 3 <= blocks.span[parent] <= _MOST_FACTS and layout.first_block[parent] > blocks.title:
         row = slice(layout.first_block[parent], layout.end_block[parent] + 1)
         has_two_texts = np.diff(layout.block_start[row]) == 2
@@ -109,8 +110,12 @@ def price_and_stock(region: Region) -> Array:
     is_remark = (blocks.size < _LONGEST_FACT) & (blocks.control < 0.5) & (blocks.linked < 0.5) & (blocks.index > title)
     distance = np.abs(blocks.index - first)
     is_stock = (distance < _PRICE_REACH) & region.is_named(names.STOCK) & ~region.is_named(names.OTHER_STORIES)
-    # The stock, the unit or the tax is often just the next line.
-    is_beside = (distance <= 1) & (blocks.ancestors[0] == blocks.ancestors[0, first])
+    # The stock, the unit or the tax is often just the next line, or the one after the button.
+    reach = 1 + (blocks.shifted(blocks.control, -1) > 0.5)
+    is_beside = (distance <= reach) & (blocks.ancestors[0] == blocks.ancestors[0, first])
+    for block in np.flatnonzero((distance <= 4) & (blocks.control > 0.5) & (blocks.digits > 0)).tolist():
+        # A drop-down list of variants, each with its price.
+        found[block] |= len(_AMOUNT.findall(blocks.layout.texts[block])) > 1
     return np.asarray(found | is_remark & (is_stock | is_beside))
 
 

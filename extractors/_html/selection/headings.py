@@ -3,7 +3,7 @@
 import numpy as np
 
 from extractors._html.selection.blocks import Blocks
-from extractors._html.selection.layout import Array
+from extractors._html.selection.layout import Array, Role
 from extractors._html.selection.region import Region
 
 _SENTENCE = 60
@@ -38,6 +38,9 @@ def without_empty_sections(region: Region, keep: Array) -> Array:
             continue
         is_new = ~keep[blocks.first_copy[section]] | (blocks.first_copy[heading] == heading)
         body = ~region.is_furniture[section] & region.inside[section] & is_new
+        if blocks.record[heading]:
+            # A short comment in a tracker is named as furniture is, but so are the longer ones that were kept.
+            body |= (blocks.is_in(Role.PARAGRAPH) & (blocks.among_peers(keep) > 0))[section] & is_new
         if 0 < body.sum() <= _LONGEST_BODY:
             keep[section] = body
         elif not blocks.record[heading]:

@@ -41,6 +41,7 @@ FURNITURE = NameList(
 REFERENCES = NameList("footnote* endnote* bibliogr* referenc* reflist citation* sources literatu* download* attachme*")
 STANDFIRST = NameList("standfir* lead lede dek deck subtitle subhead* perex chapo chapeau intro* summary abstract")
 KEY_FACTS = NameList("fact facts factbox infobox keyfacts keypoint* takeaway* highligh* glance tldr specs")
+CALLOUT = NameList("callout* admoniti* alert notice note warning hint tip spoiler")
 CAPTION = NameList("caption*")
 PRICE = NameList("price* pricing preis* prix precio* prezzo")
 STOCK = NameList("stock instock outofsto* availabi* inventor* soldout")

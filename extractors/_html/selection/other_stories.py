@@ -3,7 +3,7 @@
 import numpy as np
 
 from extractors._html.selection import names
-from extractors._html.selection.blocks import Blocks, weighted_mean
+from extractors._html.selection.blocks import ELLIPSIS_ENDING, Blocks, weighted_mean
 from extractors._html.selection.layout import Array, Layout, Role
 from extractors._html.selection.region import Region
 
@@ -23,7 +23,7 @@ def next_stories(region: Region, keep: Array) -> Array:
     others = np.zeros(blocks.count, bool)
     if blocks.title_match[title] < 0.3 or not blocks.is_heading[title] or region.scores.chance_of("forum") > 0.5:
         return others
-    is_long = blocks.held_prose >= _STORY
+    is_long = blocks.held_prose >= np.where(layout.has_role(Role.ARTICLE), _STORY / 2, _STORY)
     is_later = is_long & (layout.first_block > title)
     headlines = _headlines(blocks, is_later)
     if not headlines:
@@ -35,7 +35,9 @@ def next_stories(region: Region, keep: Array) -> Array:
         own_kinds = {_kind(layout, story, is_h1) for story in np.flatnonzero(own & ~layout.holds(headline)).tolist()}
         for story in np.flatnonzero(is_later & layout.holds(headline)).tolist():
             has_address = not _ADDRESS_ATTRIBUTES.isdisjoint(layout.elements[story].attributes)
-            if _kind(layout, story, is_h1) in own_kinds and (is_story[story] or has_address):
+            is_preloaded = has_address or "infinite" in layout.names[layout.name[story]]
+            is_alike = _kind(layout, story, is_h1) in own_kinds
+            if (is_alike and (is_story[story] or has_address)) or (is_h1 and is_preloaded and own.any()):
                 others |= blocks.held_by(story)
                 break
     return others
@@ -108,3 +110,26 @@ def _are_teasers(region: Region, cards: Array, chance: Array) -> bool:
         return is_article > 0.2
     targets = blocks.link_targets(blocks.ancestors[0, cards.argmax()])
     return is_article > 0.5 and not any(map(blocks.hints.is_elsewhere, targets))
+
+
+def lone_excerpts(region: Region, keep: Array) -> Array:
+    """Texts that break off after a linked headline: in a small box within the story, or in a row at its end."""
+    blocks = region.blocks
+    is_cut: Array = keep & (blocks.ending == ELLIPSIS_ENDING)
+    if not is_cut.any():
+        return is_cut
+    box = blocks.ancestors[0]
+    is_headline = (blocks.linked > 0.6) & (blocks.size > 2 * _SHORTEST_HEADLINE)
+    follows_headline = (blocks.shifted(is_headline, -1) > 0) & (blocks.layout.first_block[box] < blocks.index)
+    is_inset = (region.levels_from_text == 1) & (blocks.span[box] <= 4) & (blocks.index > region.first)
+    insets = is_cut & follows_headline & is_inset & ~blocks.is_in(Role.QUOTE | Role.LIST)
+    for block in np.flatnonzero(insets).tolist():
+        # An excerpt from another site is a quotation.
+        insets[block - 1 : block + 1] = not any(map(blocks.hints.is_elsewhere, blocks.link_targets(box[block])))
+    layout = blocks.layout
+    opens_with_link = layout.within[layout.holder[layout.block_start]] & Role.LINK > 0
+    is_entry = is_cut & opens_with_link & (blocks.linked_size > _SHORTEST_HEADLINE)
+    story = keep & ~is_entry & (blocks.prose > 0)
+    closing = is_entry & (blocks.index > blocks.last(story)[-1])
+    is_row = closing.sum() > 1 and blocks.size[story].sum() > max(_STORY, blocks.size[closing].sum())
+    return np.asarray(insets | (closing & is_row))

@@ -3,14 +3,14 @@
 import numpy as np
 
 from extractors._html.selection.blocks import Blocks
-from extractors._html.selection.completion import closing_matter, interruptions, listings, whole_cards
+from extractors._html.selection.completion import appendices, closing_matter, interruptions, listings, whole_cards
 from extractors._html.selection.documents import is_documentation, whole_document
 from extractors._html.selection.features import LexiconScores
 from extractors._html.selection.footnotes import notes_of
 from extractors._html.selection.head_matter import head_matter, price_and_stock
 from extractors._html.selection.headings import headings_above, without_empty_sections
 from extractors._html.selection.layout import Array, Role
-from extractors._html.selection.other_stories import next_stories, side_cells, teasers
+from extractors._html.selection.other_stories import lone_excerpts, next_stories, side_cells, teasers
 from extractors._html.selection.region import Region
 
 _CAUTION = 1.1
@@ -42,7 +42,9 @@ def choose(blocks: Blocks, scores: LexiconScores, chance: Array) -> Array:
         keep = keep & ~_outlying_links(blocks, keep, chance)
         # Between and after a thread's posts stand profiles and signatures, not the author's tables and lists.
         if not is_thread:
-            keep |= interruptions(region, keep) | closing_matter(region, keep) | whole_cards(region, keep)
+            keep |= interruptions(region, keep, chance) | closing_matter(region, keep) | whole_cards(region, keep)
+            keep |= appendices(region, keep)
+            keep &= ~lone_excerpts(region, keep)
         keep &= ~_repeats(blocks, keep)
         keep |= listings(region)
     if blocks.size.sum() < _SHORT_PAGE:

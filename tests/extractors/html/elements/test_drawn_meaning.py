@@ -113,3 +113,17 @@ def test_what_a_pages_own_sheet_shows(css, html, expected):
 def test_a_code_element_for_each_line(markdown):
     html = "".join(f"<code style='display:flex;white-space:pre'>{line}</code>" for line in ("if a:", "  b()"))
     assert markdown(html) == "```\nif a:\n  b()\n```"
+
+
+def test_line_numbers_padded_with_zeros_go(markdown):
+    html = "<pre><font color=gray>001</font>\ta()\n<font color=gray>002</font>\tb()</pre>"
+    assert markdown(html).split() == ["```", "a()", "b()", "```"]
+
+
+@pytest.mark.parametrize(("rows", "expected"), [("vlist-t", "$10^{4}$"), ("vlist-t vlist-t2", "$10_{4}$")])
+def test_katex_without_its_styles_keeps_a_scripts_side(markdown, rows, expected):
+    script = f"<span class=msupsub><span class='{rows}'><span class=vlist><span>4</span></span></span></span>"
+    assert (
+        markdown(f"<span class=katex><span class=katex-html><span class=mord>10{script}</span></span></span>")
+        == expected
+    )

@@ -237,3 +237,70 @@ def test_a_second_article_of_another_kind_is_part_of_the_page():
         f"<article class='steps'><h2>Method</h2>{steps}</article></main>"
     )
     assert "Step 7" in extractors.extract(html.encode(), content_type=HTML).markdown
+
+
+SHORT_PARTS = {
+    "lines of code": ("<div style='font-family:monospace'><div>crew: 6</div><div>cars: 12</div></div>", "cars: 12"),
+    "a callout's title": (
+        "<div class='callout'><div class='callout-header'>Before you board</div><p>Keep your ticket.</p></div>",
+        "Before you board",
+    ),
+    "linked dates": (
+        "".join(f"<a href='/day/{n}'><span>1{n}.03.2027</span> <span>{n}8 €</span></a> " for n in range(3)),
+        "12.03.2027",
+    ),
+}
+APPENDICES = {
+    "files": ("<div>Files:<ul><li><a href='/a.pdf'>Times</a><li><a href='/b.doc'>Fares</a></ul></div>", "Fares"),
+    "table": (f"<table><tr><th>Harbour<th>Telephone{rows(('North', '4471'), ('South', '4472'))}</table>", "4472"),
+    "picture": ("<div><img src='/c.png' width=700><div>Crossings by month, 2026</div></div>", "/c.png"),
+    "citations": ("<div><b>Works</b><p>[1] Orr. Boats. Keel, 2015.<p>[2] Lund. Tides. Mast, 2020.</div>", "Mast"),
+}
+
+
+def read_old_layout(middle="", after="", head=""):
+    first, *others = (f"<p>{sentence} {sentence[::-1]}</p>" for sentence in SENTENCES["en"])
+    html = (
+        f"<title>{TITLES['en']}</title><div id=top><ul>{MENU}</ul></div><div class=w><div class=l>"
+        f"<h1>{TITLES['en']}</h1>{head}<div class=txt>{first}{middle}{''.join(others)}</div>{after}</div>"
+        f"<div class=r><ul>{MENU}</ul></div></div>"
+    )
+    markdown = extractors.extract(html.encode(), url="https://post.example/news/ferry", content_type=HTML).markdown
+    assert "Section 3" not in markdown
+    return markdown
+
+
+@pytest.mark.parametrize(("part", "fact"), SHORT_PARTS.values(), ids=SHORT_PARTS)
+def test_a_short_part_between_paragraphs_stays(part, fact):
+    assert fact in read_old_layout(middle=part)
+
+
+@pytest.mark.parametrize(("part", "fact"), APPENDICES.values(), ids=APPENDICES)
+def test_an_appendix_beside_the_texts_own_box_stays(part, fact):
+    assert fact in read_old_layout(after=part)
+
+
+def test_variants_keep_their_prices():
+    head = "<form><b>$34.00</b><select><option>Single - $34.00<option>Return - $52.00</select></form>"
+    assert "Return - $52.00" in read_old_layout(head=head)
+
+
+def test_excerpts_that_break_off_go():
+    teaser = "<a href='/news/{0}'>Honey harvest breaks record {0}</a>"
+    inset = f"<div>{teaser.format(0)}<p>{OTHER}…</p></div>"
+    row = "".join(f"<p>{teaser.format(n)}<br>{n}. {OTHER}..</p>" for n in (1, 2))
+    assert "Beekeepers" not in read_old_layout(middle=inset, after=row)
+
+
+def test_a_next_story_with_its_own_address_goes():
+    story = "".join(f"<p>{n}. {OTHER}</p>" for n in range(4))
+    assert "Beekeepers" not in read_old_layout(after=f"<div data-url='/honey'><h1>Honey harvest</h1>{story}</div>")
+
+
+def test_short_comments_in_a_tracker_stay_under_their_headings():
+    changes = "".join(
+        f"<div class=change><h3>Changed by user{n}</h3><div class=comment><p>{text}</p></div></div>"
+        for n, text in enumerate([" ".join(SENTENCES["en"][:2]), "Works for me.", "Fixed in 5.2."])
+    )
+    html = f"<title>Ticket 311</title><nav><ul>{MENU}</ul></nav><main><h1>Ticket 311</h1><div>{changes}</div></main>"
+    assert "Fixed in 5.2" in extractors.extract(html.encode(), content_type=HTML).markdown
