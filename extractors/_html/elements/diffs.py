@@ -57,6 +57,8 @@ def change_by_class(tag: str, classes: str) -> str:
 def change_by_attribute(attributes: dict[str, str | None]) -> str:
     for value in filter(None, map(attributes.get, _ATTRIBUTES)):
         return _SIGNS.get(value) or change_by_class("div", value)
+    if "data-line" in attributes and (change := change_by_class("div", (attributes.get("class") or "")[:200])):
+        return change
     style = attributes.get("style") or ""
     if "line-through" in style:
         return REMOVED

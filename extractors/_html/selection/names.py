@@ -38,8 +38,12 @@ FURNITURE = NameList(
     comment* disqus respond reply author* byline* bio avatar cookie* consent modal popup tooltip player controls
     """
 )
-REFERENCES = NameList("footnote* endnote* bibliogr* referenc* reflist citation* sources literatu* download* attachme*")
-STANDFIRST = NameList("standfir* lead lede dek deck subtitle subhead* perex chapo chapeau intro* summary abstract")
+REFERENCES = NameList(
+    "footnote* endnote* biblio bibliogr* referenc* reflist citation* sources literatu* download* attachme*"
+)
+STANDFIRST = NameList(
+    "standfir* lead lede dek deck subtitle subhead* perex chapo chapeau entradil* intro* summary abstract"
+)
 KEY_FACTS = NameList("fact facts factbox infobox keyfacts keypoint* takeaway* highligh* glance tldr specs")
 CALLOUT = NameList("callout* admoniti* alert notice note warning hint tip spoiler")
 CAPTION = NameList("caption*")

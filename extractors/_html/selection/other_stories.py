@@ -128,7 +128,7 @@ def lone_excerpts(region: Region, keep: Array) -> Array:
         insets[block - 1 : block + 1] = not any(map(blocks.hints.is_elsewhere, blocks.link_targets(box[block])))
     layout = blocks.layout
     opens_with_link = layout.within[layout.holder[layout.block_start]] & Role.LINK > 0
-    is_entry = is_cut & opens_with_link & (blocks.linked_size > _SHORTEST_HEADLINE)
+    is_entry = (blocks.ending == ELLIPSIS_ENDING) & opens_with_link & (blocks.linked_size > _SHORTEST_HEADLINE)
     story = keep & ~is_entry & (blocks.prose > 0)
     closing = is_entry & (blocks.index > blocks.last(story)[-1])
     is_row = closing.sum() > 1 and blocks.size[story].sum() > max(_STORY, blocks.size[closing].sum())

@@ -127,3 +127,8 @@ def test_katex_without_its_styles_keeps_a_scripts_side(markdown, rows, expected)
         markdown(f"<span class=katex><span class=katex-html><span class=mord>10{script}</span></span></span>")
         == expected
     )
+
+
+def test_a_line_marked_by_an_attribute_may_be_named_remove(markdown):
+    html = "<pre><span data-line class=remove>a = 3</span>\n<span data-line class=add>a = 7</span></pre>"
+    assert markdown(html) == "```diff\n-a = 3\n+a = 7\n```"
