@@ -62,8 +62,10 @@ def interruptions(region: Region, keep: Array, chance: Array) -> Array:
     is_written &= ~region.is_furniture
     box = blocks.ancestors[0]
     opens_box = (levels == 1) & (blocks.layout.first_block[box] == blocks.index) & (blocks.linked == 0)
-    is_title = opens_box & (blocks.shifted(keep | is_written, 1) > 0) & region.is_named(names.CALLOUT)
-    return np.asarray(between & (is_written | is_title & ~region.is_known_furniture))
+    if (opens_box & between & ~is_written).any():
+        is_title = opens_box & (blocks.shifted(keep | is_written, 1) > 0) & region.is_named(names.CALLOUT)
+        is_written |= is_title & ~region.is_known_furniture
+    return np.asarray(between & is_written)
 
 
 def listings(region: Region) -> Array:
@@ -176,7 +178,7 @@ def _is_most(answers: list[bool]) -> bool:
 
 
 def whole_cards(region: Region, keep: Array) -> Array:
-    """In a series of cards that is mostly kept: every card's title, date and price, and whatever is kept of most cards."""
+    """In a series of cards that is mostly kept: each one's title, date and price, and whatever is kept of most."""
     blocks, record = region.blocks, region.blocks.record
     if not keep[record > 0].any():
         return keep
