@@ -104,7 +104,7 @@ def closing_matter(region: Region, keep: Array) -> Array:
 
 
 def appendices(region: Region, keep: Array) -> Array:
-    """Downloads, references, a table or a captioned picture in boxes that directly follow the text's own, beside the title."""
+    """Downloads, references, a table or a captioned picture in the boxes that directly follow the text's own."""
     blocks, layout = region.blocks, region.blocks.layout
     found = np.zeros(blocks.count, bool)
     story = blocks.shared_with(region.first)[blocks.title]
