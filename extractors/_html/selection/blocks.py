@@ -96,7 +96,7 @@ class Blocks:
         # A letter of an alphabet counts once, however many bytes it takes.
         self.size: Array = np.maximum(lengths - 1.0 - spaces - letters_of_two - 2 * letters_of_three, 1)
         if "。".encode() in self.words.data:
-            self.stops = self.stops + [text.count("。") for text in texts]
+            self.stops = self.stops + np.array([text.count("。") for text in texts], np.intp)
         self.ending: Array = np.array(
             [ELLIPSIS_ENDING if text.endswith(("...", "…]")) else _ENDINGS.get(text[-1:], 0) for text in texts]
         )
