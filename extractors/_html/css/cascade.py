@@ -1,5 +1,6 @@
 """Decides which declaration wins. Only what is asked for is worked out: one property of one element at a time."""
 
+import re
 import weakref
 from collections.abc import Callable, Iterator
 from functools import cached_property
@@ -78,6 +79,24 @@ class Cascade:
             blocks.setdefault(self.normalised(style), []).extend(nodes)
         return blocks
 
+    def rules_with(self, pattern: re.Pattern[str]) -> Iterator[tuple[StyleRule, AttachedSheet]]:
+        """The rules that may be for this page, and whose `StyleSheet.lowered` text has a match for the pattern."""
+        for attached, chunks in self._live_chunks:
+            for number, chunk in paced(chunks.items()):
+                if pattern.search(chunk):
+                    yield from ((rule, attached) for rule in attached.sheet.rules_of(number))
+
+    def rules_containing(self, *texts: str) -> Iterator[tuple[StyleRule, AttachedSheet]]:
+        """As `rules_with`, for any of these strings."""
+        for attached, chunks in paced(self._live_chunks):
+            for number in paced({number for text in texts for number, chunk in chunks.items() if text in chunk}):
+                yield from ((rule, attached) for rule in attached.sheet.rules_of(number))
+
+    @cached_property
+    def _live_chunks(self) -> list[tuple[AttachedSheet, dict[int, str]]]:
+        """Most of a large sheet is for classes that the page does not have, and need not be searched."""
+        return [(attached, attached.sheet.chunks_for(self._matcher.has_key)) for attached in paced(self.sheets)]
+
     def may_match(self, rule: StyleRule) -> bool:
         return bool(self._matcher.live(rule.selectors))
 
@@ -101,10 +120,9 @@ class Cascade:
             return declaration is not None and ("var(" in declaration.value or accepts(declaration.value))
 
         found: list[Element] = []
-        for sheet, _, scope in self.sheets:
-            for rule in paced(sheet.rules_containing(*spellings(name))):
-                if may_accept(winning_declaration(rule.block, name)):
-                    found += self.matching(rule, scope, Truth.MAYBE)
+        for rule, attached in self.rules_containing(*spellings(name)):
+            if may_accept(winning_declaration(rule.block, name)):
+                found += self.matching(rule, attached.scope, Truth.MAYBE)
         for block, nodes in paced(self.inline_styles.items()):
             if may_accept(winning_declaration(block, name)):
                 found += map(self.element, nodes)

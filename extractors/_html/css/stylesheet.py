@@ -3,15 +3,15 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import accumulate, count
+from itertools import count
 from typing import NamedTuple
 
 from extractors._html.css.conditions import MAYBE, NO, YES, Truth, is_supported, media_applies
 from extractors._html.css.declarations import lower_case, simplify, with_plain_letters
-from extractors._html.css.selectors import plain_key, validity
+from extractors._html.css.selectors import UNKEYED, plain_key, validity
 from extractors._html.css.values import closing_bracket, split_outside_brackets
 from extractors._html.limits import MAX_SELECTOR_CHARS, MAX_STYLE_NESTING, paced, refuse
 
@@ -56,11 +56,8 @@ class StyleSheet:
         css = with_plain_letters(simplify(css)).replace("<!--", " ").replace("-->", " ")
         self.text = css
         self._chunks = css.split("}")
-        # Every declaration here is in lower case and comes after a semicolon, at the offset that it has in `text`.
-        self._searchable = css.encode("ascii", "replace").lower().decode().replace("{", ";").replace("}", ";")
-        self._ends = list(accumulate([len(chunk) + 1 for chunk in self._chunks]))
+        self._lowered: dict[int, str] = {}
         self._rules: dict[int, list[StyleRule]] = {}
-        self._found: dict[re.Pattern[str] | tuple[str, ...], list[StyleRule]] = {}
         # Each context holds from the chunk with the number beside it.
         self._context_starts, self._contexts = [0], [_Context()]
         self._follow_nesting()
@@ -86,23 +83,16 @@ class StyleSheet:
                         filed[plain_key(text)].setdefault(number, []).append(text)
         return dict(filed)
 
+    def chunks_for(self, has_key: Callable[[str], bool]) -> dict[int, str]:
+        """The `lowered` chunks, by number, that have a selector whose subject a page may have."""
+        numbers = set().union(*(chunks for key, chunks in self.by_key.items() if key == UNKEYED or has_key(key)))
+        return {number: self.lowered(number) for number in numbers}
+
     def lowered(self, number: int) -> str:
-        """The text of a chunk, in which to look for the name of a property."""
-        return self._searchable[self._ends[number - 1] if number else 0 : self._ends[number]]
-
-    def rules_containing(self, *texts: str) -> list[StyleRule]:
-        """The rules that may hold one of these strings, which are in lower case."""
-        if texts not in self._found:
-            numbers = {number for text in texts for number in _chunks_with(text, self._searchable, self._ends)}
-            self._found[texts] = self._rules_in(numbers)
-        return self._found[texts]
-
-    def rules_with(self, pattern: re.Pattern[str]) -> list[StyleRule]:
-        """The rules that may have a declaration for which the pattern, which starts with a semicolon, is a match."""
-        if (rules := self._found.get(pattern)) is None:
-            numbers = {bisect_right(self._ends, found.start() + 1) for found in pattern.finditer(self._searchable)}
-            rules = self._found[pattern] = self._rules_in(numbers)
-        return rules
+        """The text of a chunk to search: every declaration in it is in lower case and comes after a semicolon."""
+        if number not in self._lowered:
+            self._lowered[number] = ";" + self._chunks[number].lower().replace("{", ";") + ";"
+        return self._lowered[number]
 
     def rules_of(self, number: int) -> list[StyleRule]:
         """The rules of one chunk."""
@@ -117,9 +107,6 @@ class StyleSheet:
                 rules = [StyleRule(head, lower_case(block), context.applies, context.layer, (number, 0))]
             self._rules[number] = rules
         return rules
-
-    def _rules_in(self, numbers: Iterable[int]) -> list[StyleRule]:
-        return [rule for number in paced(numbers) for rule in self.rules_of(number)]
 
     def _follow_nesting(self) -> None:
         """Read the chunks that open or close more than their own block."""
@@ -192,15 +179,6 @@ class StyleSheet:
             case "property":
                 self.registered_properties.add(prelude)
         return _SKIPPED
-
-
-def _chunks_with(wanted: str, text: str, ends: list[int]) -> set[int]:
-    numbers, at = set(), 0
-    while (at := text.find(wanted, at)) >= 0:
-        number = bisect_right(ends, at)
-        numbers.add(number)
-        at = ends[number]
-    return numbers
 
 
 def _split_head(text: str, context: _Context) -> tuple[str, str]:

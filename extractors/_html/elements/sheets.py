@@ -31,13 +31,12 @@ class OwnSheets:
         if (cascade := self._cascade) is None:
             return
         found: dict[Element, set[str]] = {}
-        for sheet, _, scope in cascade.sheets:
-            for rule in paced(sheet.rules_containing(*_TELLING_TEXTS)):
-                # The usual rules for `pre` and `code` name only tags.
-                is_particular = "." in rule.selectors or "#" in rule.selectors or "[data-" in rule.selectors
-                for element in filter(_may_change, cascade.matching(rule, scope) if is_particular else ()):
-                    names = (name for name in _TELLING_PROPERTIES if name.removesuffix("-line") in rule.block)
-                    found.setdefault(element, set()).update(names)
+        for rule, (_, _, scope) in cascade.rules_containing(*_TELLING_TEXTS):
+            # The usual rules for `pre` and `code` name only tags.
+            is_particular = "." in rule.selectors or "#" in rule.selectors or "[data-" in rule.selectors
+            for element in filter(_may_change, cascade.matching(rule, scope) if is_particular else ()):
+                names = (name for name in _TELLING_PROPERTIES if name.removesuffix("-line") in rule.block)
+                found.setdefault(element, set()).update(names)
         values = [(element, name, element.value(name)) for element in paced(found) for name in sorted(found[element])]
         for element, name, value in values:
             if _is_telling(name, value, element.node):
@@ -48,12 +47,11 @@ class OwnSheets:
         """Copy red and green backgrounds onto the lines of listings. Only a small sheet is likely to hold such."""
         if (cascade := self._cascade) is None:
             return
-        small = [(sheet, scope) for sheet, _, scope in cascade.sheets if len(sheet.text) < _SMALL_SHEET]
-        if not small or root.css_first("pre [class]") is None:
+        if all(len(each.sheet.text) >= _SMALL_SHEET for each in cascade.sheets) or not root.css_first("pre [class]"):
             return
-        for sheet, scope in small:
-            for rule in paced(sheet.rules_containing("background")):
-                for element in cascade.matching(rule, scope) if "." in rule.selectors and tint(rule.block) else ():
+        for rule, (sheet, _, scope) in cascade.rules_containing("background"):
+            if len(sheet.text) < _SMALL_SHEET and "." in rule.selectors and tint(rule.block):
+                for element in cascade.matching(rule, scope):
                     if any(each.tag == "pre" for each in ancestors(element.node, 3)):
                         attributes, value = element.node.attrs, element.value("background-color")
                         attributes["style"] = f"{attributes.get('style') or ''};background-color:{value}"

@@ -92,7 +92,8 @@ def closing_matter(region: Region, keep: Array) -> Array:
     if (keep * blocks.size).sum() < _INTRODUCTION and blocks.is_in(Role.MAIN | Role.ARTICLE)[region.first]:
         return np.asarray(closing | is_open)
     unit_of = layout.outermost(layout.has_role(UNITS) & region.is_part)
-    for unit in np.unique(unit_of[is_open & (unit_of > 0)])[:_MOST_CLOSING_PARTS].tolist():
+    # Not `np.unique`, whose plain form imports `numpy.ma` at a cost of several pages.
+    for unit in sorted(set(unit_of[is_open & (unit_of > 0)].tolist()))[:_MOST_CLOSING_PARTS]:
         span = slice(layout.first_block[unit], layout.end_block[unit])
         if is_open[span].mean() > 0.5 and _is_authors_own(region, unit, span, keep):
             closing[span] = True

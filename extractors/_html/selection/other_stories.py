@@ -71,7 +71,7 @@ def side_cells(region: Region, keep: Array, chance: Array) -> Array:
     is_column = layout.has_role(Role.CELL) & layout.has_role(Role.ROW)[layout.parent] & (blocks.span > 2)
     prose, content = layout.total(np.array([keep * blocks.prose, chance * blocks.size]))
     rows = layout.parent[is_column & (prose > max(0.6 * prose[0], _STORY))]
-    is_side = is_column & np.isin(layout.parent, rows) & region.is_part & (prose < 0.4 * prose[0])
+    is_side = is_column & np.isin(layout.parent, rows, kind="table") & region.is_part & (prose < 0.4 * prose[0])
     return layout.covered(is_side & (blocks.held_linked > 0.2 * blocks.held_size) & (content < 0.75 * blocks.held_size))
 
 

@@ -157,10 +157,10 @@ class _Search:
         self._add(map(cascade.element, cascade.root.css(HIDDEN_BY_DEFAULT)), {Technique.DISPLAY})
         for block, nodes in paced(cascade.inline_styles.items()):
             self._add(map(cascade.element, nodes), self._techniques(_TRIGGERING.findall(";" + block)))
-        for sheet, applies, scope in cascade.sheets:
-            for rule in paced(sheet.rules_with(_TRIGGERING) if applies is YES else ()):
-                if rule.applies is YES and not _DECORATION.fullmatch(rule.selectors) and cascade.may_match(rule):
-                    self._add(cascade.matching(rule, scope), self._rule_techniques(rule.block))
+        for rule, (_, applies, scope) in cascade.rules_with(_TRIGGERING):
+            is_sure = applies is YES and rule.applies is YES
+            if is_sure and not _DECORATION.fullmatch(rule.selectors) and cascade.may_match(rule):
+                self._add(cascade.matching(rule, scope), self._rule_techniques(rule.block))
         self._add(self._maybe_blending(), {Technique.COLOUR})
         return self._found
 
@@ -194,8 +194,7 @@ class _Search:
         is_plain = cascade.is_whole and self._is_thorough
         rules = [
             (rule, scope, self._paints(rule.block))
-            for sheet, _, scope in cascade.sheets
-            for rule in paced(sheet.rules_with(_PAINT if is_plain else _BOTH_PAINTS))
+            for rule, (_, _, scope) in cascade.rules_with(_PAINT if is_plain else _BOTH_PAINTS)
             if (is_plain or _paints_alike(rule.block)) and cascade.may_match(rule)
         ]
         by_attribute = [cascade.element(node) for node in cascade.root.css(COLOURED_BY_ATTRIBUTE)]
