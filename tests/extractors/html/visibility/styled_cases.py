@@ -51,6 +51,12 @@ PAINTED = [
 ]
 
 UNPAINTED = [
+    ('<p class="a>b">@</p>', r".a\>b{display:none}"),
+    ('<div class="x1"><p>@</p></div>', r".x\31  p{display:none}"),
+    ('<p class="x1b">@</p>', r".x\31 b{display:none}"),
+    ('<p title="a b">@</p>', '[title="a b"]{display:none}'),
+    (IN_BOX, ":is(.absent, .a, .other) p{display:none}"),
+    (P, ".k:not(:is(.absent), .other){display:none}"),
     (P, ".k{text-indent:100%;white-space:nowrap;overflow:hidden}"),
     (P, ".k{height:0;overflow:auto}"),
     (P, ".k{clip-path:polygon(0 0,0 0,0 0)}"),
