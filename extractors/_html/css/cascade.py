@@ -104,7 +104,11 @@ class Cascade:
         """The elements that a rule may be for. Only `Element.value` tells whether it counts."""
         for key, text in self._matcher.live(rule.selectors) if rule.applies >= at_least else ():
             selector = None if text.endswith((":before", ":after")) else parse_selector(text)
-            if selector and not selector.pseudo_element and not (at_least is YES and selector.depends_on_state()):
+            if (
+                selector
+                and not selector.pseudo_element
+                and (at_least is not YES or self._matcher.may_be_sure(selector))
+            ):
                 # Most such selectors are one class, which all its elements match.
                 is_settled = text == key and not self._shadows.host_of
                 for node in paced(self._matcher.subjects(selector, key)):

@@ -124,6 +124,11 @@ class Matcher:
             )
         return possible
 
+    def may_be_sure(self, selector: Selector) -> bool:
+        """Whether it could match for certain. It cannot while it waits for a class that nothing on the page has."""
+        awaited = (name for each in selector.compounds for name in each.state_classes)
+        return not selector.depends_on_state() and all(map(self.has_key, awaited))
+
     def _match_from(self, compounds: list[Compound], at: int, node: LexborNode, scope: int) -> Truth:
         """Whether `node` matches the compound `at`, with the elements around it matching those before."""
         compound = compounds[at]
