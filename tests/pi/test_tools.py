@@ -317,7 +317,7 @@ def test_reloading_a_new_session_and_resuming(pi, site, tmp_path):
 
 
 def test_users_can_still_choose_their_tools(pi):
-    pi.run(arguments=(*OURS, "--exclude-tools", "web_search,web_research"))
+    pi.run(arguments=(*OURS, "--exclude-tools", "web_search,web_research,web_map"))
     assert [name for name in pi.model.tools if name.startswith("web")] == ["web_fetch"]
 
 
