@@ -9,6 +9,7 @@ from typing import Any
 from extractors import Document
 from reader._net.client import parse_http_date
 from reader._net.messages import Response
+from reader._page import Page
 
 _MAX_AGE = re.compile(r'(?:^|[,\s])max-age\s*=\s*"?([0-9]{1,12})')
 _ANONYMOUS_HEADERS = {"accept", "accept-encoding", "accept-language", "cache-control", "dnt", "pragma", "user-agent"}
@@ -57,6 +58,20 @@ class Snapshot:
     def is_confidential(self) -> bool:
         """Whether it took the allow list or the operator's credentials to read it."""
         return bool(self.private or self.opened_with or self.opened_by_token)
+
+    def as_page(self, url: str) -> Page:
+        """As a cached copy, for the address that was asked for."""
+        return Page(
+            url=url,
+            final_url=self.final_url,
+            status=self.status,
+            document=self.document,
+            digest=self.digest,
+            fetched_at=self.fetched_at,
+            cached=True,
+            private=self.is_confidential,
+            notes=self.notes,
+        )
 
     def is_younger_than(self, seconds: float) -> bool:
         return 0 <= time.time() - self.fetched_at < seconds

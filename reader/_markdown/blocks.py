@@ -126,9 +126,6 @@ class Structure:
             self._breaks = list(accumulate(counts, initial=0))
         return self._breaks[offset // _STRIDE] + self.text.count("\n", offset - offset % _STRIDE, offset) + 1
 
-    def line_end(self, offset: int) -> int:
-        return self.text.find("\n", offset) + 1 or len(self.text)
-
     def head(self, block: Block) -> str:
         """The lines without which the rest of a block cannot be read: a table's header, or an opening fence."""
         count = 2 if block.kind == "table" else 1 if block.fence else 0

@@ -119,8 +119,10 @@ class Client:
 
     def _credentials_for(self, url: URL, addresses: list[str], trail: Trail) -> dict[str, str]:
         """They travel in clear only to a private host, which the guard has admitted by the allow list."""
+        if not self.host_headers.covers(url):
+            return {}
         is_private = all(map(is_on_private_network, addresses)) if addresses else is_private_name(url.host)
-        if not (self.host_headers.covers(url) and (url.scheme == "https" or is_private)):
+        if url.scheme != "https" and not is_private:
             return {}
         credentials = self.host_headers.for_host(url)
         check_headers(credentials)

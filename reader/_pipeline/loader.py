@@ -107,16 +107,10 @@ class Loader:
             fetched = _Fetched(held, outage=error)
         snapshot = fetched.snapshot
         earlier = await asyncio.to_thread(self._earlier, read, fetched) if read.refresh or options.diff else None
-        return Page(
-            url=asked,
-            final_url=snapshot.final_url,
-            status=snapshot.status,
-            document=snapshot.document,
-            digest=snapshot.digest,
-            fetched_at=snapshot.fetched_at,
+        return replace(
+            snapshot.as_page(asked),
             fragment=snapshot.fragment or _place_in(snapshot, url),
             storable=self._cache.may_store(snapshot),
-            private=snapshot.is_confidential,
             cached=fetched.cached,
             stale=fetched.outage is not None,
             notes=(*_outage_notes(fetched), *snapshot.notes, *_paging_notes(fetched, read)),

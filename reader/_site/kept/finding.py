@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 from extractors.indexes import page_identity
 from reader._cache.kept_sites import KeptSite
-from reader._cache.snapshot import Snapshot
-from reader._page import Page
 from reader._pipeline.pipeline import Pipeline
 from reader._result import duration
 from reader._urls import URL, parse_url
@@ -36,20 +34,6 @@ def find_kept_site(pipeline: Pipeline, url: URL) -> FoundSite | None:
         if sample and pipeline.is_open_to_us(sample.snapshot):
             return FoundSite(site, root, url.href if url.href.endswith("/") and not is_root else "")
     return None
-
-
-def page_of(url: str, snapshot: Snapshot) -> Page:
-    return Page(
-        url=url,
-        final_url=snapshot.final_url,
-        status=snapshot.status,
-        document=snapshot.document,
-        digest=snapshot.digest,
-        fetched_at=snapshot.fetched_at,
-        cached=True,
-        private=snapshot.is_confidential,
-        notes=snapshot.notes,
-    )
 
 
 def describe_age(when: float) -> str:

@@ -17,7 +17,7 @@ from reader._pipeline.folder import Folder
 from reader._pipeline.pipeline import Pipeline
 from reader._result import one_line
 from reader._site.kept.crawler import Crawler
-from reader._site.kept.finding import find_kept_site, page_of
+from reader._site.kept.finding import find_kept_site
 from reader._site.kept.index import distinct_pages, is_current, update_index
 from reader._site.kept.maps import keep_details, keep_map
 from reader._site.kept.options import CrawlOptions, CrawlProgress
@@ -207,7 +207,7 @@ class _Keeper:
             is_written = file and not label.partial and file.stat().st_mtime > label.changed_at
             if not is_written and (kept := site.page(label.key)) and self._pipeline.is_open_to_us(kept.snapshot):
                 result = self._pipeline.viewer.show(
-                    replace(page_of(label.url, kept.snapshot), cached=False), self._options
+                    replace(kept.snapshot.as_page(label.url), cached=False), self._options
                 )
                 self._folder.save(label.url, replace(result, shorten_links=None).render(), is_partial=result.partial)
             self._progress("Writing", done, len(pages))

@@ -18,7 +18,7 @@ from reader._pipeline.pipeline import Pipeline
 from reader._result import one_line
 from reader._site.crawl import crawl
 from reader._site.kept.candidates import find_candidates
-from reader._site.kept.finding import FoundSite, describe_age, find_kept_site, page_of
+from reader._site.kept.finding import FoundSite, describe_age, find_kept_site
 from reader._site.kept.index import FILE_NAME, SectionIndex, is_current, update_index
 from reader._urls import parse_url
 
@@ -115,7 +115,7 @@ def _select_from(index: SectionIndex, pipeline: Pipeline, found: FoundSite, ques
         # The index's offsets are of no use in a page that a crawl has replaced since.
         focus = candidates[number] if snapshot.digest == digest else None
         address = snapshot.final_url + (parse_url(key.partition(" ")[0]).route if snapshot.rendered else "")
-        pages.append(replace(page_of(address, snapshot), final_url=address, focus=focus))
+        pages.append(replace(snapshot.as_page(address), final_url=address, focus=focus))
         if (room := room - len(snapshot.document.markdown)) < 0:
             break
     notes = [f"Changed or gone since the crawl, so fetch anew: {', '.join(outdated)}"] if outdated else []
