@@ -2,7 +2,7 @@
 
     python -m tools.benchmark_extraction --wcxb WCXB --snippets SNIPPETS --manuals MANUALS
 
-Each corpus is optional; docs/selection.md says where to get them. The shipped model was trained on the
+Each corpus is optional; tools/corpora.py says where to get them. The shipped model was trained on the
 first two, so its content and snippet scores here flatter it: tools/train.py prints the fair ones.
 """
 

@@ -1,7 +1,12 @@
 """The public corpora that train and measure extraction, and the measures over them.
 
-A corpus is a folder with ground-truth/NAME.json and html/NAME.html.gz, the layout of WCXB. The manuals
-are Debian's documentation packages, listed in manuals.json and unpacked into one usr/share.
+A corpus is a folder with ground-truth/NAME.json and html/NAME.html.gz, the layout of WCXB. Each JSON file has
+`url`, `_internal.page_type.primary` and `ground_truth.main_content`. SNIPPETS has `content_type` too, and the lists
+`ground_truth.with` and `ground_truth.without` in place of `main_content`.
+
+extractors/_html/selection/CREDIT.md links to each corpus: WCXB, SNIPPETS (trafilatura's), NEWS, FORUMS (Harvest) and
+MAGIC. Of WCXB, use the development split less the hosts that are also in the test split, and never train on that one.
+MANUALS is the usr/share that `apt-get download` and `dpkg -x` give for the Debian 12 packages in manuals.json.
 """
 
 import gzip
@@ -41,7 +46,7 @@ def read_corpus(folder: Path) -> list[Page]:
         kind = entry["_internal"]["page_type"]["primary"].partition("-")[0]
         pages.append(Page(file.stem, entry["url"], body, entry.get("content_type", UTF8), kind, entry["ground_truth"]))
     if not pages:
-        raise SystemExit(f"{folder} holds no ground-truth/*.json. See docs/selection.md for the layout.")
+        raise SystemExit(f"{folder} holds no ground-truth/*.json. See tools/corpora.py for the layout.")
     return pages
 
 

@@ -2,7 +2,7 @@
 
     python -m tools.train --manuals MANUALS WCXB NEWS FORUMS MAGIC SNIPPETS
 
-docs/selection.md says where to get the corpora. The same data gives the same model.
+tools/corpora.py says where to get the corpora. The same data gives the same model.
 """
 
 import argparse

@@ -1,4 +1,9 @@
-"""Decides which blocks of a page are its main content. docs/selection.md describes how."""
+"""Decides which blocks of a page are its main content.
+
+A block is a paragraph, a heading, a list item, a cell or a listing. Linear models score class names and words. Boosted
+trees then judge each block twice: by its text, its containers and its likeness to the title and description, and then
+knowing the first verdict on its surroundings. Each page's threshold gives the best expected F1, and rules overrule it.
+"""
 
 from selectolax.lexbor import LexborNode
 
