@@ -1,6 +1,5 @@
 """Turns the kept part of a page into Markdown."""
 
-import re
 from typing import NamedTuple
 
 import turbohtml
@@ -10,10 +9,11 @@ from extractors._document import ExtractOptions
 from extractors._html.css.cascade import Cascade
 from extractors._html.elements import marks, normalise
 from extractors._html.elements.escapes import remove_needless_escapes
+from extractors._patterns import lazy_pattern
 
-_FORMULA = re.compile(rf"{marks.FORMULA}(\d+){marks.END}")
+_FORMULA = lazy_pattern(rf"{marks.FORMULA}(\d+){marks.END}")
 # An anchor's mark goes with the space or the line break that set it off from the text.
-_ANCHOR = re.compile(rf"{marks.ANCHOR}(\d+){marks.END}(?:  \n[ >]*| )?")
+_ANCHOR = lazy_pattern(rf"{marks.ANCHOR}(\d+){marks.END}(?:  \n[ >]*| )?")
 
 
 class Written(NamedTuple):

@@ -12,6 +12,7 @@ from extractors._html.elements import marks
 from extractors._html.elements.inline import tidy, with_outer_spaces
 from extractors._html.elements.languages import LanguageCache
 from extractors._html.elements.spacing import Spacing
+from extractors._patterns import lazy_pattern
 
 Visit = Iterator[LexborNode]
 """A normaliser at work. It yields each node whose children are to be written, and resumes after them."""
@@ -24,8 +25,8 @@ MAX_NESTING = 17
 MAX_ADDED = 30_000_000
 """Characters that the page need not contain for us to write them: addresses, repeated cells and indentation."""
 
-_BLANK_LINE = re.compile(r"<br>(?:\s*<br>)+")
-_ADVERTISEMENT = re.compile(
+_BLANK_LINE = lazy_pattern(r"<br>(?:\s*<br>)+")
+_ADVERTISEMENT = lazy_pattern(
     r"""
     (?: <[bi]> )? \W{0,4}
     (?: advert (?: isements? )?
@@ -36,7 +37,7 @@ _ADVERTISEMENT = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-_TABLE_RULE = re.compile(r"(?<=<br>)\s*(?=[|:][-|:\s]*(?:<br>|$))")
+_TABLE_RULE = lazy_pattern(r"(?<=<br>)\s*(?=[|:][-|:\s]*(?:<br>|$))")
 
 
 @dataclass(slots=True)

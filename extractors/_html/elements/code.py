@@ -15,6 +15,7 @@ from extractors._html.elements.monospace import looks_like_code
 from extractors._html.elements.nodes import class_words, classes, integer, neighbour, words_in
 from extractors._html.elements.phrases import code_span, with_breaks
 from extractors._html.elements.styling import Effect, effect_on, style_of
+from extractors._patterns import lazy_pattern
 
 WIDGETS = (
     ".CodeMirror-code .cm-content .view-lines .ace_text-layer div.syntaxhighlighter .crayon-syntax "
@@ -33,15 +34,15 @@ NAMED_LIKE_CODE = frozenset(
 )
 """Words in the class of a `div` that may be a listing, if its text looks like one."""
 
-_SURELY_CODE = re.compile(
+_SURELY_CODE = lazy_pattern(
     r"code[-_]{0,2}(?:block|box|snippet|sample|example)|source-?code|terminal|console", re.IGNORECASE
 )
-_SENTENCE_END = re.compile(r"[^\W\d]{2}[.!?](?:\s|$)|[。！？]")
+_SENTENCE_END = lazy_pattern(r"[^\W\d]{2}[.!?](?:\s|$)|[。！？]")
 _NOT_IN_CODE = "p, ul, img, a[href]:not([href^='#']), table, blockquote, form, iframe"
 _INNER_LISTINGS = ", ".join(f"div {selector}" for selector in f"{WIDGETS} {WITHOUT_PRE}".split())
 _NESTED_GUESSES = 4
-_BLOCK_CLASS = re.compile(r"language-|hljs|block|whitespace-pre|highlight|prettyprint")
-_TOP = re.compile(r"top:\s*(\d+)")
+_BLOCK_CLASS = lazy_pattern(r"language-|hljs|block|whitespace-pre|highlight|prettyprint")
+_TOP = lazy_pattern(r"top:\s*(\d+)")
 
 
 def preformatted(node: LexborNode, out: Builder) -> None:

@@ -9,6 +9,7 @@ from extractors._html.elements.code_lines import code_text
 from extractors._html.elements.languages import KNOWN, UNNAMED, are_same, inner_code, language
 from extractors._html.elements.nodes import class_words, classes, neighbour, short_text
 from extractors._html.parsing.tree import detach
+from extractors._patterns import lazy_pattern
 
 _COMMAND_WORDS = frozenset(
     re.findall(
@@ -18,7 +19,7 @@ _COMMAND_WORDS = frozenset(
         "复制 复制代码 代码解读 コピー 복사 kopieren copier copiar копировать скопировать",
     )
 )
-_SURELY_A_COMMAND = re.compile(
+_SURELY_A_COMMAND = lazy_pattern(
     r"copy|copied|select all|fullscreen|terminal window|复制|コピー|복사|[ck]opi[ea]r|копировать"
 )
 _DECORATIONS = frozenset({"div", "span", "button", "header", "figcaption", "small", "a", "clipboard-copy", "ul", "p"})

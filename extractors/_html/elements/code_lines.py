@@ -11,6 +11,7 @@ from selectolax.lexbor import LexborNode
 from extractors._html.elements import diffs, line_numbers
 from extractors._html.elements.nodes import neighbour
 from extractors._html.elements.styling import lays_out_children, style_of
+from extractors._patterns import lazy_pattern
 
 
 class Listing(NamedTuple):
@@ -39,7 +40,7 @@ _TAGS = {
     **dict.fromkeys(["button", "svg", "input", "select", "textarea", "script", "style", "template"], CodeRole.CHROME),
     **dict.fromkeys(["clipboard-copy", "-comment"], CodeRole.CHROME),
 }
-_LINE = re.compile(
+_LINE = lazy_pattern(
     r"""
       (?: code | token | ec | cm | view | crayon | highlight | giallo | react-file | ace | CodeMirror )? [-_]{0,2} line
     | codeLine (?: _\w+ )?  # Docusaurus
@@ -49,7 +50,7 @@ _LINE = re.compile(
     """,
     re.VERBOSE,
 )
-_NUMBER = re.compile(
+_NUMBER = lazy_pattern(
     r"""
       lines? [-_]? (?: no | nr | num )
     | gutter
@@ -58,7 +59,7 @@ _NUMBER = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-_CHROME = re.compile(
+_CHROME = lazy_pattern(
     r"""
     # Buttons
       copy (?: -? (?: btn | button | code | icon ) )? | (?: code- | hljs- )? (?: copy-button | toolbar )
@@ -75,9 +76,9 @@ _CHROME = re.compile(
     """,
     re.VERBOSE,
 )
-_NUMBERS = re.compile(r"[\d\s.:|]*")
-_AS_BLOCK = re.compile(r"display:\s*(?:block|flex|grid|table-row)")
-_MEDIUM_ID = re.compile(r"[0-9a-f]{4}")
+_NUMBERS = lazy_pattern(r"[\d\s.:|]*")
+_AS_BLOCK = lazy_pattern(r"display:\s*(?:block|flex|grid|table-row)")
+_MEDIUM_ID = lazy_pattern(r"[0-9a-f]{4}")
 _DEEPEST_GUTTER = 12
 _ONLY_CLASS = frozenset({"class"})
 _ROWS = frozenset({"table", "tbody", "tr", "td", "li", "ol", "ul"})

@@ -1,6 +1,5 @@
 """Listings that are drawn as tables: a numbered row for each line, or a cell of numbers beside a cell of code."""
 
-import re
 from collections.abc import Set
 
 from selectolax.lexbor import LexborNode
@@ -10,8 +9,9 @@ from extractors._html.elements.grid import TableCell
 from extractors._html.elements.monospace import is_monospaced, looks_like_code
 from extractors._html.elements.nodes import class_words, short_text
 from extractors._html.elements.styling import Effect, effect_on
+from extractors._patterns import lazy_pattern
 
-_NUMBER = re.compile(r"[\d\s.…]*")
+_NUMBER = lazy_pattern(r"[\d\s.…]*")
 _SIGNS = ("+", "-", "−")
 _CODE_WORDS = frozenset({"code", "diff", "highlight", "source", "syntax"})
 

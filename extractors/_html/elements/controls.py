@@ -9,6 +9,7 @@ from extractors._html.elements.links import link
 from extractors._html.elements.nodes import neighbour, short_text
 from extractors._html.elements.phrases import spaced
 from extractors._html.parsing.tree import ancestors
+from extractors._patterns import lazy_pattern
 
 TAGS = "script style template head title datalist canvas map rp progress meter noframes noembed"
 CLASSES = (
@@ -25,7 +26,7 @@ LIKELY = (
 ICON_FONTS = ".material-icons .material-icons-outlined .material-symbols-outlined .material-symbols-rounded"
 
 _ICON_SIGNS = {"check": "✓", "done": "✓", "check_circle": "✓", "close": "✗", "clear": "✗", "cancel": "✗"}
-_TICK = re.compile(
+_TICK = lazy_pattern(
     r"""
     (?<![a-z])
     (?: (?P<tick> check (?:mark)? | tick ) | times | xmark | cross | (?<=[a-z]-) x (?![\w-]) )
@@ -33,7 +34,7 @@ _TICK = re.compile(
     """,
     re.VERBOSE,
 )
-_ACTION = re.compile(
+_ACTION = lazy_pattern(
     r"""
     (?: copy | copied | share | close | dismiss | toggle | expand | collapse | show | hide | edit | run | play
       | next | prev (?:ious)? | menu | submit | search | content_copy | wrap )
@@ -42,8 +43,8 @@ _ACTION = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-_VARIANTS = re.compile(r"size|colou?r|varia|version|attribute|option", re.IGNORECASE)
-_ARRANGES = re.compile(r"sort|order|page|limit|archive|quantity|qty|month|year|time|country|rating", re.IGNORECASE)
+_VARIANTS = lazy_pattern(r"size|colou?r|varia|version|attribute|option", re.IGNORECASE)
+_ARRANGES = lazy_pattern(r"sort|order|page|limit|archive|quantity|qty|month|year|time|country|rating", re.IGNORECASE)
 _MOST_OPTIONS = 40
 
 

@@ -1,6 +1,5 @@
 """Lines and words that a listing shows as removed or added by colour alone get the signs of a unified diff."""
 
-import re
 from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
@@ -8,6 +7,7 @@ from selectolax.lexbor import LexborNode
 from extractors._html.css.declarations import inline_values
 from extractors._html.css.values import colour
 from extractors._html.elements.nodes import words_in
+from extractors._patterns import lazy_pattern
 
 # Private-use characters that bracket a change while a listing's text is gathered.
 REMOVED, ADDED, END = "\U0010fff0", "\U0010fff1", "\U0010fff2"
@@ -30,9 +30,9 @@ _ATTRIBUTES = ("data-diff", "data-diff-type", "data-line-type", "data-change")
 _SIGNS = {"-": REMOVED, "+": ADDED}
 # Those of the normal and context formats too.
 _OLD_SIGNS, _NEW_SIGNS = ("-", "−", "< ", "! ", "*** "), ("+", "> ", "! ")
-_SIGN_BY_STYLE = re.compile(r"""before:content-\[['"](?P<sign>[-+])""")
-_TINT_CLASS = re.compile(r"(?<![\w:-])bg-(?:(?P<red>red|rose|danger)|green|emerald|success)\b")
-_MARK = re.compile(f"([{REMOVED}{ADDED}{END}])")
+_SIGN_BY_STYLE = lazy_pattern(r"""before:content-\[['"](?P<sign>[-+])""")
+_TINT_CLASS = lazy_pattern(r"(?<![\w:-])bg-(?:(?P<red>red|rose|danger)|green|emerald|success)\b")
+_MARK = lazy_pattern(f"([{REMOVED}{ADDED}{END}])")
 
 
 @lru_cache(maxsize=512)

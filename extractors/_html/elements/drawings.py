@@ -1,15 +1,15 @@
 """The words in an inline SVG drawing, such as a diagram's boxes or a chart's axes."""
 
-import re
 from collections.abc import Iterator
 
 from selectolax.lexbor import LexborNode
 
 from extractors._html.elements.builder import Builder
+from extractors._patterns import lazy_pattern
 
 _NEVER_DRAWN = frozenset({"defs", "symbol", "mask", "clippath", "pattern", "marker", "title", "desc", "metadata"})
 _SHAPES = "rect, path, circle, ellipse, polygon, image"
-_NUMBER = re.compile(r"-?(?:\d{1,9}\.?\d*|\.\d+)")
+_NUMBER = lazy_pattern(r"-?(?:\d{1,9}\.?\d*|\.\d+)")
 _LONGEST_LABEL = 300
 
 

@@ -13,8 +13,9 @@ from extractors._html.elements.nodes import integer, neighbour
 from extractors._html.elements.phrases import struck
 from extractors._html.elements.styling import Effect, effect_on, style_of
 from extractors._html.parsing.tree import children, detach
+from extractors._patterns import lazy_pattern
 
-_DEPTH_CLASS = re.compile(
+_DEPTH_CLASS = lazy_pattern(
     r"""
     (?: \b (?:ql-)? indent- | -depth  # Quill, Draft.js
       | lst-kix_\w+-                  # Google Docs
@@ -22,9 +23,9 @@ _DEPTH_CLASS = re.compile(
     """,
     re.VERBOSE,
 )
-_WORD_ITEM = re.compile(r"mso-list:\s*l\d+\s+level(?P<level>\d)")
-_WORD_NUMBER = re.compile(r"(?P<number>\d{1,4})[.)]")
-_WORD_LABEL = re.compile(r"\(?[\w.]{1,12}[.)\d]")
+_WORD_ITEM = lazy_pattern(r"mso-list:\s*l\d+\s+level(?P<level>\d)")
+_WORD_NUMBER = lazy_pattern(r"(?P<number>\d{1,4})[.)]")
+_WORD_LABEL = lazy_pattern(r"\(?[\w.]{1,12}[.)\d]")
 _LEAST_INDENT = 18
 _QUILL_STYLES = ("", "a", "i")
 _TASK_BOXES = {"checked": "[x] ", "unchecked": "[ ] "}

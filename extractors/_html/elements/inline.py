@@ -3,19 +3,21 @@
 import re
 import unicodedata
 
-_BREAKS = re.compile(r"<br>(?:\s|<br>)++")
-_EMPHASIS = re.compile(r"<([bi])>(.*?)</\1>", re.DOTALL)
-_SPLIT_EMPHASIS = re.compile(r"</([bis])>( ?)<\1>")
+from extractors._patterns import lazy_pattern
+
+_BREAKS = lazy_pattern(r"<br>(?:\s|<br>)++")
+_EMPHASIS = lazy_pattern(r"<([bi])>(.*?)</\1>", re.DOTALL)
+_SPLIT_EMPHASIS = lazy_pattern(r"</([bis])>( ?)<\1>")
 # Editors cut a link, even in mid-word, wherever its style changes.
 _LINK_TEXT = r"(?:[^<]++|<(?!/a>))++"
-_SPLIT_LINK = re.compile(rf"(?P<opening><a [^>]*+>){_LINK_TEXT}</a>(?:(?P=opening){_LINK_TEXT}</a>)++")
-_STRUCK = re.compile(r"<s>(.*?)</s>", re.DOTALL)
+_SPLIT_LINK = lazy_pattern(rf"(?P<opening><a [^>]*+>){_LINK_TEXT}</a>(?:(?P=opening){_LINK_TEXT}</a>)++")
+_STRUCK = lazy_pattern(r"<s>(.*?)</s>", re.DOTALL)
 # Chinese and Japanese have no spaces, so a line break in the page's source is none either.
 _CJK = r"[\u3001-\u30ff\u4e00-\u9fff\uff01-\uff60]"
 # Compiled on use: such wide sets take milliseconds.
 _WRAPPED = rf"\n(?<={_CJK}\n)[ \t]*+(?={_CJK})"
 _SIGNS = frozenset("$€£¥~")
-_TAG = re.compile(r"<[^>]*>")
+_TAG = lazy_pattern(r"<[^>]*>")
 
 
 def tidy(html: str) -> str:

@@ -1,6 +1,5 @@
 """TeX for a formula that KaTeX drew without its MathML. The drawing stacks its parts from the bottom up."""
 
-import re
 import unicodedata
 
 from selectolax.lexbor import LexborNode
@@ -8,15 +7,16 @@ from selectolax.lexbor import LexborNode
 from extractors._html.elements.mathml import ACCENTS, TOKENS, join_atoms
 from extractors._html.elements.nodes import classes
 from extractors._html.parsing.tree import children
+from extractors._patterns import lazy_pattern
 
 _MAX_DEPTH = 60
-_TOP = re.compile(r"top:\s*(?P<em>-?\d{1,4}\.?\d*)em")
-_HEIGHT = re.compile(r"height:\s*(?P<em>\d{1,4}\.?\d*)em")
+_TOP = lazy_pattern(r"top:\s*(?P<em>-?\d{1,4}\.?\d*)em")
+_HEIGHT = lazy_pattern(r"height:\s*(?P<em>\d{1,4}\.?\d*)em")
 # A stroke is drawn before the relation that it negates.
-_NEGATION = re.compile(r"\u0338 ?(?P<relation>\S)")
+_NEGATION = lazy_pattern(r"\u0338 ?(?P<relation>\S)")
 _ALPHABETS = ("mathbb", "mathcal", "mathfrak", "mathbf", "mathscr")
 # KaTeX sets each digit of a number on its own.
-_BETWEEN_DIGITS = re.compile(r"(?<=\d)\\,(?=\d)")
+_BETWEEN_DIGITS = lazy_pattern(r"(?<=\d)\\,(?=\d)")
 
 
 def to_tex(node: LexborNode, depth: int = 0) -> str:

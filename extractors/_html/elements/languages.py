@@ -4,6 +4,8 @@ import re
 
 from selectolax.lexbor import LexborNode
 
+from extractors._patterns import lazy_pattern
+
 KNOWN = frozenset(
     "bash c c# c++ clojure cmake console cpp cs csharp css curl dart diff docker dockerfile elixir elm erlang fish "  # noqa: SIM905
     "fsharp go golang graphql groovy haskell hcl html http ini java javascript js json json5 jsonc jsx julia kotlin "
@@ -13,8 +15,8 @@ KNOWN = frozenset(
 )
 UNNAMED = frozenset({"default", "none", "text", "txt", "plain", "plaintext", "auto", "undefined", "generic", "null"})
 
-_NAME = re.compile(r"[a-z][\w+#.-]{0,23}", re.ASCII)
-_PREFIXED = re.compile(
+_NAME = lazy_pattern(r"[a-z][\w+#.-]{0,23}", re.ASCII)
+_PREFIXED = lazy_pattern(
     r"""
     (?: ^ | \s )
     (?: language- | lang[-:] | brush:\s* | highlight-source- | highlight-text- | sourceCode\s+ | src-

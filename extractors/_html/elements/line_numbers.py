@@ -7,15 +7,16 @@ from selectolax.lexbor import LexborNode
 
 from extractors._html.elements.nodes import neighbour, short_text
 from extractors._html.elements.styling import has_gap, is_block, lays_out_children, style_of
+from extractors._patterns import lazy_pattern
 
-NUMBER = re.compile(r"\s{0,8}(?P<digits>\d{1,6})(?P<padding>[.:|\s]{0,8})")
+NUMBER = lazy_pattern(r"\s{0,8}(?P<digits>\d{1,6})(?P<padding>[.:|\s]{0,8})")
 
-_OPENING = re.compile(r"""[^\W\d]|[{}$#@"']|</?[a-zA-Z]|//""")
+_OPENING = lazy_pattern(r"""[^\W\d]|[{}$#@"']|</?[a-zA-Z]|//""")
 # What follows the number of a listing's only line, and is no unit.
-_COMMAND = re.compile(r"\$ |(?!(?:rem|deg|min|sec|[kmgt]ib)\b)[a-z]{3}", re.IGNORECASE)
+_COMMAND = lazy_pattern(r"\$ |(?!(?:rem|deg|min|sec|[kmgt]ib)\b)[a-z]{3}", re.IGNORECASE)
 _BOXES = frozenset({"div", "td", "th", "p", "pre", "code"})
 _GUTTER_STYLES = ("width", "min-width", "text-align", "float")
-_GUTTER_CLASS = re.compile(r"\b(?:(?:min-)?w-\d|text-(?:right|end)\b)")
+_GUTTER_CLASS = lazy_pattern(r"\b(?:(?:min-)?w-\d|text-(?:right|end)\b)")
 
 
 def form_a_gutter(numbers: list[LexborNode], lines: int) -> bool:

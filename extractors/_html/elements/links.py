@@ -6,10 +6,11 @@ from selectolax.lexbor import LexborNode
 
 from extractors._html.elements.builder import Builder, OpenSpan, Visit, children
 from extractors._html.elements.nodes import HEADINGS, classes, neighbour, opens_with_heading, short_text
+from extractors._patterns import lazy_pattern
 from extractors._urls import resolve
 
 _PERMALINK_SIGNS = "¶§#🔗⚓∞↩↑^⤴\u200b\ufe0e\ufe0f \t\n\xa0"
-_PERMALINK_WORDS = re.compile(
+_PERMALINK_WORDS = lazy_pattern(
     r"""
       (?:perma)? link | anchor | copy[ ]link | section[ ]titled .*
     | (?: perma | direct[ ] )? link[ ] (?: to | for ) [ ] (?: this[ ] )? (?: head | section ) .*
@@ -17,8 +18,8 @@ _PERMALINK_WORDS = re.compile(
     re.IGNORECASE | re.DOTALL | re.VERBOSE,
 )
 _CONTROLS = frozenset({"source", "[source]", "[src]", "edit", "[edit]", "view source"})
-_NOTE_TARGET = re.compile(r"fn|ftn|foot|note|cite|^#(?:bib|ref)", re.IGNORECASE)
-_NOTE_LABEL = re.compile(r"\[?(\d{1,4}|[*†‡]+)\]?")
+_NOTE_TARGET = lazy_pattern(r"fn|ftn|foot|note|cite|^#(?:bib|ref)", re.IGNORECASE)
+_NOTE_LABEL = lazy_pattern(r"\[?(\d{1,4}|[*†‡]+)\]?")
 
 
 def link(node: LexborNode, out: Builder) -> Visit | None:

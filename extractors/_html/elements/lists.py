@@ -9,11 +9,12 @@ from extractors._html.elements.inline import without_emphasis
 from extractors._html.elements.nodes import classes, integer, neighbour, opens_with_heading
 from extractors._html.elements.phrases import as_code
 from extractors._html.elements.signatures import is_signature
+from extractors._patterns import lazy_pattern
 
 _LIST_COST = 2
-_ONLY_CODE = re.compile(r"<code>[^<]*</code>")
-_ONLY_LINK = re.compile(r"<a [^>]*>(?:(?!</a>).)*</a>", re.DOTALL)
-_STYLE = re.compile(r"list-style(?:-type)?:\s*(lower|upper)-(alpha|latin|roman)")
+_ONLY_CODE = lazy_pattern(r"<code>[^<]*</code>")
+_ONLY_LINK = lazy_pattern(r"<a [^>]*>(?:(?!</a>).)*</a>", re.DOTALL)
+_STYLE = lazy_pattern(r"list-style(?:-type)?:\s*(lower|upper)-(alpha|latin|roman)")
 _UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 
 

@@ -3,11 +3,12 @@
 Symbols stay as the Unicode characters they are.
 """
 
-import re
 import unicodedata
 from itertools import cycle
 
 from selectolax.lexbor import LexborNode
+
+from extractors._patterns import lazy_pattern
 
 _MAX_DEPTH = 40
 _LEAVES = frozenset({"mi", "mn", "mo", "mtext", "ms"})
@@ -23,10 +24,10 @@ _FORMS = {
 }
 _FENCES = (("open", "("), ("close", ")"))
 _ENCLOSURES = {"strike": "cancel", "radical": "sqrt", "box": "boxed", "top": "overline", "bottom": "underline"}
-_ZERO = re.compile(r"\s*0[0.]*[a-z%]*\s*")
-_STACK = re.compile(r"\{(?P<above>.{0,500}?) \\atop (?P<below>.{0,500})\}")
-_GLYPH = re.compile(r"(?:^|mjx-c)([0-9A-F]{2,5})\b")
-_VERTICAL_OFFSET = re.compile(r"translate\([^,)]*,\s*(-?[0-9]{1,9})")
+_ZERO = lazy_pattern(r"\s*0[0.]*[a-z%]*\s*")
+_STACK = lazy_pattern(r"\{(?P<above>.{0,500}?) \\atop (?P<below>.{0,500})\}")
+_GLYPH = lazy_pattern(r"(?:^|mjx-c)([0-9A-F]{2,5})\b")
+_VERTICAL_OFFSET = lazy_pattern(r"translate\([^,)]*,\s*(-?[0-9]{1,9})")
 ACCENTS = {"^": "hat", "ˆ": "hat", "¯": "bar", "‾": "bar", "―": "bar", "→": "vec", "⃗": "vec", "~": "tilde", "˙": "dot"}
 # Function application and invisible operators are dropped; TeX's own special characters are escaped.
 TOKENS = str.maketrans(

@@ -9,6 +9,7 @@ from extractors._html.elements.builder import Builder, Visit, as_usual
 from extractors._html.elements.mathml import to_tex
 from extractors._html.elements.nodes import classes, neighbour
 from extractors._html.parsing.tree import parse
+from extractors._patterns import lazy_pattern
 
 CLASSES = (
     ".katex .katex-display .ql-formula .mwe-math-element .math .arithmatex .math-container .stem code.math "
@@ -22,9 +23,9 @@ _COST = 200
 
 _IMAGE_CLASSES = frozenset({"math", "latex", "tex", "formulaInl", "formulaDsp", "ql-img-inline-formula"})
 _DELIMITERS = ((r"\[", r"\]", True), ("$$", "$$", True), (r"\(", r"\)", False), ("$", "$", False))
-_COMMENT = re.compile(r"(?<!\\)%.*")
-_MARKUP = re.compile(r"<(?=[A-Za-z/!?])|\](?=\()")
-_IN_PROSE = re.compile(
+_COMMENT = lazy_pattern(r"(?<!\\)%.*")
+_MARKUP = lazy_pattern(r"<(?=[A-Za-z/!?])|\](?=\()")
+_IN_PROSE = lazy_pattern(
     r"""
       \$\$ (?P<double_dollars> [^$]{1,2000} ) \$\$
     | \\\[ (?P<brackets> (?: [^\\] | \\[^\[\]] ){1,2000} ) \\\]
@@ -38,7 +39,7 @@ _IN_PROSE = re.compile(
     """,
     re.VERBOSE,
 )
-_LOOKS_LIKE_TEX = re.compile(
+_LOOKS_LIKE_TEX = lazy_pattern(
     r"""
       (?<![:\\]) \\[a-zA-Z]{2}     # a command, and not a Windows path
     | [\w}] [_^] \{                # a script in braces

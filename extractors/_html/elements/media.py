@@ -9,6 +9,7 @@ from extractors._html.elements import marks
 from extractors._html.elements.builder import Builder
 from extractors._html.elements.maths import formula_image
 from extractors._html.elements.nodes import integer, neighbour
+from extractors._patterns import lazy_pattern
 from extractors._urls import resolve
 
 _LAZY = (
@@ -24,17 +25,17 @@ _LAZY = (
     "data-actualsrc",
 )
 _SETS = ("data-srcset", "data-lazy-srcset", "srcset")
-_CANDIDATE = re.compile(
+_CANDIDATE = lazy_pattern(
     r"""
     [\s,]* (?P<address> \S+? )
     (?: ,+ (?: \s | $ ) | \s+ (?P<size> [0-9.]* ) [^,]* | $ )
     """,
     re.VERBOSE,
 )
-_PLACEHOLDER = re.compile(
+_PLACEHOLDER = lazy_pattern(
     r"(?:^|/)(?:spacer|blank|pixel|transparent|clear|1x1|lazy|loading|placeholder)\.(?:gif|png|svg)\b"
 )
-_PLAYER = re.compile(
+_PLAYER = lazy_pattern(
     r"""
     https?:// (?: [\w-]+ \. )*
     (?: youtube (?:-nocookie)? \.com | youtu\.be | vimeo\.com | dailymotion\.com | loom\.com | wistia\.net
@@ -46,7 +47,7 @@ _PLAYER = re.compile(
     """,
     re.VERBOSE,
 )
-_YOUTUBE = re.compile(r"youtube(?:-nocookie)?\.com/embed/([\w-]{11})(?:\?|$)")
+_YOUTUBE = lazy_pattern(r"youtube(?:-nocookie)?\.com/embed/([\w-]{11})(?:\?|$)")
 
 
 def image(node: LexborNode, out: Builder) -> None:

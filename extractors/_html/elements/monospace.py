@@ -8,10 +8,11 @@ from extractors._html.elements.code_lines import read_listing
 from extractors._html.elements.nodes import containers, neighbour
 from extractors._html.elements.styling import Effect, effect_on, is_monospace
 from extractors._html.parsing.tree import ancestors, detach
+from extractors._patterns import lazy_pattern
 
 _MAY_BE_MONOSPACED = ":is([style*=font], [class*=mono], font[face])"
 _LINES = frozenset({"p", "div", "td"})
-_CODE_LINE = re.compile(
+_CODE_LINE = lazy_pattern(
     r"""
       [{};(\[] \s* $ | \S \s? [:+]?= \s? \S | \w \( | \w :: \w | [-=]> | </\w | \s --? [a-z]  # punctuation
     | ^ \s* (?: [$\#>%]+ \s | \#! | // | [})\]] | <[a-z?!] )  # a prompt, a comment, a closing bracket or a tag

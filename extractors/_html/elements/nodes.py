@@ -1,14 +1,15 @@
 """Questions about a node that stay cheap however large or deep the page is."""
 
-import re
 from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
+from extractors._patterns import lazy_pattern
+
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 
-_INTEGER = re.compile(r"\s*([-+]?[0-9]{1,6})")
-_NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_INTEGER = lazy_pattern(r"\s*([-+]?[0-9]{1,6})")
+_NAME_WORD = lazy_pattern(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
 def classes(node: LexborNode) -> list[str]:

@@ -1,14 +1,13 @@
 """Emphasis, inline code, quotations, raised and lowered text, ruby and line breaks."""
 
-import re
-
 from selectolax.lexbor import LexborNode
 
 from extractors._html.elements import marks
 from extractors._html.elements.builder import Builder, Normaliser, OpenSpan, Visit, as_usual, children
 from extractors._html.elements.inline import with_outer_spaces, without_tags
+from extractors._patterns import lazy_pattern
 
-_NOT_BOLD = re.compile(r"font-weight:\s*(?:normal|400)")
+_NOT_BOLD = lazy_pattern(r"font-weight:\s*(?:normal|400)")
 
 
 def _emphasis(tag: str) -> Normaliser:

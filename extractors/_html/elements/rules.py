@@ -1,6 +1,5 @@
 """Which normaliser takes which element."""
 
-import re
 from functools import partial
 
 from selectolax.lexbor import LexborNode
@@ -24,6 +23,7 @@ from extractors._html.elements import (
 from extractors._html.elements.builder import Builder, Normaliser, Visit, block, children, skip
 from extractors._html.elements.nodes import short_text
 from extractors._html.elements.styling import Effect, effect_of, is_block, is_named_struck, stated_style
+from extractors._patterns import lazy_pattern
 
 _BLOCK_TAGS: dict[str, Normaliser] = {
     "p div section article main header footer nav aside address figure figcaption form fieldset details dialog center "
@@ -100,10 +100,10 @@ _CLASS_NAMES = frozenset(selector.partition(".")[2] for selector in _BY_SELECTOR
 _BY_ROLE: dict[str | None, Normaliser] = {"heading": headings.heading, "table": tables.table, "grid": tables.table}
 _MAY_BE_NAMED_STRUCK = frozenset({"span", "p", "div", "li", "a", "b", "strong", "small"})
 # Nearly every element fails these quick tests, and is spared the slower ones.
-_TELLING_CLASS = re.compile(
+_TELLING_CLASS = lazy_pattern(
     "strike|through|crossed|price|sup|align-[st]|subscript|whitespace-[pb]|language-|" + "|".join(code.NAMED_LIKE_CODE)
 )
-_TELLING_STYLE = re.compile("line-through|vertical-align|variant-position|white-space|relative|mso-list")
+_TELLING_STYLE = lazy_pattern("line-through|vertical-align|variant-position|white-space|relative|mso-list")
 TELLING_ATTRIBUTES = frozenset({"role", "data-lang", "data-language", *maths.SOURCE_ATTRIBUTES})
 
 

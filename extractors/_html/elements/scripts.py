@@ -10,13 +10,14 @@ from extractors._html.elements.inline import without_tags
 from extractors._html.elements.nodes import class_words, short_text
 from extractors._html.elements.phrases import between, spaced
 from extractors._html.elements.styling import style_of
+from extractors._patterns import lazy_pattern
 
 FRACTIONS = "span.frac span.sfrac span.fraction"
 
 _LONGEST_SCRIPT = 20
 """Anything longer is small print, not an exponent or an index."""
 
-_NEEDS_NO_MARK = re.compile(
+_NEEDS_NO_MARK = lazy_pattern(
     r"""
       st | nd | rd | th | er | re | ème | [ºª]  # an ordinal's ending
     | TM | SM | [\W_]+                          # a sign
@@ -25,7 +26,7 @@ _NEEDS_NO_MARK = re.compile(
     """,
     re.DOTALL | re.VERBOSE,
 )
-_TAKES_AN_ENDING = re.compile(r"(?:\d\.?|\b[IVX]+|\b[Nn])\Z")
+_TAKES_AN_ENDING = lazy_pattern(r"(?:\d\.?|\b[IVX]+|\b[Nn])\Z")
 _NUMERATOR = frozenset({"num", "numerator", "top", "fup"})
 _DENOMINATOR = frozenset({"den", "denominator", "bottom", "fdn"})
 

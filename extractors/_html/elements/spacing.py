@@ -15,6 +15,7 @@ from selectolax.lexbor import LexborNode
 from extractors._html.elements.nodes import class_words, classes, short_text
 from extractors._html.elements.sheets import OwnSheets
 from extractors._html.elements.styling import Effect, Style, effect_on, has_gap, is_block, lays_out_children, style_of
+from extractors._patterns import lazy_pattern
 
 CURRENCIES = "$€£¥₹₽"
 ENDS_A_FIELD = ".,:;!?%)]>★€£₽°"
@@ -28,7 +29,7 @@ _FIELD_WORDS = frozenset(
     "deprecated rating score author caption subtitle".split()
 )
 _GAP_WORDS = frozenset({"icon", "fa", "br", "separator", "sep", "divider", "dot", "bullet", "spacer"})
-_TYPE_NAME = re.compile(
+_TYPE_NAME = lazy_pattern(
     r"""
       str (?:ing)? | integer | u? int \d* | number | float \d* | double | decimal | bool (?:ean)? | object
     | dict | array | enum | uuid | timestamp | datetime | function | nullable | required | optional | deprecated
@@ -37,7 +38,7 @@ _TYPE_NAME = re.compile(
 )
 _CENTS_WORDS = frozenset({"cents", "cent", "fraction", "decimal", "decimals", "pence", "penny", "centavos", "kopecks"})
 # The classes of a run of text that differs from the next only in its looks.
-_RUN_CLASS = re.compile(
+_RUN_CLASS = lazy_pattern(
     r"""
       [cst]\d+ | \w*TextRun | CharOverride-\d+ | calibre\d* | ql-.* | Apple-.* | Spell\w+ | GramE  # editors
     | (?: .*[-_] )? (?: highlight(?:ed)? | hl | hit | match | mark | searchword )  # search results
@@ -46,12 +47,14 @@ _RUN_CLASS = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-_COLOUR_CLASS = re.compile(r"(?:dark:)?text-(?:[a-z]+-\d+|white|black|primary|secondary)|red|green|blue|orange|white")
-_WORD = re.compile(r"[^\W_]+")
-_LAST_WORD = re.compile(r"[^\W_]*\Z")
-_CURRENCY = re.compile(rf"[A-Z]{{0,2}}[{CURRENCIES}]|(?<![a-zA-Z])(?:EUR|USD|GBP|CHF|kr|zł|Kč|lei|руб)\b\.?|[元円￥]")
-_AMOUNT = re.compile(rf"(?<![\d.,])(?P<currency>(?:{_CURRENCY.pattern})\s?)?\d{{1,3}}(?:(?P<group>[.,\s]?)\d{{3}})*\Z")
-_CENTS = re.compile(rf"\d\d(?P<currency>\s?(?:{_CURRENCY.pattern}))?")
+_COLOUR_CLASS = lazy_pattern(r"(?:dark:)?text-(?:[a-z]+-\d+|white|black|primary|secondary)|red|green|blue|orange|white")
+_WORD = lazy_pattern(r"[^\W_]+")
+_LAST_WORD = lazy_pattern(r"[^\W_]*\Z")
+_CURRENCY = lazy_pattern(rf"[A-Z]{{0,2}}[{CURRENCIES}]|(?<![a-zA-Z])(?:EUR|USD|GBP|CHF|kr|zł|Kč|lei|руб)\b\.?|[元円￥]")
+_AMOUNT = lazy_pattern(
+    rf"(?<![\d.,])(?P<currency>(?:{_CURRENCY.pattern})\s?)?\d{{1,3}}(?:(?P<group>[.,\s]?)\d{{3}})*\Z"
+)
+_CENTS = lazy_pattern(rf"\d\d(?P<currency>\s?(?:{_CURRENCY.pattern}))?")
 _UNSPACED_SCRIPTS = (("\u0e00", "\u0eff"), ("\u3000", "\u30ff"), ("\u3400", "\u9fff"), ("\uff00", "\uffef"))
 
 

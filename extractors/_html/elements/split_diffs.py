@@ -1,15 +1,14 @@
 """Differences drawn as a table with the old text beside the new, as by difflib, MediaWiki and most forges."""
 
-import re
-
 from selectolax.lexbor import LexborNode
 
 from extractors._html.elements.code_lines import Listing
 from extractors._html.elements.grid import TableCell
 from extractors._html.elements.nodes import class_words
+from extractors._patterns import lazy_pattern
 
 _GUTTER_WORDS = frozenset({"header", "next", "marker", "num", "number", "lineno", "linenumber", "gutter"})
-_GUTTER_TEXT = re.compile(r"\s*(?:\d*|[-+−>ftn])\s*")
+_GUTTER_TEXT = lazy_pattern(r"\s*(?:\d*|[-+−>ftn])\s*")
 """A line's number, its sign, or difflib's marks for a wrapped line and for the first, top and next change."""
 _CHANGE_NAMES = ("sub", "chg", "chang", "add", "del", "ins", "rem", "-code")
 _CHANGES = ", ".join(["del", "ins", *(f"[class*={name}]" for name in _CHANGE_NAMES)])

@@ -3,13 +3,12 @@
 These are shown before hidden text is removed, which would leave a bare mark or a price without its decimal point.
 """
 
-import re
-
 from selectolax.lexbor import LexborNode
 
 from extractors._html.elements.nodes import class_words, neighbour, short_text
 from extractors._html.limits import paced
 from extractors._html.parsing.tree import ElementIndex, ancestors, attribute, detach
+from extractors._patterns import lazy_pattern
 
 _NOTE_CLASSES = ("note", "Note", "fn")
 _NOTE_WORDS = frozenset({"footnote", "footnotes", "sidenote", "endnote", "marginnote"})
@@ -17,10 +16,10 @@ _SPOKEN_CLASSES = ("sr-only", "ffscreen", "isually", "screen-reader")
 _INLINE = frozenset({"span", "sup", "a", "button", "label", "small", "cite"})
 _POP_UP_WORDS = frozenset({"footnote", "sidenote", "note", "tooltip", "popup", "popover", "content", "body", "text"})
 _NOTE_ATTRIBUTES = ("data-note", "data-footnote", "data-footnote-content", "data-content", "data-tooltip", "title")
-_MARK = re.compile(r"[\[(]?(?P<label>\d{1,3}|[*†‡]{1,3}|[a-z])[\])]?")
-_AMOUNT = re.compile(r"\D{0,20}(?P<number>\d[\d.,\s]{0,12}[.,]\d\d)\D{0,8}")
-_DRAWN_AMOUNT = re.compile(r"(?P<before>\D*)\d[\d.,\s]*(?P<sign>€)?\d+(?P<after>\D*)")
-_TAG = re.compile(r"<[^<>]*>")
+_MARK = lazy_pattern(r"[\[(]?(?P<label>\d{1,3}|[*†‡]{1,3}|[a-z])[\])]?")
+_AMOUNT = lazy_pattern(r"\D{0,20}(?P<number>\d[\d.,\s]{0,12}[.,]\d\d)\D{0,8}")
+_DRAWN_AMOUNT = lazy_pattern(r"(?P<before>\D*)\d[\d.,\s]*(?P<sign>€)?\d+(?P<after>\D*)")
+_TAG = lazy_pattern(r"<[^<>]*>")
 _TEXT_FIELDS = ("", "text", "url", "email")
 _MAX_NOTES = 500
 

@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborNode
 
 from extractors._html.css.declarations import inline_values
 from extractors._html.css.values import pixels
+from extractors._patterns import lazy_pattern
 
 Style = Mapping[str, str]
 
@@ -23,7 +24,7 @@ class Effect(Flag):
     MONOSPACED = auto()
 
 
-_MONOSPACE = re.compile(r"mono(?!type|ton)|courier|consol|menlo|monaco|source code|fira code")
+_MONOSPACE = lazy_pattern(r"mono(?!type|ton)|courier|consol|menlo|monaco|source code|fira code")
 
 # A linked sheet is never fetched, but these classes mean the same wherever they are used.
 _UTILITIES: dict[str, Style] = {
@@ -48,10 +49,10 @@ _UTILITIES: dict[str, Style] = {
     }.items()
     for name in names.split()
 }
-_SPACING_UTILITY = re.compile(r"[mp](?P<side>[xlsre]?)-?(?:[1-9]\d?(?:\.5)?|0\.5|auto|\[[1-9.].*\])")
+_SPACING_UTILITY = lazy_pattern(r"[mp](?P<side>[xlsre]?)-?(?:[1-9]\d?(?:\.5)?|0\.5|auto|\[[1-9.].*\])")
 _LEFT, _RIGHT = {"margin-left": "4px"}, {"margin-right": "4px"}
 _SIDES = {"l": _LEFT, "s": _LEFT, "r": _RIGHT, "e": _RIGHT, "x": _LEFT | _RIGHT, "": _LEFT | _RIGHT}
-_STRUCK_CLASS = re.compile(
+_STRUCK_CLASS = lazy_pattern(
     r"""
       (?<!no-) (?<!not-) (?: strike [-_]? (?: through | out ) | line [-_]? through | striked | crossed [-_]? out )
     | text-strike | price [-_]{0,2} (?: strike | old | was | compare-at ) $

@@ -1,7 +1,5 @@
 """Tables: a full grid for data, one list item a row when cells hold code, and plain blocks for layout."""
 
-import re
-
 from selectolax.lexbor import LexborNode
 
 from extractors._html.elements import code, controls, lists, marks
@@ -14,9 +12,10 @@ from extractors._html.elements.languages import language
 from extractors._html.elements.nodes import classes, short_text
 from extractors._html.elements.phrases import struck
 from extractors._html.elements.split_diffs import read_split_diff
+from extractors._patterns import lazy_pattern
 
 _LAYOUT = frozenset({"ltx_eqn_table", "highlighttable", "lntable", "rouge-table", "hlist", "simplelist", "footnote"})
-_LABEL = re.compile(r"[^\d<]{1,30}")
+_LABEL = lazy_pattern(r"[^\d<]{1,30}")
 _MAX_REPEATED = 200
 """A spanning cell with more characters than this is written once, and pointed at from its other places."""
 _LONGEST_UNHEADED_CELL = 1500

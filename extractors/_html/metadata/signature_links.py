@@ -1,16 +1,15 @@
 """The types that an API reference links to in its signatures, which are written as code and so hold no links."""
 
-import re
-
 from selectolax.lexbor import LexborNode
 
 from extractors._html.parsing.tree import attribute
+from extractors._patterns import lazy_pattern
 from extractors._urls import resolve_page
 
 _HOLDERS = ("h2", "h3", "h4", "h5", "dt", ".member-signature", ".tsd-signature", ".memproto")
 _LINKS = ", ".join(f"{holder} a[href]" for holder in _HOLDERS)
 _MOST_LINKS = 20_000
-_NAME = re.compile(r"[^\W\d][\w.:]{0,80}")
+_NAME = lazy_pattern(r"[^\W\d][\w.:]{0,80}")
 
 
 def signature_links(body: LexborNode, base_url: str) -> dict[str, str]:
