@@ -93,7 +93,8 @@ def extract(
 
 def load_parsers() -> None:
     """Import now what the first page of HTML would otherwise wait for."""
-    import_module("extractors._html")
+    for module in ("extractors._formats", "extractors._html", "w3lib.encoding"):
+        import_module(module)
 
 
 if not TYPE_CHECKING:

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from reader._options import ReadOptions
     from reader._reader import Reader
     from reader._result import Result
-    from reader._search import Research, SearchResult, Summary
+    from reader._search.results import Research, SearchResult, Summary
     from reader._site.kept.report import CrawlReport
     from reader._site.results import SiteMap
 
@@ -79,7 +79,7 @@ __all__ = [
 
 _HOMES = {"ReadOptions": "_options", "Reader": "_reader", "Result": "_result", "SiteMap": "_site.results"}
 _HOMES |= {"CrawlReport": "_site.kept.report"}
-_HOMES |= dict.fromkeys(("Research", "SearchResult", "Summary"), "_search")
+_HOMES |= dict.fromkeys(("Research", "SearchResult", "Summary"), "_search.results")
 
 if not TYPE_CHECKING:
 

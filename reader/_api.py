@@ -15,8 +15,8 @@ from reader._reader import Reader
 from reader._result import Result
 
 if TYPE_CHECKING:
-    from reader._search import Research, SearchResult, Summary
     from reader._search.options import ResearchKeywords, SearchKeywords, SummaryKeywords
+    from reader._search.results import Research, SearchResult, Summary
     from reader._site.kept.options import CrawlKeywords
     from reader._site.kept.report import CrawlReport
     from reader._site.options import MapKeywords

@@ -16,8 +16,8 @@ from reader._settings import Settings, load_settings, sources_stamp
 from reader._views.viewer import check_view
 
 if TYPE_CHECKING:
-    from reader._search import Research, SearchResult, Summary
     from reader._search.options import ResearchKeywords, SearchKeywords, SummaryKeywords
+    from reader._search.results import Research, SearchResult, Summary
     from reader._site.kept.options import CrawlKeywords
     from reader._site.kept.report import CrawlReport
     from reader._site.options import MapKeywords
@@ -57,13 +57,15 @@ class Reader:
         )
 
     async def search(self, query: str, **options: Unpack["SearchKeywords"]) -> "SearchResult":
-        from reader._search import SearchOptions, search
+        from reader._search.options import SearchOptions
+        from reader._search.web import search
 
         chosen = self.options(options, SearchOptions)
         return await search(self.pipeline, query, chosen, by_operator=True)
 
     async def research(self, question: str, **options: Unpack["ResearchKeywords"]) -> "Research":
-        from reader._search import ResearchOptions, research
+        from reader._search.options import ResearchOptions
+        from reader._search.researcher import research
 
         chosen = self.options(options, ResearchOptions)
         return await research(self.pipeline, question, chosen, by_operator=True)
@@ -78,7 +80,8 @@ class Reader:
         return await keep_site(self.pipeline, url, chosen, output, progress)
 
     async def summarize(self, url: str, prompt: str | None = None, **options: Unpack["SummaryKeywords"]) -> "Summary":
-        from reader._search import SummaryOptions, summarize
+        from reader._search.options import SummaryOptions
+        from reader._search.summary import summarize
 
         chosen = self.options({"prompt": prompt, **options}, SummaryOptions)
         return await summarize(self.pipeline, url, chosen, by_operator=True)

@@ -12,7 +12,9 @@ import sys
 import sysconfig
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import psutil
 from mcp import Client, StdioServerParameters
@@ -68,12 +70,35 @@ def through_pi(urls: list[str], folder: Path) -> None:
                 starts[name].append((time.perf_counter() - start) * 1000)
         for name, times in starts.items():
             show(f"Pi, a run with no call, {name} the package", times)
+        first_calls(pi, urls[0])
         with pi.session("--no-session", "-e", ROOT) as session:
             session.ask("set_auto_compaction", enabled=False)
             events = session.run(*(call("web_fetch", url=url) for url in urls[:21])).events
-        first, *later = [event["durationMs"] for event in events if event["type"] == "tool_execution_end"]
-        show("Pi, first call, cached (starts the reader)", [first])
-        show("Pi, cached, first slice", later)
+        show("Pi, cached, first slice", durations(events)[1:])
+
+
+def first_calls(pi: Pi, url: str) -> None:
+    """A real model takes a second or more to ask for a tool. The scripted one can ask at once."""
+
+    def asking(url: str, seconds: float) -> Callable[[object], object]:
+        return lambda _: time.sleep(seconds) or call("web_fetch", url=url)
+
+    for when, seconds in (("after 1 s", 1), ("at once", 0)):
+        for kind, urls in (("cached", [url] * 5), ("new", [f"{url}?{seconds}-{number}" for number in range(5)])):
+            runs = [pi.run(asking(each, seconds), arguments=("-e", ROOT)) for each in urls]
+            assert not any(run.results[0].failed for run in runs)
+            show(f"Pi, first call {when}, {kind}", [durations(run.events)[0] for run in runs])
+    with pi.session("--no-session", "-e", ROOT) as session:
+        session.run()
+        time.sleep(2)
+        family = psutil.Process(session.process.pid).children(recursive=True)
+        cpu = sum(sum(each.cpu_times()[:2]) for each in family)
+        megabytes = sum(each.memory_info().rss for each in family) / 1e6
+        print(f"{'Pi, a reader that is never called':44}{cpu:.2f} s of CPU, {megabytes:.0f} MB")
+
+
+def durations(events: list[dict[str, Any]]) -> list[float]:
+    return [event["durationMs"] for event in events if event["type"] == "tool_execution_end"]
 
 
 def main() -> None:

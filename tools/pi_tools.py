@@ -7,8 +7,8 @@ import json
 from pathlib import Path
 from typing import Any
 
+from reader._mcp.calls import WANTS_DATA
 from reader._mcp.result_schemas import Schema, array, properties_of, record
-from reader._mcp.server import WANTS_DATA
 from reader._mcp.tools import TOOLS, Tool
 from reader._providers.contract import Usage
 from reader._result import Result

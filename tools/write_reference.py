@@ -6,7 +6,7 @@ from pathlib import Path
 
 from reader._declared import Declared, describe
 from reader._options import ReadOptions
-from reader._search import ResearchOptions, SearchOptions, SummaryOptions
+from reader._search.options import ResearchOptions, SearchOptions, SummaryOptions
 from reader._settings import known_settings
 from reader._site.options import MapOptions
 

@@ -33,7 +33,10 @@ export class Connection {
   #stderr = "";
 
   constructor([program, ...options]: Command, cwd: string, pingMs = PING_MS) {
-    const child = (this.#child = spawn(program, [...options, "mcp"], { cwd, windowsHide: true }));
+    // For us the reader does without MCP's SDK, which takes most of its start-up. This is a variable and no flag,
+    // since READER_COMMAND may name a version that does not know it.
+    const env = { ...process.env, SMART_FETCH_READER_CLIENT: "pi-extension" };
+    const child = (this.#child = spawn(program, [...options, "mcp"], { cwd, env, windowsHide: true }));
     let partial = "";
     // Not readline, which also splits at the U+2028 in a page.
     child.stdout.setEncoding("utf8").on("data", (chunk: string) => {
@@ -91,6 +94,13 @@ export class Connection {
     clearTimeout(overdue);
   }
 
+  kill(): void {
+    this.alive = false;
+    this.#child.kill("SIGKILL");
+    // Behind a wrapper script, the reader itself ends with its input.
+    for (const pipe of this.#child.stdio) pipe?.destroy();
+  }
+
   #send(message: object): void {
     // Half of a surrogate pair, as a model may write, would make the whole line invalid JSON to the server.
     const wellFormed = (_: string, value: unknown) => (typeof value === "string" ? value.toWellFormed() : value);
@@ -124,7 +134,7 @@ export class Connection {
       if (this.#started) this.#send({ id: ++this.#lastId, method: "ping" });
     } else {
       this.#fail("it was not answering");
-      this.#child.kill("SIGKILL");
+      this.kill();
     }
   }
 

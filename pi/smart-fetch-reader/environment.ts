@@ -24,8 +24,8 @@ const PYTHONS: Command[] = [
   ...["3", "", "3.13", "3.12", "3.11", "3.14", "3.15"].map((version): Command => [`python${version}`]),
 ];
 /** Proves the installation, and compiles just the modules that every call needs, in far less time than all take. */
-const FIRST_USE =
-  "import reader._cli.mcp, reader._mcp, reader._pipeline.acquisition, reader._net.transport, extractors._html";
+const FIRST_USE = `import reader._cli.mcp, reader._mcp.pi_extension, \
+reader._pipeline.acquisition, reader._net.transport, extractors._html`;
 const NO_PYTHON = `The reader needs Python 3.11 or later with its venv module, or else uv. Install one, then try again:
   Debian, Ubuntu: sudo apt install python3 python3-venv
   Fedora: sudo dnf install python3
@@ -43,17 +43,19 @@ export class Environment {
     this.#home = home;
   }
 
-  /** How to run `reader`. The first time, that takes an installation, whose progress goes to `tell`. */
-  async command(tell: Tell): Promise<Command> {
+  /** How to run `reader`, if that takes no installation. */
+  async installed(): Promise<Command | undefined> {
     const chosen = process.env.READER_COMMAND?.trim();
     if (chosen) return [chosen];
-    const extras = await this.#extras();
-    const [found] = await this.#usable(extras);
-    const folder = found ?? (await this.#buildOnce(extras, tell));
-    await utimes(join(folder, MARKER), new Date(), new Date()).catch(() => {});
+    const [found] = await this.#usable(await this.#extras());
+    return found ? use(found) : undefined;
+  }
+
+  /** The same, after an installation if need be, whose progress goes to `tell`. */
+  async command(tell: Tell): Promise<Command> {
+    const command = (await this.installed()) ?? (await use(await this.#buildOnce(await this.#extras(), tell)));
     await this.#sweep();
-    // -I keeps the working folder, which may be a stranger's project, off the import path.
-    return [pythonIn(folder), "-I", "-m", "reader"];
+    return command;
   }
 
   /** Build afresh, with `added` beside the extras chosen before. If that fails, what there was still works. */
@@ -145,13 +147,19 @@ export class Environment {
 
   /** Removes environments left unfinished for a day, or unused for two weeks. */
   async #sweep(): Promise<void> {
-    for (const name of (await readdir(this.#home)).filter((name) => name.startsWith("env-"))) {
+    for (const name of (await readdir(this.#home).catch(() => [])).filter((name) => name.startsWith("env-"))) {
       const folder = join(this.#home, name);
       const used = await stat(join(folder, MARKER)).catch(() => undefined);
       const touched = used ?? (await stat(folder).catch(() => undefined));
       if (touched && Date.now() - touched.mtimeMs > (used ? 14 : 1) * DAY_MS) await discard(folder);
     }
   }
+}
+
+async function use(folder: string): Promise<Command> {
+  await utimes(join(folder, MARKER), new Date(), new Date()).catch(() => {});
+  // -I keeps the working folder, which may be a stranger's project, off the import path.
+  return [pythonIn(folder), "-I", "-m", "reader"];
 }
 
 function pythonIn(folder: string): string {

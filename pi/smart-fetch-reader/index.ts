@@ -1,4 +1,4 @@
-/** Gives Pi the reader's tools. All reading is done by `reader mcp`, which starts on first use. */
+/** Gives Pi the reader's tools. All reading is done by `reader mcp`. */
 
 import { join } from "node:path";
 import { type ExtensionAPI, getAgentDir, type ToolDefinition } from "@earendil-works/pi-coding-agent";
@@ -16,17 +16,24 @@ export default function (pi: ExtensionAPI) {
   const environment = new Environment(join(getAgentDir(), "smart-fetch-reader"));
   const backend = new Backend(environment);
   let registered = false;
+  let names: string[] = [];
+  const prepare = (cwd: string) => {
+    if (pi.getActiveTools().some((name) => names.includes(name))) void backend.prepare(cwd);
+  };
 
   // Pi refuses to start when two packages load a tool of the same name. This event follows every package's
   // `session_start`, so it also sees the tools of those that wait for the same reason.
-  pi.on("resources_discover", () => {
+  pi.on("resources_discover", (_, context) => {
     if (registered) return;
     registered = true;
     const taken = new Set(pi.getAllTools().map((tool) => tool.name));
     const named = (text: string) =>
       text.replace(/\bweb_(fetch|search|research|map)\b/g, (name) => (taken.has(name) ? PREFIX + name : name));
     for (const tool of declared.tools) pi.registerTool(define(tool, named, backend));
+    names = declared.tools.map((tool) => named(tool.name));
+    prepare(context.cwd);
   });
+  pi.on("agent_start", (_, context) => prepare(context.cwd));
   // `/reload` redraws the transcript before that event.
   pi.registerToolRenderer((name, next) => {
     const ours = registered ? undefined : declared.tools.find((tool) => [tool.name, PREFIX + tool.name].includes(name));

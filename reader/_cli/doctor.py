@@ -126,7 +126,7 @@ def _cache(settings: Settings) -> Iterator[Finding]:
 
 
 def _providers(settings: Settings, rows: list[dict[str, Any]]) -> Iterator[Finding]:
-    from reader._search import provider_status
+    from reader._providers.choice import provider_status
 
     rows += provider_status(settings)
     for row in rows:

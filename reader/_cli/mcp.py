@@ -1,6 +1,7 @@
 """`reader mcp`."""
 
 import asyncio
+import os
 from collections.abc import Mapping
 from typing import Any
 
@@ -18,13 +19,13 @@ def command(**arguments: Any) -> None:
 
 
 async def _serve(settings: Mapping[str, object]) -> None:
-    # The SDK takes half a second to import, and `reader --help` imports this module.
-    from mcp.server.stdio import stdio_server
-
-    from reader._mcp import build_server
+    # Imported on use, since `reader --help` imports this module.
+    if os.environ.get("SMART_FETCH_READER_CLIENT") == "pi-extension":
+        from reader._mcp.pi_extension import serve
+    else:
+        from reader._mcp.server import serve
     from reader._reader import Reader
 
-    async with Reader(settings, isolated=True) as reader, stdio_server() as (incoming, outgoing):
+    async with Reader(settings, isolated=True) as reader:
         warn(reader.settings)
-        server = build_server(reader)
-        await server.run(incoming, outgoing, server.create_initialization_options())
+        await serve(reader)

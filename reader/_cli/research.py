@@ -7,7 +7,8 @@ import click
 from reader._cli.answering import answer
 from reader._cli.common import flags, settings_flags
 from reader._declared import describe
-from reader._search import ResearchOptions, research
+from reader._search.options import ResearchOptions
+from reader._search.researcher import research
 
 
 @click.command("research")

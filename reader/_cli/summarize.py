@@ -7,7 +7,8 @@ import click
 from reader._cli.answering import answer
 from reader._cli.common import flags, settings_flags
 from reader._declared import describe
-from reader._search import SummaryOptions, summarize
+from reader._search.options import SummaryOptions
+from reader._search.summary import summarize
 
 
 @click.command("summarize")

@@ -1,7 +1,8 @@
 """Runs one tool call on the pipeline."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Callable, Mapping
 from itertools import count
+from pkgutil import resolve_name
 from typing import Any
 
 from reader._errors import ReaderError, translating
@@ -13,21 +14,37 @@ from reader._options import ReadOptions
 from reader._page import Page
 from reader._reader import Reader
 from reader._result import one_line, printable
-from reader._search import research, search
-from reader._site.lookup import site_map
+from reader._settings import APP
 from reader._views.viewer import check_view
 
 Report = Callable[[int, int | None, str], None]
 """Tells the caller of a step: its number, how many there are if that is known, and what happened."""
 
-_ASKERS: dict[str, Callable[..., Awaitable[replies.Renderable]]] = {
-    SEARCH.name: search,
-    RESEARCH.name: research,
-    MAP.name: site_map,
+WANTS_DATA = f"{APP}/structured"
+"""A call with this key in its `_meta` also gets `structuredContent`. Most hosts would show a model both."""
+
+# Imported on use, so that a session's first fetch does not wait for them.
+_ASKERS = {
+    SEARCH.name: "reader._search.web:search",
+    RESEARCH.name: "reader._search.researcher:research",
+    MAP.name: "reader._site.lookup:site_map",
 }
 
 
-async def call(reader: Reader, tool: Tool, given: Mapping[str, Any], report: Report) -> ToolReply:
+async def call(
+    reader: Reader, tool: Tool, given: Mapping[str, Any], meta: Mapping[str, Any], report: Report
+) -> dict[str, Any]:
+    """The result, as the protocol writes it."""
+    reply = await _reply(reader, tool, given, report)
+    content = [{"type": "text", "text": reply.text}]
+    for image in reply.images:
+        media_type, _, data = image.removeprefix("data:").partition(";base64,")
+        content.append({"type": "image", "data": data, "mimeType": media_type})
+    result = {"content": content, "isError": reply.failed}
+    return result | {"structuredContent": reply.data} if meta.get(WANTS_DATA) else result
+
+
+async def _reply(reader: Reader, tool: Tool, given: Mapping[str, Any], report: Report) -> ToolReply:
     try:
         with translating():
             arguments = understand(tool, given)
@@ -35,7 +52,7 @@ async def call(reader: Reader, tool: Tool, given: Mapping[str, Any], report: Rep
             options: Any = reader.options(arguments, tool.options, trusted=False)
             if tool is FETCH:
                 return await _fetch(reader, addresses(subject), options, report)
-            steps, ask = count(1), _ASKERS[tool.name]
+            steps, ask = count(1), resolve_name(_ASKERS[tool.name])
             outcome = await ask(
                 reader.pipeline, subject, options, lambda news: report(next(steps), None, printable(news))
             )

@@ -8,6 +8,7 @@ from typing import Any
 from mcp import MCPError, types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
 
 from reader._declared import nearest
 from reader._mcp.calls import Report, call
@@ -16,10 +17,14 @@ from reader._reader import Reader
 from reader._settings import APP
 from reader._version import __version__
 
-WANTS_DATA = f"{APP}/structured"
-"""A call with this key in its `_meta` also gets `structuredContent`. Most hosts would show a model both."""
-
 _Context = ServerRequestContext[Any]
+
+
+async def serve(reader: Reader) -> None:
+    """Over standard input and output, until the input ends."""
+    server = build_server(reader)
+    async with stdio_server() as (incoming, outgoing):
+        await server.run(incoming, outgoing, server.create_initialization_options())
 
 
 def build_server(reader: Reader) -> Server[Any]:
@@ -35,14 +40,8 @@ def build_server(reader: Reader) -> Server[Any]:
                 types.INVALID_PARAMS, f"There is no tool {params.name[:60]!r}. {nearest(params.name, TOOLS)}"
             )
         async with _reporting(context) as report:
-            reply = await call(reader, TOOLS[params.name], params.arguments or {}, report)
-        result = types.CallToolResult(content=[types.TextContent(type="text", text=reply.text)], is_error=reply.failed)
-        for image in reply.images:
-            media_type, _, data = image.removeprefix("data:").partition(";base64,")
-            result.content.append(types.ImageContent(type="image", data=data, mime_type=media_type))
-        if (params.meta or {}).get(WANTS_DATA):
-            result.structured_content = reply.data
-        return result
+            result = await call(reader, TOOLS[params.name], params.arguments or {}, params.meta or {}, report)
+        return types.CallToolResult.model_validate(result)
 
     return Server(APP, version=__version__, on_list_tools=list_tools, on_call_tool=call_tool)
 

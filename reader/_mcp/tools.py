@@ -6,7 +6,7 @@ from typing import Any
 
 from reader._declared import describe, one_or_many
 from reader._options import ReadOptions
-from reader._search import ResearchOptions, SearchOptions
+from reader._search.options import ResearchOptions, SearchOptions
 from reader._site.options import MapOptions
 
 MOST_URLS = 20

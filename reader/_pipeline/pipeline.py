@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from extractors.sites import with_sheet_in_query
@@ -35,6 +36,15 @@ if TYPE_CHECKING:
 LoadListener = Callable[[Page | ReaderError], None]
 
 _QUICK_VIEW_CHARS = 60_000
+_LOADED_BY_A_FIRST_READ = (
+    "reader._cache.disk",
+    "cryptography.hazmat.primitives.ciphers.aead",
+    "reader._pipeline.kept",
+    "reader._pipeline.acquisition",
+    "reader._net.transport",
+    "reader._views.query",
+)
+_WARM_UP_PAUSE_SECONDS = 0.01
 
 
 class Pipeline:
@@ -171,6 +181,13 @@ class Pipeline:
             deadline = file.deadline(options.timeout)
             async with deadline.enforce("the file"):
                 return await self.workers.explain(file.as_response(), options.extraction(), deadline)
+
+    async def warm_up(self) -> None:
+        """Load what a first read would wait for, in steps that can be cancelled. It leaves the cache untouched."""
+        self.workers.expect_a_page()
+        for module in _LOADED_BY_A_FIRST_READ:
+            await asyncio.sleep(_WARM_UP_PAUSE_SECONDS)
+            import_module(module)
 
     async def aclose(self) -> None:
         await self._gate.aclose()

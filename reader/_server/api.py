@@ -13,9 +13,9 @@ from reader._options import ReadOptions
 from reader._pipeline.batch import in_order
 from reader._redis.connection import link_to
 from reader._result import Result, json_line
-from reader._search import ResearchOptions, SearchOptions
-from reader._search import research as run_research
-from reader._search import search as run_search
+from reader._search.options import ResearchOptions, SearchOptions
+from reader._search.researcher import research as run_research
+from reader._search.web import search as run_search
 from reader._server.errors import ServiceError, headers_of, status_of
 from reader._server.messages import arguments_of, json_reply, service_of, take_text
 from reader._server.reply_cache import age_of

@@ -15,7 +15,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from reader._errors import ReaderError
-from reader._mcp import build_server
+from reader._mcp.server import build_server
 from reader._server import api, jina, ollama
 from reader._server.access import AccessMiddleware
 from reader._server.errors import ServiceError

@@ -9,7 +9,7 @@ from reader._declared import Declared, describe
 from reader._mcp.result_schemas import Schema, array, record, result_schema
 from reader._options import ReadOptions
 from reader._result import Result
-from reader._search import ResearchOptions, SearchOptions
+from reader._search.options import ResearchOptions, SearchOptions
 from reader._search.results import Research, SearchResult
 from reader._server.errors import STATUSES
 from reader._server.messages import json_reply

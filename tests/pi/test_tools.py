@@ -224,11 +224,11 @@ def test_the_childs_life(pi, site):
 
     with pi.session("--no-session", *OURS) as session:
         session.run()
-        assert not servers(session), "nothing starts before the first call"
+        (first,) = servers(session)
 
         parallel = session.run([call("web_fetch", url=site.add(f"/{n}", meet), timeout=60) for n in range(4)])
         assert ["Harbour pilots" in result.text for result in parallel.results] == [True] * 4
-        (first,) = servers(session)
+        assert servers(session) == [first], "the one that was started ahead takes the calls"
 
         session.begin(call("web_fetch", url=stalled, timeout=60))
         assert arrived.wait(30)
@@ -260,6 +260,70 @@ def test_the_child_ends_when_pi_is_killed(pi, site):
         session.process.kill()
         assert family
         assert ended(*family)
+
+
+@pytest.mark.parametrize("end", ["quit", "killed"])
+def test_a_child_that_was_never_called_leaves_nothing_behind(pi, tmp_path, end):
+    pi.environment["READER_CACHE_DIR"] = tmp_path / "untouched"
+    with pi.session("--no-session", *OURS) as session:
+        session.run()
+        (server,) = servers(session)
+        while not (workers := server.children()):
+            assert not psutil.wait_procs([server], timeout=0.05)[0]
+        if end == "killed":
+            session.process.kill()
+    assert ended(server, *workers)
+    assert not (tmp_path / "untouched").exists()
+
+
+def test_nothing_starts_ahead_for_tools_that_are_off_or_a_reader_that_is_not_installed(pi):
+    with pi.session("--no-session", *OURS, "--tools", "read") as session:
+        session.run()
+        assert not servers(session)
+    pi.environment["READER_COMMAND"] = None
+    with pi.session("--no-session", *OURS) as session:
+        session.run()
+        assert not psutil.Process(session.process.pid).children()
+    assert not (pi.agent / "smart-fetch-reader").exists()
+
+
+@pytest.mark.parametrize("fault", [{"READER_COMMAND": "/absent"}, {"READER_TIMEOUT": "soon"}])
+def test_a_failure_to_start_ahead_is_silent(pi, fault):
+    pi.environment |= fault
+    with pi.session("--no-session", *OURS) as session:
+        session.run()
+        assert ended(*servers(session))
+        events = [*session.events, *session.run().events]
+    assert session.process.returncode == 0
+    assert not [event for event in events if event["type"].startswith("extension")]
+
+
+def test_only_a_child_that_was_never_called_ends_when_idle(pi, reader_program):
+    script = f"""
+        import {{ Backend }} from {json.dumps((ROOT / "pi/smart-fetch-reader/backend.ts").as_uri())};
+        const command = async () => [{json.dumps(reader_program)}];
+        const [called, idle] = [1, 2].map(() => new Backend({{ installed: command, command }}, 500));
+        void called.prepare(".");
+        await called.call({{ name: "web_fetch", arguments: {{}} }}, ".", () => {{}});
+        await idle.prepare(".");
+        setTimeout(() => console.log("waited"), 1000);
+        process.stdin.resume().on("end", () => called.stop());
+    """
+    command = ["node", "--input-type=module", "--eval", script]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as node:
+        assert node.stdout.readline() == "waited\n"
+        children = psutil.Process(node.pid).children()
+        assert len([child for child in children if child.status() != psutil.STATUS_ZOMBIE]) == 1
+    assert node.returncode == 0
+
+
+def test_a_reader_that_speaks_only_through_the_sdk_serves_too(pi, site, tmp_path, reader_program):
+    wrapper = tmp_path / "wrapper"
+    wrapper.write_text(f'#!/bin/sh\nunset SMART_FETCH_READER_CLIENT\n"{reader_program}" "$@"\n')
+    wrapper.chmod(0o755)
+    pi.environment["READER_COMMAND"] = wrapper
+    (result,) = pi.run(call("web_fetch", url=site.add("/tides", article())), arguments=OURS).results
+    assert "Harbour pilots" in result.text
 
 
 def test_a_frozen_child_is_ended(pi, reader_program):

@@ -7,6 +7,7 @@ import pytest
 import reader
 from reader._declared import describe
 from reader._search import options as search_options
+from reader._search import results as search_results
 from tests.support import Reply, article
 
 
@@ -51,7 +52,7 @@ def test_the_typed_keywords_are_the_declared_options(name, declaration):
     assert list(declared) == list(describe(declaration)), "every field of the options is a declared option"
 
     for function in filter(None, (getattr(reader, name), getattr(reader.Reader, name, None))):
-        hints = typing.get_type_hints(function, localns=vars(search_options) | vars(reader._search))
+        hints = typing.get_type_hints(function, localns=vars(search_options) | vars(search_results))
         (keywords,) = typing.get_args(hints["options"])
         named = {parameter: hint for parameter, hint in hints.items() if parameter in declared}
         assert typing.get_type_hints(keywords) | named == declared

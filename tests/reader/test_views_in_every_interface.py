@@ -10,7 +10,7 @@ import pytest
 from mcp import Client
 
 import reader
-from reader._mcp import build_server
+from reader._mcp.server import build_server
 from tests.reader.server.conftest import engine, server
 from tests.support import Reply, article, cli
 

@@ -16,8 +16,8 @@ from mcp import Client, MCPError, StdioServerParameters
 
 from reader import Reader, ReadOptions
 from reader._declared import describe
-from reader._mcp import build_server
-from reader._mcp.server import WANTS_DATA
+from reader._mcp.calls import WANTS_DATA
+from reader._mcp.server import build_server
 from reader._mcp.tools import MOST_URLS, TOOLS
 from reader._settings import known_settings
 from tests.reader.mcp.pages import MANUAL, MARKDOWN, framed, searxng, unframed

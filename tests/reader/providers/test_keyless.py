@@ -5,11 +5,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from reader._providers.choice import PROVIDERS
+from reader._providers.choice import PROVIDERS, provider_status
 from reader._providers.contract import SearchQuery
 from reader._providers.shortening import fitted
-from reader._search import SearchOptions, provider_status
-from reader._search import search as search_with
+from reader._search.options import SearchOptions
+from reader._search.web import search as search_with
 from reader._settings import load_settings
 from tests.clock import MORNING, Clock
 from tests.reader.providers import keyless

@@ -6,8 +6,8 @@ from importlib.util import find_spec
 import pytest
 
 from reader._providers.vertex.generation import host_of
-from reader._search import SearchOptions
-from reader._search import search as search_with
+from reader._search.options import SearchOptions
+from reader._search.web import search as search_with
 from tests.reader.providers.mocks import (
     KEY,
     as_json,

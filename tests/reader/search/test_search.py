@@ -7,9 +7,10 @@ from urllib.parse import quote
 import pytest
 
 from reader._options import TOOL_RESULT_BYTES
-from reader._search import SearchOptions, provider_status
-from reader._search import search as search_with
+from reader._providers.choice import provider_status
 from reader._search.hits import destination
+from reader._search.options import SearchOptions
+from reader._search.web import search as search_with
 from reader._settings import load_settings
 from tests.reader.providers.mocks import (
     KEY,
