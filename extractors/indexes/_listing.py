@@ -144,7 +144,7 @@ def _joined(site: Site, listings: list[SiteListing]) -> SiteListing:
         whole.member_index = whole.member_index or listing.member_index
         whole.member_files += listing.member_files
         whole.needs_crawl |= listing.needs_crawl
-    whole.entries = joiner.entries()
+    whole.entries, whole.other_editions = joiner.entries(), sorted(joiner.edition_folders)
     if joiner.over_limit:
         whole.notes.append(f"The site lists more than a map holds: {joiner.over_limit:,} entries were left out.")
     if joiner.text_room < 0:
@@ -165,6 +165,7 @@ class _Joiner:
         self._spellings: dict[str, str] = {}
         self._locate = cache(self._spelling)
         self._url_room = _MAX_URL_CHARS_IN_ALL
+        self.edition_folders: set[str] = set()
         self.text_room = _MAX_TEXT_CHARS
         self.over_limit = self.other_editions = 0
 
@@ -195,14 +196,19 @@ class _Joiner:
             MapEntry(url, title or self._title_from_path(url), "page", " ".join(self._texts.get(url, ())))
             for url, title in self._titles.items()
         ]
-        return [*pages, *self._inner.values()]
+        entries = [*pages, *self._inner.values()]
+        if not self.edition_folders:
+            return entries
+        return [entry for entry in entries if page_identity(entry.url) not in self.edition_folders]
 
     def _spelling(self, reference: str) -> str:
         from extractors._urls import resolve_page  # Imported on use: a cached map needs no resolver.
 
         url = resolve_page(self._site.root, reference or "./")
         if not self._site.contains(url):
-            self.other_editions += self._site.is_other_edition(url)
+            if self._site.is_other_edition(url):
+                self.other_editions += 1
+                self.edition_folders.add(self._site.root + url.removeprefix(self._site.root).partition("/")[0])
             return ""
         return self._spellings.setdefault(page_identity(url), url)
 

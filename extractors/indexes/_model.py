@@ -83,6 +83,8 @@ class SiteListing:
     """A file for `list_members`, which tells what type has a member, though not where."""
     page_sources: dict[str, str] = field(default_factory=dict)
     """For a page that a script draws, the file to give `list_details` in its place."""
+    other_editions: list[str] = field(default_factory=list)
+    """The folders of the root that were seen to hold another version or language. Their first pages are not ours."""
     needs_crawl: bool = False
     """The site publishes no list of its pages, and no crawl was allowed to make one."""
 

@@ -18,7 +18,6 @@ from extractors.indexes._scripts import string_at, value_after
 _NUMBER = re.compile(r"(?P<repeat>[0-?])|(?P<digits>[@-O]{0,8}[`-o])")
 _REPEATABLE = 16
 _MOST_ROWS = 1_000_000
-_HASH_BYTES = 6
 _BITMAP_WITH_RUNS, _BITMAP_WITHOUT_RUNS = 0x3B, 0x3A
 _MOST_IN_ARRAY = 4096
 
@@ -49,8 +48,10 @@ def members_in_columns(root: str, files: Files) -> Iterator[tuple[str, str]]:
 
 
 def _column_files(folder: str, name: str, column: Any) -> list[str]:
+    """`N` has a number for each file, and `H` their names, whose length differs between releases."""
     hashes = base64.b64decode(column["H"])
-    return [f"{folder}/{name}/{hashes[at : at + _HASH_BYTES].hex()}.js" for at in range(0, len(hashes), _HASH_BYTES)]
+    length = len(hashes) // len(_NUMBER.findall(column["N"]))
+    return [f"{folder}/{name}/{hashes[at : at + length].hex()}.js" for at in range(0, len(hashes), length)]
 
 
 def _column(scripts: list[bytes], column: Any) -> dict[int, bytes]:

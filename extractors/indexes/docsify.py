@@ -1,6 +1,7 @@
 """docsify: `_sidebar.md` lists the routes, and each is a Markdown file."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from extractors._docsify import DocsifySettings
@@ -12,6 +13,14 @@ from extractors.markdown import scan_blocks
 
 _MOST_SIDEBARS = 8
 _NOT_IN_ANCHOR = re.compile(r"[^\w\s-]")
+_NOT_IN_TITLE = re.compile(
+    r"""
+      <!--.* | \{docsify-ignore.*
+    | [`*]
+    | \[ (?= [^\]]*+ \]\( ) | \]\( [^()]*+ \)      # all of a link but its text
+    """,
+    re.VERBOSE,
+)
 
 
 def find(page: HtmlPage) -> Site | None:
@@ -44,14 +53,23 @@ def read(site: Site, page: HtmlPage, files: Files) -> SiteListing:
 
 def read_details(site: Site, file: File) -> list[MapEntry]:
     """`file` has the address of the route, and the text of its Markdown."""
-    text, entries = as_text(file.body), []
+    text, entries, earlier = as_text(file.body), [], Counter[str]()
     for block in scan_blocks(text):
-        if block.kind == "heading":
-            title, _, anchor = text[block.content : block.end].strip("# \r\n").partition(" :id=")
-            title = re.sub(r"<!--.*|\{docsify-ignore.*|`", "", title[:500]).strip()
-            anchor = anchor or re.sub(r"[\s-]+", "-", _NOT_IN_ANCHOR.sub("", title.lower()))
-            entries.append(MapEntry(f"{file.url}?id={'_' * anchor[:1].isdigit()}{anchor}", title, "section"))
+        if block.kind in ("heading", "underlined heading"):
+            line = text[block.content : block.end].partition("\n")[0]
+            title, _, anchor = line.strip("# \r").partition(" :id=")
+            title = _NOT_IN_TITLE.sub("", title[:500]).strip()
+            slug = _slug(anchor or title)
+            anchor = f"{slug}-{earlier[slug]}" if earlier[slug] else slug
+            earlier[slug] += 1
+            entries.append(MapEntry(f"{file.url}?id={anchor}", title, "section"))
     return [MapEntry(file.url, entries[0].title if entries else "", "page", text), *entries[1:]]
+
+
+def _slug(title: str) -> str:
+    """As version 5 makes it. Only the letters of ASCII lose their case."""
+    slug = re.sub(r"\s", "-", _NOT_IN_ANCHOR.sub("", title)).encode().lower().decode()
+    return f"_{slug}" if slug[:1].isdigit() else slug
 
 
 def _linked(settings: DocsifySettings, files: Files, routes: list[str]) -> Iterator[MapEntry]:

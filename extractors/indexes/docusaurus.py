@@ -24,16 +24,29 @@ def find(page: HtmlPage) -> Site | None:
 
 
 def read(site: Site, page: HtmlPage, files: Files) -> SiteListing:
+    if page.tree.css_first(".dsla-search-field"):
+        return _of_this_version(site, page, files)
     if page.tree.css_first(".DocSearch-Button") or not page.tree.css_first(".navbar__search"):
         return SiteListing()
     # The latest version's index is at the base, and each other's in its own folder.
     urls = (f"{site.root}search-index.json", f"{site.base}search-index.json", f"{site.base}search-doc.json")
     for data in filter(None, files.data(*urls)):
         index = json.loads(as_text(data))
-        entries = _of_search_local(index) if isinstance(index, list) and "documents" in index[0] else _of_lunr(index)
-        if inside := [entry for entry in entries if site.contains(page.resolve(entry.url))]:
-            return SiteListing(inside, ["Docusaurus index"], has_anchors=True)
+        is_in_parts = isinstance(index, list) and "documents" in index[0]
+        entries = list(_of_search_local(index) if is_in_parts else _of_lunr(index))
+        if any(site.contains(page.resolve(entry.url)) for entry in entries):
+            return SiteListing(entries, ["Docusaurus index"], has_anchors=True)
     return SiteListing()
+
+
+def _of_this_version(site: Site, page: HtmlPage, files: Files) -> SiteListing:
+    """The plugin of @cmfcmf writes a file for each version, named after the tag that its pages carry."""
+    tag = page.attribute('meta[name="docusaurus_tag"]', "content") or ""
+    if not tag.startswith("docs-") or not (text := files.text(f"{site.base}search-index-{tag}.json")):
+        return SiteListing()
+    rows = [(row["sectionRoute"], row["sectionTitle"]) for row in json.loads(text)["documents"]]
+    entries = [MapEntry(url, title, "section" if "#" in url else "page") for url, title in rows]
+    return SiteListing(entries, ["Docusaurus index"], has_anchors=True)
 
 
 def _of_search_local(index: Any) -> Iterator[MapEntry]:

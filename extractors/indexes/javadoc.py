@@ -8,10 +8,11 @@ from urllib.parse import unquote
 from extractors._html.parsing.tree import attribute
 from extractors.indexes._files import File, Files, as_text
 from extractors.indexes._model import MapEntry, Site, SiteListing
-from extractors.indexes._page import HtmlPage
+from extractors.indexes._page import HtmlPage, text_of
 from extractors.indexes._scripts import value_after
 
 _OLD_MEMBER = re.compile(r"(?P<name>[\w$]+)(?:[-(](?P<parameters>.*)[-)])?")
+_LIST_OF_MEMBERS = re.compile(r"/index-(?:all|\d+)\.html$")
 
 
 def find(page: HtmlPage) -> Site | None:
@@ -23,7 +24,7 @@ def find(page: HtmlPage) -> Site | None:
 
 def read(site: Site, page: HtmlPage, files: Files) -> SiteListing:
     if "pathtoroot" not in page.scripts:
-        return _from_class_list(site, files)
+        return _from_class_list(site, page, files)
     scripts = files.data(*(f"{site.root}{kind}-search-index.js" for kind in ("package", "type", "member", "tag")))
     packages, types, members, tags = map(_rows, scripts)
     has_module_folders = page.in_scripts(r"useModuleDirectories\s*=\s*(\w+)") != "false"
@@ -49,7 +50,7 @@ def read(site: Site, page: HtmlPage, files: Files) -> SiteListing:
 
 def read_details(site: Site, file: File) -> list[MapEntry]:
     page = HtmlPage(file)
-    if file.url.endswith("/index-all.html"):
+    if _LIST_OF_MEMBERS.search(file.url):
         urls = [url for url, _ in page.links('dt a[href*="#"]')]
     else:
         anchors = page.tree.css(".details a[name], .details a[id], section.detail[id]")
@@ -66,14 +67,21 @@ def _members(site: Site, urls: list[str]) -> Iterator[MapEntry]:
             yield MapEntry(url, _name(_class_at(site, path), member["name"]) + signature, "symbol")
 
 
-def _from_class_list(site: Site, files: Files) -> SiteListing:
-    if not (file := files.get([f"{site.root}allclasses-noframe.html"])[0]):
+def _from_class_list(site: Site, page: HtmlPage, files: Files) -> SiteListing:
+    # A large manual, such as the JDK's, has one list of members for each initial.
+    has_one_list = page.tree.css_first('a[href$="index-all.html"]')
+    first_of_many = "" if has_one_list else f"{site.root}index-files/index-1.html"
+    file, first_list = files.get([f"{site.root}allclasses-noframe.html", first_of_many])
+    if not file:
         return SiteListing()
     classes = [url for url, _ in HtmlPage(file).links()]
     folders = dict.fromkeys(url.rpartition("/")[0] for url in classes)
     entries = [MapEntry(f"{folder}/package-summary.html", _class_at(site, folder)) for folder in folders]
     entries += [MapEntry(url, _class_at(site, url)) for url in classes]
-    return SiteListing(entries, ["Javadoc class list"], member_files=[f"{site.root}index-all.html"])
+    lists = HtmlPage(first_list).links('a[href*="index-"]') if first_list else ()
+    by_initial = {initial.lower(): url for url, link in lists if len(initial := text_of(link)) == 1}
+    member_files = [] if by_initial else [f"{site.root}index-all.html"]
+    return SiteListing(entries, ["Javadoc class list"], files_by_initial=by_initial, member_files=member_files)
 
 
 def _class_at(site: Site, url: str) -> str:

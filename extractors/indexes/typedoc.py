@@ -21,8 +21,9 @@ def find(page: HtmlPage) -> Site | None:
 
 
 def read(site: Site, page: HtmlPage, files: Files) -> SiteListing:
-    older = page.attribute("#tsd-search[data-index]", "data-index")
-    if not (script := files.text(page.resolve(older) if older else f"{site.root}assets/search.js")):
+    # Version 0.20 loads a script, and still names the JSON file that it no longer writes.
+    named = page.attribute("#search-script", "src") or page.attribute("#tsd-search[data-index]", "data-index")
+    if not (script := files.text(page.resolve(named) if named else f"{site.root}assets/search.js")):
         return SiteListing()
     if packed := _PACKED.search(script):
         script = as_text(unpack(base64.b64decode(packed[1])))

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from threading import Lock
 from typing import Self
 
-from extractors.indexes import MapEntry, Site, SiteListing
+from extractors.indexes import MapEntry, Site, SiteListing, page_identity
 from reader._cache.store import Store
 from reader._codec import digest_of
 from reader._net.client import Client
@@ -54,7 +54,7 @@ class SiteIndex:
         return time.time() - self.fetched_at
 
     def contains(self, url: str) -> bool:
-        return self.site.contains(url)
+        return self.site.contains(url) and page_identity(url) not in self.listing.other_editions
 
     def pages(self) -> list[MapEntry]:
         return [self.names.entry(number) for number in range(self.names.page_count)]

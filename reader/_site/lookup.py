@@ -1,10 +1,11 @@
 """Lists a site's pages, or finds the best addresses in it for a name or a few words."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import replace
 from typing import TypeVar
 
+from extractors.indexes import split_anchor
 from reader._cache.site_indexes import SiteIndex
 from reader._deadline import Deadline
 from reader._errors import InvalidURL, ReaderError, UsageError, translating
@@ -54,7 +55,10 @@ async def site_map(
         if not query:
             return await asyncio.to_thread(_listed, about, index, options)
         search = _Search(mapper, index, query, options.max_results, deadline)
-        found = [MappedPage(match.entry.url, _title(match, index)) for match in await search.run()]
+        matches = await search.run()
+        found = _distinct(MappedPage(match.entry.url, _title(match, index)) for match in matches)
+        if matches and " " not in query and _best(matches) < ALL_WORDS:
+            search.notes.append("No title in the map has this name. These only have some of its words.")
         about = replace(about, query=query, notes=(*about.notes, *dict.fromkeys(search.notes)))
         pages = _fitting(about, found, options.max_chars)
         cut = (f"{len(found) - len(pages)} more did not fit. Raise max_chars.",) if len(pages) < len(found) else ()
@@ -145,6 +149,14 @@ class _Search:
 
 def _best(matches: list[NameMatch]) -> float:
     return matches[0].score if matches else 0
+
+
+def _distinct(pages: Iterable[MappedPage]) -> list[MappedPage]:
+    """A page that is about one symbol has its name, and so has the symbol."""
+    first: dict[tuple[str, str], MappedPage] = {}
+    for page in pages:
+        first.setdefault((split_anchor(page.url)[0], page.title), page)
+    return list(first.values())
 
 
 def _title(match: NameMatch, index: SiteIndex) -> str:

@@ -82,6 +82,11 @@ CASES = {
         {"objects.inv": inventory("kit.Boat.moor py:method 1 api/#$ -", "spring tide std:term -1 g.html#term-s -")},
         {("api/#kit.Boat.moor", "kit.Boat.moor"), ("g.html#term-s", "spring tide")},
     ),
+    "sphinx in one page": (
+        SPHINX,
+        {"objects.inv": inventory("api std:doc -1 #document-api API", "kit.moor py:function 1 #document-api#$ -")},
+        {("#document-api", "API"), ("#kit.moor", "kit.moor")},
+    ),
     "sphinx 8": (
         '<html data-content_root="../">',
         {
@@ -160,6 +165,12 @@ CASES = {
         {("sea/struct.Boat.html", "2.1::sea::Boat"), ("sea/index.html", "2.1::sea")},
     ),
     "typedoc 0.20": (
+        '<div id="tsd-search" data-index="../assets/js/search.json" data-base=".."></div>'
+        '<script src="../assets/js/search.js" id="search-script"></script>',
+        {"assets/js/search.js": f"window.searchData = {TYPEDOC}"},
+        {MOOR},
+    ),
+    "typedoc 0.17": (
         '<header class="tsd-page-toolbar"><div id="tsd-search" data-index="../assets/js/search.json" data-base="..">',
         {"assets/js/search.json": TYPEDOC},
         {MOOR},
@@ -210,6 +221,20 @@ CASES = {
             )
         },
         {("a", "A"), ("a#m", "Moor")},
+    ),
+    "docusaurus lunr": (
+        DOCUSAURUS,
+        {"/search-doc.json": json.dumps({"searchDocs": [{"title": "Moor", "type": 1, "url": "/kit/2.1/a#m"}]})},
+        {("a#m", "Moor")},
+    ),
+    "docusaurus search by version": (
+        DOCUSAURUS + '<meta name=docusaurus_tag content="docs-default-2.1"><div class=dsla-search-field></div>',
+        {
+            "/search-index-docs-default-2.1.json": json.dumps(
+                {"documents": [{"sectionTitle": "Moor", "sectionRoute": "/kit/2.1/a#m"}]}
+            )
+        },
+        {("a#m", "Moor")},
     ),
     "docusaurus sitemap": (
         DOCUSAURUS,
@@ -279,7 +304,8 @@ def test_the_root_of_a_site_with_no_known_generator(path, links, root):
 
 def test_other_versions_and_languages_are_left_out():
     page = file(f"{HOST}/docs/a", f'<link rel=alternate hreflang="fr-FR" href="{HOST}/docs/fr/a">')
-    urls = [f"{HOST}/docs/{path}" for path in ("a", "next", "releases/1.2/x", "next/a", "1.x/a", "v2/a", "fr/a", "fr")]
+    own = ("a", "latest", "releases/1.2/x")
+    urls = [f"{HOST}/docs/{path}" for path in (*own, "next/a", "next/", "1.x", "1.x/a", "v2/a", "fr/a", "fr")]
     fetched = dict.fromkeys(f"{HOST}{path}" for path in ("/docs/llms.txt", "/llms.txt", "/docs/objects.inv"))
     fetched[f"{HOST}/docs/sitemap.xml"] = file("", sitemap(*urls))
     listing = list_site(find_site(page), page, fetched)
@@ -351,3 +377,10 @@ def test_a_page_that_only_leads_on(html):
 def test_details(case, path, body, expected):
     site = find_site(file(f"{ROOT}guide/a.html", CASES[case][0]))
     assert expected <= titled(list_details(site, file(ROOT + path, body)))
+
+
+def test_the_anchors_of_docsify_are_those_that_it_draws():
+    text = "# T\n## Über A & B\n## Case\n## Case\n## 2. See [it](a.md) **now**\n\nUnder\n---\n"
+    site = find_site(file(ROOT, "<script>window.$docsify = {}</script>"))
+    anchors = [entry.url.partition("?id=")[2] for entry in list_details(site, file(f"{ROOT}#/a", text))[1:]]
+    assert anchors == ["%C3%9Cber-a--b", "case", "case-1", "_2-see-it-now", "under"]

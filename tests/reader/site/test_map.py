@@ -87,13 +87,13 @@ def script(call, text):
         {"search-index.js": '[["kit",{"n":["Boat","sink","moor",""],"i":"`d0b","p":[[5,"Boat"],[5,"Raft"]]}]]'},
         {
             # Rows 0 and 1 of the entries are empty.
-            "search.index/root.js": '{"name":{"H":"AAAAAAAB","E":""},'
-            '"entry":{"H":"AAAAAAAC","E":"OzAAAAEAAAEAAQAAAAEA"}}',
+            "search.index/root.js": '{"name":{"N":"d","H":"AAAAAAAB","E":""},'
+            '"entry":{"N":"b","H":"AAAAAAI=","E":"OzAAAAEAAAEAAQAAAAEA"}}',
             "search.index/name/000000000001.js": "dBoatdRaftdmoor0",
-            "search.index/entry/000000000002.js": "k[0,0,0,0,1]k[0,0,0,0,2]",
+            "search.index/entry/0000000002.js": "k[0,0,0,0,1]k[0,0,0,0,2]",
         },
     ],
-    ids=["1.63", "1.85", "1.95"],
+    ids=["1.63", "1.85", "1.95, and the shorter names of 1.97"],
 )
 def test_a_member_without_its_type_is_found_through_rustdocs_search_index(site, files):
     columns = "data-stringdex-js=s.js" * (len(files) > 1)
@@ -114,6 +114,35 @@ def test_a_heading_is_found_on_a_small_site_that_lists_only_pages(site):
     start = sitemap_site(site, ["hooks", "install"])
     page = site.add("/docs/hooks", '<title>Hooks</title><h2 id="use-tide">useTide()</h2>')
     assert site_map(start, "useTide").pages[0].url == f"{page}#use-tide"
+
+
+def test_a_heading_is_found_in_a_sphinx_manual_whose_index_has_none(site):
+    page = site.add("/en/2.1/guide/tides.html", '<title>Tides</title><h2 id="neap">Neap ranges</h2>')
+    start = sphinx_site(site)
+    index = 'Search.setIndex({docnames:["guide/tides"],titles:["Tides"],titleterms:{neap:0,rang:0}})'
+    site.add("/en/2.1/searchindex.js", Reply(index, content_type="text/javascript"))
+    assert site_map(start, "neap ranges").pages[0].url == f"{page}#neap"
+
+
+def test_a_member_is_found_in_old_javadoc_with_a_list_for_each_initial(site):
+    letters = '<a href="index-2.html">Next Letter</a><a href="index-1.html">B</a><a href="index-2.html">M</a>'
+    site.add("/api/allclasses-noframe.html", '<a href="sea/Boat.html">Boat</a>')
+    site.add("/api/index-files/index-1.html", letters)
+    site.add("/api/index-files/index-2.html", '<dl><dt><a href="../sea/Boat.html#moor-int-">moor(int)</a></dl>')
+    start = site.add("/api/index.html", '<a href="allclasses-noframe.html">All Classes</a>')
+    assert site_map(start, "moor").pages[0] == (f"{site.base}/api/sea/Boat.html#moor-int-", "sea.Boat.moor(int)")
+
+
+def test_a_symbol_with_a_page_of_its_own_is_given_once(site):
+    lines = ["moor std:doc -1 moor.html kit.moor", "kit.moor py:function 1 moor.html#$ -"]
+    assert [page.title for page in site_map(sphinx_site(site, lines=lines), "kit.moor").pages].count("kit.moor") == 1
+
+
+def test_a_name_that_the_site_lacks_is_said_to_be_missing(site):
+    start = sphinx_site(site)
+    near, exact = site_map(start, "QueryPlanner"), site_map(start, "QuerySet")
+    assert near.pages and "No title in the map has this name" in near.notes[-1]
+    assert not exact.notes
 
 
 def test_a_long_list_is_paged_within_a_tool_result(site):
