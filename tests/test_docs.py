@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -67,6 +68,20 @@ def test_commands(example, localised):
     for line in localised(example).splitlines():
         if line.startswith("reader "):
             run(line)
+
+
+def shown_outputs():
+    command_then_output = re.compile(r"^(reader extract .*)\n```\n\n```text\n((?s:.*?))^```", re.M)
+    return [
+        pytest.param(*found, id=page.stem)
+        for page in PAGES
+        for found in command_then_output.findall(page.read_text("utf-8"))
+    ]
+
+
+@pytest.mark.parametrize(("command", "output"), shown_outputs())
+def test_the_output_that_is_shown_is_real(command, output, localised):
+    assert subprocess.check_output(shlex.split(command), encoding="utf-8") == output
 
 
 @pytest.mark.parametrize("example", examples("sh", "^curl "))

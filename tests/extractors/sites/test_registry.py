@@ -1,7 +1,6 @@
 """Which addresses a rule takes."""
 
 import sys
-import textwrap
 from types import ModuleType
 
 import pytest
@@ -57,12 +56,12 @@ def test_no_two_rules_claim_a_host():
 
 
 def test_the_rule_in_the_manual_works(rule, site, monkeypatch):
-    example = (ROOT / "docs" / "sites.md").read_text("utf-8").partition("```python\n")[2].partition("```")[0]
+    example = (ROOT / "docs" / "architecture.md").read_text("utf-8").partition("```python\n")[2].partition("```")[0]
     module = ModuleType("extractors.sites.tickets")
     source = SiteSource("tickets", f"{site.base}/tickets", "the tickets API")
     monkeypatch.setitem(SOURCES, "tickets", source)
     monkeypatch.setattr("extractors.sites._registry.RULES", [SiteRule("tickets", "Replies", ("tickets.example",))])
-    exec(textwrap.dedent(example), module.__dict__)
+    exec(example, module.__dict__)
     monkeypatch.setitem(sys.modules, module.__name__, module)
     site.add("/tickets/tickets/5", data({"title": "Drift", "html": "<p>Fixed.</p>"}))
     assert rule("https://tickets.example/ticket/5").markdown == "# Drift\n\nFixed."
