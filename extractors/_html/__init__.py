@@ -96,8 +96,9 @@ def _read(page: Prepared, url: str, options: ExtractOptions) -> Document:
         posts: list[PostMarkup] = []
         if not (options.whole_page or page.is_all_content):
             dropped, posts = select(page.body, read_hints(page, url), options)
-        types = {} if options.remove_links else signature_links(page.body, page.base_url)
         written = write(page.body, page.base_url, options, page.cascade)
+        if "`" in written.markdown and not options.remove_links:
+            types = signature_links(page.body, page.base_url)
         if posts:
             written = append_posts(written, posts, page.base_url, options)
     markdown, anchors = _without_invisible(written)

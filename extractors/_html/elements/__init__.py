@@ -12,7 +12,7 @@ from extractors._html.elements.monospace import fence_monospaced_lines
 from extractors._html.elements.nodes import containers
 from extractors._html.elements.rules import BLOCKS, BY_TAG, TELLING_ATTRIBUTES, by_attributes, by_other_attributes
 from extractors._html.elements.sheets import OwnSheets
-from extractors._html.elements.spacing import Spacing
+from extractors._html.elements.spacing import NEVER_APART, Spacing
 from extractors._html.limits import time_limit
 
 __all__ = ["Builder", "normalise"]
@@ -23,9 +23,11 @@ def normalise(root: LexborNode, base_url: str, options: ExtractOptions, cascade:
     out = Builder(base_url, options, Spacing(root, sheets))
     with time_limit():
         sheets.inline_effects()
-        sheets.inline_tints(root)
     fence_monospaced_lines(root)
     _find_containers(root, out)
+    if out.holds_code:
+        with time_limit():
+            sheets.inline_tints()
     _walk(root, out)
     out.block_boundary()
     return out
@@ -42,6 +44,10 @@ def _find_containers(root: LexborNode, out: Builder) -> None:
         remove_labels(listing, out)
 
 
+def _unknown(node: LexborNode, out: Builder) -> None:
+    """Stands for the normaliser of a kind of element that the page has not shown before."""
+
+
 def _walk(root: LexborNode, out: Builder) -> None:  # noqa: C901
     """The hot loop, in one piece for speed. Text, plain blocks and plain spans, most of a page, call nothing."""
     run = out.run
@@ -50,22 +56,26 @@ def _walk(root: LexborNode, out: Builder) -> None:  # noqa: C901
     # For each open element: the node after it, and its normaliser at work or whether it is a block.
     stack: list[tuple[LexborNode | None, Visit | bool]] = []
     node = root.first_child
-    while node is not None or stack:
+    while True:
         if node is None:
+            if not stack:
+                return
             node, visit = stack.pop()
             if visit is True:
                 if run:
                     out.block_boundary()
-            elif visit is not False and (parent := next(visit, None)) is not None:
-                stack.append((node, visit))
-                node = parent.first_child
+            elif visit is not False:
+                for parent in visit:
+                    stack.append((node, visit))
+                    node = parent.first_child
+                    break
             continue
         if (content := node.text_content) is not None:
-            if not run:
-                if content.isspace():
+            if content.isspace():
+                if not run:
                     node = node.next
                     continue
-            elif not content[:1].isspace() and not run[-1][-1:].isspace():
+            elif run and content[:1] not in NEVER_APART and not run[-1][-1:].isspace():
                 out.space_before(node, content)
             if "\\" in content or "$" in content:
                 maths.prose(content, out)
@@ -75,31 +85,31 @@ def _walk(root: LexborNode, out: Builder) -> None:  # noqa: C901
                 run.append(content)
             node = node.next
             continue
-        tag, attributes = node.tag, node.attributes
-        if not attributes:
-            rule = BY_TAG.get(tag)
+        tag = node.tag
+        if attributes := node.attributes:
+            key = (tag, attributes.get("class"), attributes.get("style"))
+            if (rule := known.get(key, _unknown)) is _unknown:
+                rule = known[key] = by_attributes(tag, key[1] or "", key[2] or "")
+            if len(attributes) > 1 or key[1] is None:
+                if (rule is None or rule is block) and not TELLING_ATTRIBUTES.isdisjoint(attributes):
+                    rule = by_other_attributes(tag, attributes) or rule
+                if name := attributes.get("id"):
+                    if run and tag in BLOCKS:
+                        out.start_block()
+                    out.pending_ids.append(name)
         else:
-            if "class" in attributes or "style" in attributes:
-                key = (tag, attributes.get("class"), attributes.get("style"))
-                if key not in known:
-                    known[key] = by_attributes(tag, key[1] or "", key[2] or "")
-                rule = known[key]
-            else:
-                # Mintlify writes each paragraph as `<span data-as="p">`.
-                rule = block if "data-as" in attributes else BY_TAG.get(tag)
-            if (rule is None or rule is block) and not TELLING_ATTRIBUTES.isdisjoint(attributes):
-                rule = by_other_attributes(tag, attributes) or rule
-            if name := attributes.get("id"):
-                if tag in BLOCKS:
-                    out.start_block()
-                out.pending_ids.append(name)
-        if rule is None or rule is block:
-            if rule and run:
+            rule = BY_TAG.get(tag)
+        if rule is block:
+            if run:
                 out.start_block()
-            stack.append((node.next, rule is block))
+            stack.append((node.next, True))
             node = node.first_child
-        elif (work := rule(node, out)) is not None and (parent := next(work, None)) is not None:
+        elif rule is None:
+            if (after := node.next) is not None:
+                stack.append((after, False))
+            node = node.first_child
+        elif (work := rule(node, out)) is not None and (inner := next(work, None)) is not None:
             stack.append((node.next, work))
-            node = parent.first_child
+            node = inner.first_child
         else:
             node = node.next

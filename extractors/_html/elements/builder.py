@@ -37,6 +37,7 @@ _ADVERTISEMENT = lazy_pattern(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+_OPENINGS = ("<br>", "^", "(", "“", '">')
 _TABLE_RULE = lazy_pattern(r"(?<=<br>)\s*(?=[|:][-|:\s]*(?:<br>|$))")
 
 
@@ -89,6 +90,9 @@ class Builder:
         self.anchors: list[list[str]] = []
         self.formulas: list[str] = []
         self.languages: LanguageCache = {}
+        self.code_spans: dict[str, str] = {}
+        self.link_tags: dict[str, str] = {}
+        """The opening tag for each `href`, or nothing if it cannot be followed."""
         self.after_heading = ""
         """Text to be written under the next heading."""
         self.added = 0
@@ -110,7 +114,7 @@ class Builder:
     def space_before(self, node: LexborNode, text: str) -> str:
         """Write, and return, the space or decimal mark that a style puts before `node`, whose text is `text`."""
         before = self.run[-1] if self.run else ""
-        if not text or not before or before[-1].isspace() or before.endswith(("<br>", "^", "(", "“", '">')):
+        if not text or not before or before[-1].isspace() or before.endswith(_OPENINGS):
             return ""
         if (space := self._spacing.before(node, text)) and space != before:
             self.run.append(space)
@@ -142,14 +146,17 @@ class Builder:
             self.run.append(self.separator)
             return
         html = self._take()
-        if "<br>" not in html:
-            self.paragraph(tidy(html))
-            return
-        for part in _BLANK_LINE.split(html):
-            self.paragraph(tidy(part))
+        if "<br>" in html:
+            for part in _BLANK_LINE.split(html):
+                self.paragraph(tidy(part))
+        elif html := tidy(html):
+            self.paragraph(html)
 
     def paragraph(self, html: str, anchor: str = "") -> None:
-        if not html or (len(html) < 50 and self._is_advertisement_label(html)):
+        if not html:
+            return
+        # The label stays behind in the text when the frame that a script would have filled is gone.
+        if len(html) < 50 and not (self.nesting or self.options.whole_page) and _ADVERTISEMENT.fullmatch(html):
             return
         if "<br>" in html:
             # A line of pipes and dashes under another would turn both into a table.
@@ -159,10 +166,6 @@ class Builder:
         # The break lets the library escape what follows as the start of a line.
         self.html.append(f"<p>{anchor}<br>{html}</p>" if anchor else f"<p>{html}</p>")
 
-    def _is_advertisement_label(self, html: str) -> bool:
-        """The label stays behind in the text when the frame that a script would have filled is gone."""
-        return not (self.nesting or self.options.whole_page) and _ADVERTISEMENT.fullmatch(html) is not None
-
     def anchor(self) -> str:
         """The mark that ties the waiting ids to the line on which it is written."""
         if not self.pending_ids:
@@ -171,14 +174,14 @@ class Builder:
         self.pending_ids = []
         return f"{marks.ANCHOR}{len(self.anchors) - 1}{marks.END}"
 
-    def line(self, node: LexborNode, separator: str) -> Iterator[LexborNode]:
-        """Write the children of `node` as one line, to be fetched with `take_line`."""
-        self.block_boundary()
+    def start_line(self, separator: str) -> None:
+        """What follows is written as one line, to be fetched with `take_line`."""
+        if self.run:
+            self.block_boundary()
         self.separator = separator
-        yield node
-        self.separator = ""
 
     def take_line(self, *, heading: bool = False) -> str:
+        self.separator = ""
         return tidy(self._take(heading)) if self.run else ""
 
     def _take(self, heading: bool = False) -> str:
@@ -195,9 +198,13 @@ class Builder:
 
     def wrap(self, span: OpenSpan) -> None:
         """Put the tags of `span` around its share of the run, leaving outer space and breaks outside."""
-        if span.written or span.start >= len(self.run):
+        run, start = self.run, span.start
+        if span.written or start >= len(run):
             return
-        html = "".join(self.run[span.start :])
+        html = run.pop()
+        if start < len(run):
+            html = "".join(run[start:]) + html
+            del run[start:]
         if "<br>" in html:
             lines = html.split("<br>")
             if span.link:
@@ -207,7 +214,7 @@ class Builder:
                 html = "<br>".join(_enclose(line, span) for line in lines)
         else:
             html = _enclose(html, span)
-        self.run[span.start :] = [html]
+        run.append(html)
 
     def open(self, opening: str, cost: int, resumes: str | None = None) -> bool:
         """Start a quote or a list, unless it is too deep. One that follows the end tag `resumes` continues it."""
@@ -236,9 +243,10 @@ def _enclose(html: str, span: OpenSpan) -> str:
         return html
     if span.link:
         # A card's picture does not use up its link.
-        span.written = span.has_image or not (core.startswith("<img") and core.count("<") == 1 and core.endswith(">"))
+        span.written = span.has_image or not (core[-1] == ">" and core.startswith("<img") and core.count("<") == 1)
         span.has_image = True
-    return with_outer_spaces(f"{span.opening}{core}{span.closing}", like=html)
+    enclosed = f"{span.opening}{core}{span.closing}"
+    return enclosed if len(core) == len(html) else with_outer_spaces(enclosed, like=html)
 
 
 def block(node: LexborNode, out: Builder) -> Visit:

@@ -14,7 +14,7 @@ from extractors._html.elements.links import open_link
 from extractors._html.elements.monospace import looks_like_code
 from extractors._html.elements.nodes import class_words, classes, integer, neighbour, words_in
 from extractors._html.elements.phrases import code_span, with_breaks
-from extractors._html.elements.styling import Effect, effect_on, style_of
+from extractors._html.elements.styling import effect_on, style_of
 from extractors._patterns import lazy_pattern
 
 WIDGETS = (
@@ -42,6 +42,7 @@ _NOT_IN_CODE = "p, ul, img, a[href]:not([href^='#']), table, blockquote, form, i
 _INNER_LISTINGS = ", ".join(f"div {selector}" for selector in f"{WIDGETS} {WITHOUT_PRE}".split())
 _NESTED_GUESSES = 4
 _BLOCK_CLASS = lazy_pattern(r"language-|hljs|block|whitespace-pre|highlight|prettyprint")
+_SPHINX_WORD = {"class": "pre"}
 _TOP = lazy_pattern(r"top:\s*(\d+)")
 
 
@@ -168,7 +169,7 @@ def without_pre(node: LexborNode, out: Builder) -> Visit | None:
 
 
 def _read_without_pre(node: LexborNode) -> Listing:
-    return read_listing(node, preformatted=Effect.KEEPS_BREAKS in effect_on(node) or node.css_first("br") is None)
+    return read_listing(node, preformatted=effect_on(node).keeps_breaks or node.css_first("br") is None)
 
 
 def is_named_like_code(classes: str) -> bool:
@@ -183,7 +184,7 @@ def possible_listing(node: LexborNode, out: Builder) -> Visit:
         yield from without_pre(node, out) or ()
         return
     out.guesses += 1
-    yield from with_breaks(node, out) if Effect.KEEPS_BREAKS in effect_on(node) else block(node, out)
+    yield from with_breaks(node, out) if effect_on(node).keeps_breaks else block(node, out)
     out.guesses -= 1
 
 
@@ -191,7 +192,7 @@ def _is_listing(node: LexborNode, out: Builder) -> bool:
     if node.mem_id in out.holds_code or node.mem_id in out.holds_heading or node.mem_id in out.holds_math:
         return False
     effect = effect_on(node)
-    if Effect.MONOSPACED | Effect.KEEPS_SPACES in effect:
+    if effect.is_preformatted:
         return True
     first = next((child for child in node.iter() if child.is_element_node), None)
     if "code" in class_words(node) and first is not None and not {"line", "code-line"}.isdisjoint(classes(first)):
@@ -246,7 +247,7 @@ def inline(node: LexborNode, out: Builder) -> Visit | None:
     child = node.first_child
     if child is None:
         return None
-    text = child.text_content if child.next is None else None
+    text = _only_text(child)
     if text is None or "\n" in text:
         text, is_diff = read_listing(node)
         if is_diff and not ("\n" in node.text().strip() and _stands_alone(node, out)):
@@ -263,6 +264,15 @@ def inline(node: LexborNode, out: Builder) -> Visit | None:
     out.space_before(node, text)
     code_span(text, out)
     return None
+
+
+def _only_text(child: LexborNode) -> str | None:
+    """The text of a `code` element's first child, if that is all of it. Sphinx wraps each word in a `span`."""
+    if child.next is not None:
+        return None
+    if (text := child.text_content) is None and child.attributes == _SPHINX_WORD and (inner := child.first_child):
+        return inner.text_content if inner.next is None else None
+    return text
 
 
 def _with_deletions(code: LexborNode, out: Builder) -> None:
@@ -283,7 +293,7 @@ def _with_deletions(code: LexborNode, out: Builder) -> None:
 def _stands_alone(node: LexborNode, out: Builder) -> bool:
     """Whether a `code` of several lines is a listing, and not a phrase that the page's source happens to wrap."""
     attributes = node.attributes
-    if node.css_first("br, div") is not None or Effect.KEEPS_BREAKS in effect_on(node):
+    if node.css_first("br, div") is not None or effect_on(node).keeps_breaks:
         return True
     sides = (neighbour(node, after=False), neighbour(node, after=True))
     if out.separator or any(side is not None and side.is_text_node for side in sides):
@@ -296,5 +306,5 @@ def _linked(link: LexborNode, text: str, out: Builder) -> None:
     """`<code><a>` is turned inside out, since a code span cannot hold a link."""
     start = len(out.run)
     code_span(text, out)
-    if span := open_link(link, out, start):
+    if span := open_link(link, link.attributes.get("href"), out, start):
         out.wrap(span)

@@ -189,11 +189,12 @@ def _gather(root: LexborNode, preformatted: bool, names: list[str] | None, gutte
     stack: list[tuple[LexborNode | None, CodeRole, int, str]] = []
     # Markup has just ended a line, so that a break which follows at once is the same one.
     broken = False
+    token = CodeRole.TOKEN
     node = root.first_child
     while node is not None or stack:
         if node is None:
             node, role, start, change = stack.pop()
-            if role is not CodeRole.TOKEN:
+            if role is not token:
                 broken = _end_line(parts, role, start) or broken
             if change:
                 changes.append((start, len(parts), change))
@@ -209,9 +210,9 @@ def _gather(root: LexborNode, preformatted: bool, names: list[str] | None, gutte
             broken = False
         elif not (gutter and node.mem_id in gutter):
             role, change = _role_of(node, tag, len(stack), names)
-            if role is not CodeRole.CHROME and role is not CodeRole.NUMBER:
+            if role is token or role is CodeRole.LINE or role is CodeRole.BLOCK:
                 at_line_start = not parts or parts[-1][-1] == "\n"
-                if role is not CodeRole.TOKEN:
+                if role is not token:
                     broken = False
                     if tag != "span" and not at_line_start and not _shares_a_row(node):
                         parts.append("\n")

@@ -8,7 +8,7 @@ from extractors._html.elements.code_lines import Listing, is_gutter, read_listin
 from extractors._html.elements.grid import TableCell
 from extractors._html.elements.monospace import is_monospaced, looks_like_code
 from extractors._html.elements.nodes import class_words, short_text
-from extractors._html.elements.styling import Effect, effect_on
+from extractors._html.elements.styling import effect_on
 from extractors._patterns import lazy_pattern
 
 _NUMBER = lazy_pattern(r"[\d\s.…]*")
@@ -57,7 +57,7 @@ def _beside_numbers(row: list[TableCell], holds_code: Set[int]) -> Listing | Non
 
 
 def _is_styled_as_code(table: LexborNode, cells: list[LexborNode]) -> bool:
-    if any(is_monospaced(node) or Effect.KEEPS_SPACES in effect_on(node) for node in (table, cells[0])):
+    if any(is_monospaced(node) or effect_on(node).keeps_spaces for node in (table, cells[0])):
         return True
     tokens = sum(len(cell.css("span[style*=color], font[color], span[class]")) for cell in cells)
     has_tokens = tokens > len(cells) and all(cell.css_first("a[href]") is None for cell in cells)

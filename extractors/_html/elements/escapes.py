@@ -1,5 +1,7 @@
 """Takes back the escapes that no CommonMark parser needs: they cost tokens and break a search for `snake_case`."""
 
+import re
+
 from extractors._html.elements.marks import BACKSLASH, ESCAPED_BACKSLASH, LESS_THAN
 from extractors._patterns import lazy_pattern
 
@@ -23,10 +25,16 @@ _DELIMITERS = {"strong": "**", "em": "*", "del": "~~", "s": "~~"}
 _CODE_TAG = lazy_pattern(r"<code>(?<!\\<code>).*?(?<!\\)</code>")
 
 
+def _with_entities(code: re.Match[str]) -> str:
+    return code[0].replace(BACKSLASH, "&#92;").replace(LESS_THAN, "&lt;")
+
+
 def remove_needless_escapes(markdown: str) -> str:
-    markdown = markdown.replace("\\\\", ESCAPED_BACKSLASH)
-    markdown = _EMPHASIS_TAG.sub(lambda found: _DELIMITERS[found[1]], markdown)
-    markdown = _CODE_TAG.sub(lambda found: found[0].replace(BACKSLASH, "&#92;").replace(LESS_THAN, "&lt;"), markdown)
+    if "\\" in markdown:
+        markdown = markdown.replace("\\\\", ESCAPED_BACKSLASH)
+    if "<" in markdown:
+        markdown = _EMPHASIS_TAG.sub(lambda found: _DELIMITERS[found[1]], markdown)
+        markdown = _CODE_TAG.sub(_with_entities, markdown)
     if "\\" in markdown:
         markdown = _DUNDER.sub(r"`__\1__`", _UNDERSCORE.sub("_", markdown))
         markdown = _BRACKETS.sub(r"[\1]", markdown)

@@ -11,14 +11,14 @@ from extractors._html.elements import lists
 from extractors._html.elements.builder import Builder, OpenList, Visit, block
 from extractors._html.elements.nodes import integer, neighbour
 from extractors._html.elements.phrases import struck
-from extractors._html.elements.styling import Effect, effect_on, style_of
+from extractors._html.elements.styling import effect_on, style_of
 from extractors._html.parsing.tree import children, detach
 from extractors._patterns import lazy_pattern
 
 _DEPTH_CLASS = lazy_pattern(
     r"""
-    (?: \b (?:ql-)? indent- | -depth  # Quill, Draft.js
-      | lst-kix_\w+-                  # Google Docs
+    (?: indent- (?<! \w indent- ) | -depth  # Quill, Draft.js
+      | lst-kix_\w+-                        # Google Docs
     ) (?P<depth> \d )
     """,
     re.VERBOSE,
@@ -44,12 +44,14 @@ class FlatItem(NamedTuple):
 def any_list(node: LexborNode, out: Builder) -> Visit | None:
     if node.mem_id in out.written:
         return None
-    following = _next_list(node)
-    if node.tag == "ul" and not out.separator and (indented := _indented_by_margins(node)):
-        return _nested(indented, out)
-    if node.tag == "dl" or out.separator or not (_states_depths(node) or (following and _states_depths(following))):
+    if (tag := node.tag) == "dl" or out.separator:
         return lists.whole_list(node, out)
-    if not _holds_only_items(node):
+    following, kinds = _next_list(node), _kinds_of_item(node)
+    has_margins = tag == "ul" and any("margin" in (kind.get("style") or "") for kind in kinds)
+    if has_margins and (indented := _indented_by_margins(node)):
+        return _nested(indented, out)
+    is_flat = _states_depths(node, kinds) or (following and _states_depths(following, _kinds_of_item(following)))
+    if not (is_flat and _holds_only_items(node)):
         return lists.whole_list(node, out)
     group = [node]
     while following is not None and _holds_only_items(following):
@@ -61,8 +63,6 @@ def any_list(node: LexborNode, out: Builder) -> Visit | None:
 
 def _indented_by_margins(node: LexborNode) -> list[FlatItem]:
     """Bullets that differ in their left margins. Numbered items stay flat, since a browser counts straight through."""
-    if not any("margin" in (item.attrs.get("style") or "") for item in node.iter() if item.tag == "li"):
-        return []
     items = children(node)
     margins = [pixels(style_of(item).get("margin-left", "")) or 0 for item in items]
     depths = [round((margin - margins[0]) / _LEAST_INDENT) for margin in margins]
@@ -88,14 +88,22 @@ def _holds_only_items(node: LexborNode) -> bool:
     return not node.text(deep=False).strip() and all(child.tag == "li" for child in children(node))
 
 
-def _states_depths(node: LexborNode) -> bool:
-    if _depth(node.attributes):
-        return True
-    items = (child.attributes for child in node.iter() if child.tag == "li")
-    return any(attributes and ("data-list" in attributes or _depth(attributes)) for attributes in items)
+def _kinds_of_item(node: LexborNode) -> list[dict[str, str | None]]:
+    """The attributes of the list's items, less those that are the same as the ones before. Most items have none."""
+    kinds: list[dict[str, str | None]] = []
+    for child in node.iter():
+        if (attributes := child.attributes) and child.tag == "li" and attributes not in kinds[-1:]:
+            kinds.append(attributes)
+    return kinds
+
+
+def _states_depths(node: LexborNode, kinds: list[dict[str, str | None]]) -> bool:
+    return bool(_depth(node.attributes)) or any("data-list" in kind or _depth(kind) for kind in kinds)
 
 
 def _depth(attributes: dict[str, str | None]) -> int:
+    if not attributes:
+        return 0
     if level := attributes.get("aria-level") or attributes.get("data-aria-level"):
         return integer(level, 1) - 1
     if found := _DEPTH_CLASS.search(attributes.get("class") or ""):
@@ -160,7 +168,7 @@ def _nested(items: list[FlatItem], out: Builder) -> Visit:
         out.pending_ids.extend(filter(None, [item.node.id]))
         if item.label:
             out.label(item.label)
-        is_struck = Effect.STRUCK in effect_on(item.node)
+        is_struck = effect_on(item.node).is_struck
         yield from struck(item.node, out, lists.contents) if is_struck else lists.contents(item.node, out)
     for _, current in reversed(open_lists):
         lists.end(current, out)

@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborNode
 
 from extractors._html.elements.diffs import REMOVED, change_by_class
 from extractors._html.elements.nodes import classes, integer
-from extractors._html.elements.styling import Effect, effect_of, is_named_struck
+from extractors._html.elements.styling import effect_of, is_named_struck
 
 _CELL_ROLES = frozenset({"cell", "gridcell", "columnheader", "rowheader"})
 _TO_THE_END = 10**9
@@ -72,13 +72,22 @@ def _cells(row: LexborNode, in_head: bool) -> list[TableCell]:
     for node in row.iter():
         tag = node.tag
         if tag in ("td", "th"):
-            attributes = node.attributes
-            columns, rows = integer(attributes.get("colspan"), 1), integer(attributes.get("rowspan"), 1)
-            names = [name for name in (attributes.get("id"), None if cells else row.id) if name]
-            columns, rows = max(columns, 1), max(rows, 1) if rows else _TO_THE_END
-            is_header = in_head or tag == "th"
-            cells.append(TableCell(node, is_header, columns, rows, names, is_struck or _is_struck(attributes)))
+            cell = TableCell(node, in_head or tag == "th", 1, 1, [], is_struck)
+            if attributes := node.attributes:
+                _read_attributes(cell, attributes)
+            cells.append(cell)
+    if cells and (name := row.id):
+        cells[0].names.append(name)
     return cells
+
+
+def _read_attributes(cell: TableCell, attributes: dict[str, str | None]) -> None:
+    if "colspan" in attributes or "rowspan" in attributes:
+        rows = integer(attributes.get("rowspan"), 1)
+        cell.columns, cell.rows = max(integer(attributes.get("colspan"), 1), 1), max(rows, 1) if rows else _TO_THE_END
+    if name := attributes.get("id"):
+        cell.names.append(name)
+    cell.is_struck = cell.is_struck or _is_struck(attributes)
 
 
 def _is_struck(attributes: dict[str, str | None]) -> bool:
@@ -89,16 +98,17 @@ def _is_struck(attributes: dict[str, str | None]) -> bool:
 @lru_cache(maxsize=256)
 def _are_struck(classes: str, css: str) -> bool:
     is_removed = "diff" in classes and ("deletedline" in classes or change_by_class("td", classes) == REMOVED)
-    return is_removed or Effect.STRUCK in effect_of(classes, css) or is_named_struck(classes)
+    return is_removed or effect_of(classes, css).is_struck or is_named_struck(classes)
 
 
 def expand(groups: list[list[list[TableCell]]]) -> Grid | None:
     """Give each cell every place that it spans. None if the grid would be out of all proportion to the table."""
     rows = [row for group in groups for row in group]
     cells = sum(map(len, rows))
-    widest = (3 * cells + min(20 * cells + 200, 20_000)) // len(rows)
-    # Authors write `colspan="100"` for "to the end of the row".
     longest = max(map(len, rows))
+    if cells == longest * len(rows) and all(cell.columns == cell.rows == 1 for row in rows for cell in row):
+        return [list(row) for row in rows]
+    widest = (3 * cells + min(20 * cells + 200, 20_000)) // len(rows)
     grid: Grid = []
     for group in groups:
         above: list[TableCell | None] = []
@@ -108,6 +118,7 @@ def expand(groups: list[list[list[TableCell]]]) -> Grid | None:
             for cell in row:
                 while column < len(line) and line[column]:
                     column += 1
+                # Authors write `colspan="100"` for "to the end of the row".
                 span = cell.columns if cell.columns <= 50 else max(min(cell.columns, longest - column), 1)
                 if column + span > widest:
                     return None

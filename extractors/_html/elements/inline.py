@@ -7,6 +7,8 @@ from extractors._patterns import lazy_pattern
 
 _BREAKS = lazy_pattern(r"<br>(?:\s|<br>)++")
 _EMPHASIS = lazy_pattern(r"<([bi])>(.*?)</\1>", re.DOTALL)
+# Emphasis that has no space, full stop or comma at one of its sides.
+_TOUCHING_EMPHASIS = lazy_pattern(r"<(?:[bi]>(?<=[^ \n]<.>)|/[bi]>[^ \n.,])")
 _SPLIT_EMPHASIS = lazy_pattern(r"</([bis])>( ?)<\1>")
 # Editors cut a link, even in mid-word, wherever its style changes.
 _LINK_TEXT = r"(?:[^<]++|<(?!/a>))++"
@@ -17,6 +19,7 @@ _CJK = r"[\u3001-\u30ff\u4e00-\u9fff\uff01-\uff60]"
 # Compiled on use: such wide sets take milliseconds.
 _WRAPPED = rf"\n(?<={_CJK}\n)[ \t]*+(?={_CJK})"
 _SIGNS = frozenset("$€£¥~")
+_EMPHASIS_TAG = lazy_pattern(r"</?[bi]>")
 _TAG = lazy_pattern(r"<[^>]*>")
 
 
@@ -31,7 +34,10 @@ def tidy(html: str) -> str:
     if "</a><a " in html:
         html = _SPLIT_LINK.sub(_joined_link, html).replace("</a><a ", "</a> <a ")
     if "</b>" in html or "</i>" in html or "</s>" in html:
-        html = _EMPHASIS.sub(_keep_if_expressible, _SPLIT_EMPHASIS.sub(r"\2", html))
+        if _SPLIT_EMPHASIS.search(html):
+            html = _SPLIT_EMPHASIS.sub(r"\2", html)
+        if _TOUCHING_EMPHASIS.search(html):
+            html = _EMPHASIS.sub(_keep_if_expressible, html)
     if "</s>" in html:
         html = _STRUCK.sub(_set_off, html.replace("</s><s>", ""))
     return html.replace("</code><code>", "").replace("</a><a ", "</a> <a ")
@@ -76,7 +82,9 @@ def with_outer_spaces(html: str, *, like: str) -> str:
 
 
 def without_emphasis(html: str) -> str:
-    return _EMPHASIS.sub(r"\2", html).replace("</code><code>", "")
+    if "<" not in html:
+        return html
+    return _EMPHASIS_TAG.sub("", html).replace("</code><code>", "")
 
 
 def without_tags(html: str) -> str:

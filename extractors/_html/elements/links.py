@@ -43,18 +43,19 @@ def link(node: LexborNode, out: Builder) -> Visit | None:
         if text and href[0] == "#" and (label := _NOTE_LABEL.fullmatch(text)) and _NOTE_TARGET.search(href):
             out.text(f"[{label[1]}]")
             return None
-    span = open_link(node, out, len(out.run))
+    span = open_link(node, href, out, len(out.run))
     return _linked(node, out, span) if span else children(node, out)
 
 
-def open_link(node: LexborNode, out: Builder, start: int) -> OpenSpan | None:
+def open_link(node: LexborNode, href: str | None, out: Builder, start: int) -> OpenSpan | None:
     """The span of a link that starts at `start` in the run, unless only its text is to be kept."""
-    href = node.attributes.get("href")
     if not href or href == "#" or out.options.remove_links or (out.separator == " " and _names_itself(href, out)):
         return None
-    target = resolve(out.base_url, href).replace("&", "&amp;")
-    out.count_added(len(target))
-    return OpenSpan(f'<a href="{target}">', "</a>", start, node) if target else None
+    if (opening := out.link_tags.get(href)) is None:
+        target = resolve(out.base_url, href).replace("&", "&amp;")
+        opening = out.link_tags[href] = target and f'<a href="{target}">'
+    out.count_added(len(opening))
+    return OpenSpan(opening, "</a>", start, node) if opening else None
 
 
 def _linked(node: LexborNode, out: Builder, span: OpenSpan) -> Visit:

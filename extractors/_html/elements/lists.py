@@ -61,14 +61,15 @@ def end(current: OpenList, out: Builder) -> None:
 
 
 def start_item(current: OpenList, out: Builder) -> None:
-    out.block_boundary()
+    if out.run:
+        out.block_boundary()
     number = current.number
-    counted = number is not None and number >= 0 and current.step > 0 and not current.style
     if out.separator:
         out.label("" if out.separator == " " else "- " if number is None else f"{_marker(number, current.style)}. ")
     elif current.closing:
-        out.close("</li>")
-    elif not counted:
+        if out.html[-1] == "<li>":
+            out.html.pop()
+    elif number is None or number < 0 or current.step < 0 or current.style:
         current.closing = "</ul>" if out.open("<ul>", _LIST_COST, "</ul>") else ""
     elif out.open(f'<ol start="{number}">', _LIST_COST, "</ol>" if number == out.next_number else None):
         current.closing = "</ol>"
@@ -88,30 +89,31 @@ def contents(node: LexborNode, out: Builder) -> Visit:
 
 
 def item(node: LexborNode, out: Builder) -> Visit:
-    current = out.open_list or OpenList()
-    if current.number is None and not out.separator and node.mem_id in out.holds_heading and _is_section(node):
-        end(current, out)
-        yield from contents(node, out)
-        return
-    if (
-        current.number is not None
-        and (value := integer(node.attributes.get("value"), current.number)) != current.number
-    ):
-        if not out.separator:
-            end(current, out)
-        current.number = value
-    if current.number is not None or not _only_nests(node):
+    outer = out.open_list
+    current = outer or OpenList()
+    if current.number is not None:
+        if (value := integer(node.attributes.get("value"), current.number)) != current.number:
+            if not out.separator:
+                end(current, out)
+            current.number = value
         start_item(current, out)
-    yield from contents(node, out)
-    if current is not out.open_list:
+    elif not out.separator and node.mem_id in out.holds_heading and _is_section(node):
+        end(current, out)
+    elif not _only_nests(node):
+        start_item(current, out)
+    out.open_list = None
+    yield node
+    out.block_boundary()
+    out.open_list = outer
+    if outer is None:
         end(current, out)
 
 
 def _only_nests(node: LexborNode) -> bool:
     """An item that holds nothing but a list is how editors indent that list under the item before."""
     child = node.first_child
-    if child is not None and child.is_text_node and (child.text_content or "").isspace():
-        child = child.next
+    if child is not None and (text := child.text_content):
+        child = child.next if text.isspace() else None
     return child is not None and child.tag in ("ul", "ol") and neighbour(child, after=True) is None
 
 
@@ -127,7 +129,8 @@ def term(node: LexborNode, out: Builder) -> Visit:
             end(current, out)
         yield from block(node, out)
         return
-    yield from out.line(node, " ")
+    out.start_line(" ")
+    yield node
     html = out.take_line()
     if not html:
         return

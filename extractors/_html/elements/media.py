@@ -24,6 +24,8 @@ _LAZY = (
     "data-lazyload",
     "data-actualsrc",
 )
+_SOURCES = (*_LAZY, "src")
+_TINY = frozenset({"0", "1", "1px", "0px"})
 _SETS = ("data-srcset", "data-lazy-srcset", "srcset")
 _CANDIDATE = lazy_pattern(
     r"""
@@ -33,7 +35,7 @@ _CANDIDATE = lazy_pattern(
     re.VERBOSE,
 )
 _PLACEHOLDER = lazy_pattern(
-    r"(?:^|/)(?:spacer|blank|pixel|transparent|clear|1x1|lazy|loading|placeholder)\.(?:gif|png|svg)\b"
+    r"(?:spacer|blank|pixel|transparent|clear|1x1|lazy|loading|placeholder)\.(?:gif|png|svg)\b.*"
 )
 _PLAYER = lazy_pattern(
     r"""
@@ -60,10 +62,7 @@ def image(node: LexborNode, out: Builder) -> None:
         return
     if out.options.remove_images or _is_spacer(attributes):
         return
-    sources = (
-        resolve(out.base_url, each) for each in _sources(node, attributes) if each and not _PLACEHOLDER.search(each)
-    )
-    if source := next(filter(None, sources), ""):
+    if source := _address(node, attributes, out.base_url):
         html = f'<img src="{marks.escape(source)}" alt="{marks.escape(alt)}">'
         out.count_added(len(source))
         # A lazy image is often followed by its copy for browsers without scripts.
@@ -75,12 +74,20 @@ def image(node: LexborNode, out: Builder) -> None:
 
 def _is_spacer(attributes: dict[str, str | None]) -> bool:
     """A tracking pixel or a spacer. Some lazy loaders give a real image that size until it loads."""
-    sizes = [attributes.get("width"), attributes.get("height")]
-    return any(size in ("0", "1", "1px", "0px") for size in sizes) and not any(map(attributes.get, _LAZY))
+    is_tiny = attributes.get("width") in _TINY or attributes.get("height") in _TINY
+    return is_tiny and not any(map(attributes.get, _LAZY))
+
+
+def _address(node: LexborNode, attributes: dict[str, str | None], base_url: str) -> str:
+    for source in _sources(node, attributes):
+        is_placeholder = _PLACEHOLDER.fullmatch(source.partition("?")[0].rpartition("/")[2])
+        if source and not is_placeholder and (address := resolve(base_url, source)):
+            return address
+    return ""
 
 
 def _sources(node: LexborNode, attributes: dict[str, str | None]) -> Iterator[str]:
-    yield from filter(None, map(attributes.get, (*_LAZY, "src")))
+    yield from filter(None, map(attributes.get, _SOURCES))
     yield from map(_largest, filter(None, map(attributes.get, _SETS)))
     source = neighbour(node, after=False)
     if source is not None and source.tag == "source":

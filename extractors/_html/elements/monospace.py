@@ -6,11 +6,11 @@ from selectolax.lexbor import LexborNode
 
 from extractors._html.elements.code_lines import read_listing
 from extractors._html.elements.nodes import containers, neighbour
-from extractors._html.elements.styling import Effect, effect_on, is_monospace
+from extractors._html.elements.styling import effect_on, is_monospace
 from extractors._html.parsing.tree import ancestors, detach
 from extractors._patterns import lazy_pattern
 
-_MAY_BE_MONOSPACED = ":is([style*=font], [class*=mono], font[face])"
+_MAY_BE_MONOSPACED = "[style*=font], [class*=mono], font[face]"
 _LINES = frozenset({"p", "div", "td"})
 _CODE_LINE = lazy_pattern(
     r"""
@@ -45,7 +45,7 @@ def is_monospaced(node: LexborNode) -> bool:
     attributes = node.attributes
     if "mono" not in (attributes.get("class") or "") and not is_monospace(attributes.get("style") or ""):
         return is_monospace(attributes.get("face") or "")
-    return Effect.MONOSPACED in effect_on(node)
+    return effect_on(node).is_monospaced
 
 
 def fence_monospaced_lines(root: LexborNode) -> None:
@@ -92,7 +92,7 @@ def _is_all_in(line: LexborNode, marked: dict[int, LexborNode]) -> bool:
 
 def _fence(lines: list[LexborNode]) -> None:
     first = lines[0]
-    if len(lines) == 1 and first.tag == "div" and Effect.MONOSPACED | Effect.KEEPS_SPACES in effect_on(first):
+    if len(lines) == 1 and first.tag == "div" and effect_on(first).is_preformatted:
         return  # It is a listing as it stands, and may name its language.
     text = "\n".join(_text_of(line) for line in lines)
     if not looks_like_code(text):
@@ -110,5 +110,5 @@ def _fence(lines: list[LexborNode]) -> None:
 
 
 def _text_of(line: LexborNode) -> str:
-    keeps_breaks = Effect.KEEPS_BREAKS in effect_on(line) or (line.tag == "div" and line.css_first("br, span") is None)
+    keeps_breaks = effect_on(line).keeps_breaks or (line.tag == "div" and line.css_first("br, span") is None)
     return read_listing(line, preformatted=keeps_breaks).text.removesuffix("\n")

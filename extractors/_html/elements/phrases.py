@@ -57,11 +57,12 @@ def title(node: LexborNode, out: Builder) -> Visit:
 
 
 def code_span(text: str, out: Builder) -> None:
-    words = marks.verbatim(text).split()
-    if words:
-        out.run.append(with_outer_spaces(f"<code>{' '.join(words)}</code>", like=text))
-    elif text:
-        out.run.append(" ")
+    if text:
+        # A manual names the same things again and again.
+        if (html := out.code_spans.get(text)) is None:
+            words = " ".join(marks.verbatim(text).split())
+            html = out.code_spans[text] = with_outer_spaces(f"<code>{words}</code>", like=text) if words else " "
+        out.run.append(html)
 
 
 def as_code(html: str) -> str:

@@ -1,6 +1,6 @@
 """Which normaliser takes which element."""
 
-from functools import partial
+from functools import lru_cache, partial
 
 from selectolax.lexbor import LexborNode
 
@@ -99,16 +99,23 @@ _CLASS_NAMES = frozenset(selector.partition(".")[2] for selector in _BY_SELECTOR
 
 _BY_ROLE: dict[str | None, Normaliser] = {"heading": headings.heading, "table": tables.table, "grid": tables.table}
 _MAY_BE_NAMED_STRUCK = frozenset({"span", "p", "div", "li", "a", "b", "strong", "small"})
+_LONGEST_CLASSES = 2000
 # Nearly every element fails these quick tests, and is spared the slower ones.
 _TELLING_CLASS = lazy_pattern(
     "strike|through|crossed|price|sup|align-[st]|subscript|whitespace-[pb]|language-|" + "|".join(code.NAMED_LIKE_CODE)
 )
 _TELLING_STYLE = lazy_pattern("line-through|vertical-align|variant-position|white-space|relative|mso-list")
-TELLING_ATTRIBUTES = frozenset({"role", "data-lang", "data-language", *maths.SOURCE_ATTRIBUTES})
+TELLING_ATTRIBUTES = frozenset({"role", "data-lang", "data-language", "data-as", *maths.SOURCE_ATTRIBUTES})
 
 
-def _by_class(tag: str | None, classes: str) -> Normaliser | None:
-    names, usual = classes.split(), BY_TAG.get(tag)
+@lru_cache(maxsize=8192)
+def _is_telling(name: str) -> bool:
+    """Sites share the names of their frameworks' classes, so the answer serves later pages too."""
+    return name in _CLASS_NAMES or _TELLING_CLASS.search(name.lower()) is not None
+
+
+def _by_class(tag: str | None, names: list[str]) -> Normaliser | None:
+    usual = BY_TAG.get(tag)
     if not _CLASS_NAMES.isdisjoint(names):
         generic = usual is None or usual is block or tag == "i"
         for name in names:
@@ -119,23 +126,24 @@ def _by_class(tag: str | None, classes: str) -> Normaliser | None:
 
 def by_attributes(tag: str | None, classes: str, css: str) -> Normaliser | None:
     """The normaliser for an element with these classes and this inline style. None if it only passes its text on."""
-    rule = _by_class(tag, classes)
-    if not (_TELLING_CLASS.search(classes.lower()) or (css and _TELLING_STYLE.search(css.lower()))):
-        return rule
+    names = classes[:_LONGEST_CLASSES].split()
+    if not (any(map(_is_telling, names)) or (css and _TELLING_STYLE.search(css.lower()))):
+        return BY_TAG.get(tag)
+    rule = _by_class(tag, names)
     effect = effect_of(classes, css)
     if tag == "p" and "mso-list" in css:
         rule = flat_lists.word_paragraph
-    elif tag == "code" and Effect.KEEPS_SPACES in effect and is_block(stated_style(classes[:500], css[:2000])):
+    elif tag == "code" and effect.keeps_spaces and is_block(stated_style(classes[:500], css[:2000])):
         rule = code.line_elements
     elif (rule is block and tag in ("div", "section", "figure") and _may_be_a_listing(classes, effect)) or (
-        tag == "p" and Effect.KEEPS_SPACES | Effect.MONOSPACED in effect
+        tag == "p" and effect.is_preformatted
     ):
         rule = code.possible_listing
-    elif effect & (Effect.RAISED | Effect.LOWERED) and (rule is None or tag in ("i", "em", "b", "strong")):
-        rule = scripts.raised_by_style if Effect.RAISED in effect else scripts.lowered
-    elif Effect.KEEPS_BREAKS in effect and (rule is None or rule is block or tag in ("li", "dd", "blockquote")):
+    elif (effect.is_raised or effect.is_lowered) and (rule is None or tag in ("i", "em", "b", "strong")):
+        rule = scripts.raised_by_style if effect.is_raised else scripts.lowered
+    elif effect.keeps_breaks and (rule is None or rule is block or tag in ("li", "dd", "blockquote")):
         rule = partial(phrases.with_breaks, rule=rule or children)
-    if Effect.STRUCK in effect:
+    if effect.is_struck:
         return partial(phrases.struck, rule=rule or children)
     if tag in _MAY_BE_NAMED_STRUCK and is_named_struck(classes):
         return partial(_struck_if_short, rule=rule or children)
@@ -143,7 +151,7 @@ def by_attributes(tag: str | None, classes: str, css: str) -> Normaliser | None:
 
 
 def _may_be_a_listing(classes: str, effect: Effect) -> bool:
-    return Effect.KEEPS_SPACES in effect or "language-" in classes or code.is_named_like_code(classes)
+    return effect.keeps_spaces or "language-" in classes or code.is_named_like_code(classes)
 
 
 def _struck_if_short(node: LexborNode, out: Builder, rule: Normaliser) -> Visit | None:
@@ -156,6 +164,9 @@ def by_other_attributes(tag: str | None, attributes: dict[str, str | None]) -> N
     """For a plain element that one of `TELLING_ATTRIBUTES` makes into something else."""
     if any(map(attributes.get, maths.SOURCE_ATTRIBUTES)):
         return maths.container
+    # Mintlify writes each paragraph as `<span data-as="p">`.
+    if "data-as" in attributes and "class" not in attributes and "style" not in attributes:
+        return block
     if tag != "div":
         return None
     if "data-lang" in attributes or "data-language" in attributes:

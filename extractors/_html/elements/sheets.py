@@ -6,7 +6,7 @@ from selectolax.lexbor import LexborNode
 
 from extractors._html.css.cascade import Cascade, Element
 from extractors._html.elements.diffs import tint
-from extractors._html.elements.styling import Effect, Style, is_monospace, script_position, style_of
+from extractors._html.elements.styling import Style, is_monospace, script_position, style_of
 from extractors._html.limits import MAX_SECONDS, paced, time_limit
 from extractors._html.parsing.tree import ancestors
 
@@ -43,11 +43,11 @@ class OwnSheets:
                 attributes = element.node.attrs
                 attributes["style"] = f"{attributes.get('style') or ''};{name}:{value}"
 
-    def inline_tints(self, root: LexborNode) -> None:
+    def inline_tints(self) -> None:
         """Copy red and green backgrounds onto the lines of listings. Only a small sheet is likely to hold such."""
         if (cascade := self._cascade) is None:
             return
-        if all(len(each.sheet.text) >= _SMALL_SHEET for each in cascade.sheets) or not root.css_first("pre [class]"):
+        if all(len(each.sheet.text) >= _SMALL_SHEET for each in cascade.sheets):
             return
         for rule, (sheet, _, scope) in cascade.rules_containing("background"):
             if len(sheet.text) < _SMALL_SHEET and "." in rule.selectors and tint(rule.block):
@@ -61,7 +61,7 @@ class OwnSheets:
         return self._style(node, _BOX_PROPERTIES)
 
     def is_raised(self, node: LexborNode) -> bool:
-        return Effect.RAISED in script_position(self._style(node, _SCRIPT_PROPERTIES))
+        return script_position(self._style(node, _SCRIPT_PROPERTIES)) == "super"
 
     def _style(self, node: LexborNode, properties: tuple[str, ...]) -> Style:
         """Each answer is costly, so a page gets only so many."""

@@ -16,7 +16,8 @@ def signature(node: LexborNode, out: Builder) -> Visit:
     if out.separator or node.mem_id in out.holds_code:
         yield from block(node, out)
         return
-    yield from out.line(node, " ")
+    out.start_line(" ")
+    yield node
     out.paragraph(as_code(out.take_line()))
 
 

@@ -14,12 +14,15 @@ from selectolax.lexbor import LexborNode
 
 from extractors._html.elements.nodes import class_words, classes, short_text
 from extractors._html.elements.sheets import OwnSheets
-from extractors._html.elements.styling import Effect, Style, effect_on, has_gap, is_block, lays_out_children, style_of
+from extractors._html.elements.styling import Style, effect_on, has_gap, is_block, lays_out_children, style_of
 from extractors._patterns import lazy_pattern
 
 CURRENCIES = "$€£¥₹₽"
+NEVER_APART = frozenset(" \n\t\xa0.,;:)(")
+"""The commonest of the characters before which no space is ever put, so that asking can be skipped."""
 ENDS_A_FIELD = ".,:;!?%)]>★€£₽°"
 _DEEPEST = 8
+_MOST_SEARCHES = 50
 _CODE_TAGS = frozenset({"code", "tt", "var", "kbd", "samp"})
 _SYNOPSIS_TAGS = _CODE_TAGS | {"em", "i"}
 _STRUCK_TAGS = frozenset({"s", "del", "strike"})
@@ -75,11 +78,16 @@ class Junction(NamedTuple):
 class Spacing:
     def __init__(self, root: LexborNode, sheets: OwnSheets) -> None:
         self._root, self._sheets = root, sheets
+        self._searches = 0
+
+    @cached_property
+    def _text(self) -> str:
+        return self._root.text(separator=" ").lower()
 
     @cached_property
     def _whole_words(self) -> frozenset[str]:
         """The words that stand somewhere on the page in one piece."""
-        return frozenset(_WORD.findall(self._root.text(separator=" ").lower()))
+        return frozenset(_WORD.findall(self._text))
 
     def before(self, node: LexborNode, text: str) -> str:
         """What to write between `node`, whose text is `text`, and the text that it touches."""
@@ -120,7 +128,11 @@ class Spacing:
 
     def _is_known_word(self, junction: Junction) -> bool:
         before, after = _last_word(junction.left.text), _first_word(junction.right.text)
-        return before[-1:].isalpha() and bool(after) and (before + after).lower() in self._whole_words
+        if not (before[-1:].isalpha() and after):
+            return False
+        # A few searches of the text cost less than a list of all its words.
+        word, self._searches = (before + after).lower(), self._searches + 1
+        return (self._searches > _MOST_SEARCHES or word in self._text) and word in self._whole_words
 
 
 def _is_slice_type_after_name(node: LexborNode, text: str) -> bool:
@@ -177,7 +189,7 @@ def _is_icon(node: LexborNode) -> bool:
 
 
 def _is_script(node: LexborNode) -> bool:
-    return node.tag in ("sup", "sub") or bool(effect_on(node) & (Effect.RAISED | Effect.LOWERED))
+    return node.tag in ("sup", "sub") or (effect := effect_on(node)).is_raised or effect.is_lowered
 
 
 def _last_word(text: str) -> str:

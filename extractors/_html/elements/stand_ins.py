@@ -26,13 +26,12 @@ _MAX_NOTES = 500
 
 def show_stand_ins(body: LexborNode, index: ElementIndex) -> None:
     notes: dict[int, tuple[LexborNode, LexborNode | str]] = {}
-    for node in paced(index.with_class_like(*_NOTE_CLASSES, *_SPOKEN_CLASSES)):
-        if node.tag not in _INLINE:
-            continue
-        names = attribute(node, "class")
-        if any(name in names for name in _SPOKEN_CLASSES):
+    for node in paced(index.with_class_like(*_SPOKEN_CLASSES)):
+        if node.tag in _INLINE:
             _prefer_spoken_amount(node)
-        elif len(notes) < _MAX_NOTES and (mark := _mark_in(node)) is not None and (note := _note_of(mark, node)):
+    for node in paced(index.with_class_like(*_NOTE_CLASSES)):
+        may_be_marked = node.tag in _INLINE and len(notes) < _MAX_NOTES
+        if may_be_marked and (mark := _mark_in(node)) is not None and (note := _note_of(mark, node)):
             notes.setdefault(mark.mem_id, (mark, note))
     page_text = body.text() if notes else ""
     for mark, note in paced(notes.values()):

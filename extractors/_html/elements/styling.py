@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Mapping
-from enum import Flag, auto
 from functools import lru_cache
+from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
@@ -14,16 +14,20 @@ from extractors._patterns import lazy_pattern
 Style = Mapping[str, str]
 
 
-class Effect(Flag):
-    NONE = 0
-    STRUCK = auto()
-    RAISED = auto()
-    LOWERED = auto()
-    KEEPS_BREAKS = auto()
-    KEEPS_SPACES = auto()
-    MONOSPACED = auto()
+class Effect(NamedTuple):
+    is_struck: bool = False
+    is_raised: bool = False
+    is_lowered: bool = False
+    keeps_breaks: bool = False
+    keeps_spaces: bool = False
+    is_monospaced: bool = False
+
+    @property
+    def is_preformatted(self) -> bool:
+        return self.keeps_spaces and self.is_monospaced
 
 
+_NO_EFFECT = Effect()
 _MONOSPACE = lazy_pattern(r"mono(?!type|ton)|courier|consol|menlo|monaco|source code|fira code")
 
 # A linked sheet is never fetched, but these classes mean the same wherever they are used.
@@ -84,15 +88,16 @@ def style_of(node: LexborNode) -> Style:
 @lru_cache(maxsize=1024)
 def _effect_of(classes: str, css: str) -> Effect:
     style = stated_style(classes, css)
-    effect = script_position(style)
-    if "line-through" in style.get("text-decoration-line", ""):
-        effect |= Effect.STRUCK
     white_space = style.get("white-space") or style.get("white-space-collapse", "")
-    if white_space.startswith(("pre", "break-spaces")):
-        effect |= Effect.KEEPS_BREAKS if white_space == "pre-line" else Effect.KEEPS_BREAKS | Effect.KEEPS_SPACES
-    if is_monospace(style.get("font-family", "")):
-        effect |= Effect.MONOSPACED
-    return effect
+    keeps_breaks, position = white_space.startswith(("pre", "break-spaces")), script_position(style)
+    return Effect(
+        is_struck="line-through" in style.get("text-decoration-line", ""),
+        is_raised=position == "super",
+        is_lowered=position == "sub",
+        keeps_breaks=keeps_breaks,
+        keeps_spaces=keeps_breaks and white_space != "pre-line",
+        is_monospaced=is_monospace(style.get("font-family", "")),
+    )
 
 
 def effect_of(classes: str, css: str) -> Effect:
@@ -101,7 +106,7 @@ def effect_of(classes: str, css: str) -> Effect:
 
 def effect_on(node: LexborNode) -> Effect:
     attributes = node.attributes
-    return effect_of(attributes.get("class") or "", attributes.get("style") or "") if attributes else Effect.NONE
+    return effect_of(attributes.get("class") or "", attributes.get("style") or "") if attributes else _NO_EFFECT
 
 
 @lru_cache(maxsize=256)
@@ -114,19 +119,20 @@ def is_named_struck(classes: str) -> bool:
     return any(":" not in name and _STRUCK_CLASS.search(name) for name in classes.split())
 
 
-def script_position(style: Style) -> Effect:
+def script_position(style: Style) -> str:
+    """`super`, `sub` or nothing."""
     alignment = style.get("font-variant-position") or style.get("vertical-align", "")
     size = style.get("font-size", "")
     if alignment in ("super", "sub"):
-        return Effect.RAISED if alignment == "super" else Effect.LOWERED
+        return alignment
     is_small = "small" in size or 0 < _pixels(size) < 13
     rise = _pixels(alignment)
     is_small = is_small or "mso-text-raise" in style
     if not rise and is_small and style.get("position") == "relative":
         rise = _pixels(style.get("bottom", "")) - _pixels(style.get("top", ""))
     if rise >= 3 or (is_small and alignment in ("top", "text-top")):
-        return Effect.RAISED
-    return Effect.LOWERED if rise <= -3 and is_small else Effect.NONE
+        return "super"
+    return "sub" if rise <= -3 and is_small else ""
 
 
 def _pixels(length: str) -> float:

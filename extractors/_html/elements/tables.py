@@ -113,10 +113,8 @@ def _contents(cell: TableCell, out: Builder) -> Visit:
 
 def _read(cell: TableCell, out: Builder) -> Visit:
     out.pending_ids += cell.names
-    out.block_boundary()
-    out.separator = "<br>"
-    yield from _contents(cell, out)
-    out.separator = ""
+    out.start_line("<br>")
+    yield from struck(cell.node, out) if cell.is_struck else (cell.node,)
     cell.html = out.take_line() or marks.escape(controls.icon_text(cell.node))
 
 
