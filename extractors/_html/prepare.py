@@ -12,8 +12,9 @@ from extractors._html.elements.stand_ins import fill_read_only_fields, show_read
 from extractors._html.limits import MAX_TEXT, paced, refuse, time_limit
 from extractors._html.metadata.declared import Declarations
 from extractors._html.metadata.fields import Metadata, read_metadata
+from extractors._html.parsing.index import ElementIndex
 from extractors._html.parsing.shadow import ShadowTrees
-from extractors._html.parsing.tree import ElementIndex, Tags, attribute, detach, parse
+from extractors._html.parsing.tree import attribute, detach, parse
 from extractors._html.visibility.folds import Folds
 from extractors._html.visibility.hiding import Hider, remove_invisible_characters
 from extractors._html.visibility.reveal import (
@@ -24,7 +25,7 @@ from extractors._html.visibility.reveal import (
     unwrap_page_form,
 )
 from extractors._html.visibility.surroundings import Surroundings
-from extractors._html.visibility.tabs import label_panels, pair_tabs
+from extractors._html.visibility.tabs import find_toggles, label_panels, pair_tabs
 from extractors._html.visibility.verdicts import find_hidden
 from extractors._urls import resolve_page
 from extractors.text import html_as_utf8
@@ -36,7 +37,6 @@ _MAX_PHRASES = 500
 
 
 class Cleaned(NamedTuple):
-    elements: ElementIndex
     text: str
     css: str
     cascade: Cascade
@@ -77,9 +77,9 @@ def prepare_html(html: str | bytes, url: str) -> Prepared:
         frames = [resolve_page(url, attribute(frame, "src")) for frame in tree.css("frame[src]")[:5]]
         raise NoContent(f"The page only shows other pages in frames. Read those: {' '.join(filter(None, frames))}")
     with time_limit():
-        tags, shadows = reveal(tree, body)
-        declared = Declarations(tree.root or body, tags, url)
-        index, text, css, cascade, notes, beside_hidden = clean(body, tags, shadows)
+        index, shadows = reveal(tree, body)
+        declared = Declarations(index, url)
+        text, css, cascade, notes, beside_hidden = clean(body, index, shadows)
         metadata = read_metadata(declared, body, index, url, text)
     return Prepared(
         body, metadata.title or "", declared.base_url, metadata, declared, text, css, cascade, notes, beside_hidden
@@ -94,34 +94,34 @@ def prepare_fragment(html: str) -> LexborNode | None:
     return tree.body
 
 
-def clean(body: LexborNode, tags: Tags, shadows: ShadowTrees, *, is_fragment: bool = False) -> Cleaned:
+def clean(body: LexborNode, index: ElementIndex, shadows: ShadowTrees, *, is_fragment: bool = False) -> Cleaned:
     """Open what a person could open, and remove what none could see."""
-    root = body.parent or body
-    index = ElementIndex(root)
+    fields = [node for node in index.with_attribute("readonly") if node.tag == "input"]
+    buttons = index.with_tag("button")
     show_stand_ins(body, index)
-    fill_read_only_fields(tags["input"])
-    cascade, css = read_styles(root, tags, index, shadows, is_fragment=is_fragment)
+    fill_read_only_fields(fields)
+    cascade, css = read_styles(index, shadows, is_fragment=is_fragment)
     verdicts = find_hidden(cascade)
-    _remove_never_shown(tags)
-    toggles = body.css("[role=tab], [data-toggle], [data-bs-toggle], [data-tab], [panel]")
-    tabs = pair_tabs(body, toggles, tags["button"], index)
-    folds = Folds(body, toggles, [panel for _, panel in tabs])
+    _remove_never_shown(index)
+    toggles = find_toggles(index)
+    tabs = pair_tabs(body, toggles, buttons, index)
+    folds = Folds(index, toggles, [panel for _, panel in tabs])
     surroundings = Surroundings()
-    Hider(body, tags, folds, surroundings).remove(verdicts)
+    Hider(body, index, folds, surroundings).remove(verdicts)
     complete = label_panels(tabs + folds.found_tabs, index)
-    unwrap_accordion_heads(tags["button"])
-    show_read_only_fields(tags["input"])
+    unwrap_accordion_heads(buttons)
+    show_read_only_fields(fields)
     restore_addresses(index.with_class({"__cf_email__"}))
     text = body.text()
     if len(text) > MAX_TEXT:
         refuse(f"more than {MAX_TEXT:,} characters of text")
-    unwrap_page_form(tags["form"], len(text))
+    unwrap_page_form(index.with_tag("form"), len(text))
     remove_invisible_characters(body, text, surroundings)
-    return Cleaned(index, text, css, cascade, () if complete else (TABS_NOTE,), surroundings.phrases())
+    return Cleaned(text, css, cascade, () if complete else (TABS_NOTE,), surroundings.phrases())
 
 
-def _remove_never_shown(tags: Tags) -> None:
-    for node in paced(tags["script"]):
+def _remove_never_shown(index: ElementIndex) -> None:
+    for node in paced(index.with_tag("script")):
         get = node.attrs.get
         if source := get("src"):
             if "gist." in source:
@@ -129,10 +129,9 @@ def _remove_never_shown(tags: Tags) -> None:
         elif (get("type") or "").startswith("math/tex"):
             continue
         detach(node)
-    for name in ("style", "noscript", "template", "title", "noembed", "noframes"):
-        for node in paced(tags[name]):
-            detach(node)
-    for node in paced((*tags["iframe"], *tags["canvas"], *tags["object"])):
+    for node in index.with_tag("style", "noscript", "template", "title", "noembed", "noframes"):
+        detach(node)
+    for node in paced(index.with_tag("iframe", "canvas", "object")):
         for fallback in list(node.iter(include_text=True)):
             if fallback.tag != "img":
                 detach(fallback)

@@ -9,7 +9,7 @@ from extractors._html.css.cascade import Cascade, Element
 from extractors._html.css.page_styles import HIDING_CLASSES, read_styles
 from extractors._html.css.values import UNKNOWN
 from extractors._html.limits import MAX_DEPTH
-from extractors._html.parsing.tree import ElementIndex, ancestors, attribute, parse
+from extractors._html.parsing.tree import ancestors, attribute, parse
 from extractors._html.prepare import clean
 from extractors._html.visibility.boxes import invisible, not_displayed, transparent
 from extractors._html.visibility.reveal import reveal
@@ -26,12 +26,12 @@ def fates(html: bytes) -> list[tuple[Fate, str]]:
         return []
     nodes = text_nodes(tree)
     texts = [" ".join((node.text_content or "").split()) for node in nodes]
-    tags, shadows = reveal(tree, tree.body)
-    cascade, _ = read_styles(tree.root, tags, ElementIndex(tree.root), shadows)
+    index, shadows = reveal(tree, tree.body)
+    cascade, _ = read_styles(index, shadows)
     hidden = {verdict.element.node.mem_id for verdict in find_hidden(cascade)}
     if_kept = [_why_kept(node, cascade, hidden) for node in nodes]
     by_class = [not cascade.is_whole and any(map(_has_hiding_class, _around(node))) for node in nodes]
-    clean(tree.body, tags, shadows)
+    clean(tree.body, index, shadows)
     # A tab's name is written again above its panel.
     tab_names = " ".join(node.text() for node in tree.css("p.tab-name"))
     found: list[tuple[Fate, str]] = []

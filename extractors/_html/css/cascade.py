@@ -1,7 +1,7 @@
 """Decides which declaration wins. Only what is asked for is worked out: one property of one element at a time."""
 
-import re
 import weakref
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
@@ -12,14 +12,14 @@ from extractors._html.css.declarations import Declaration, normalise, winning_de
 from extractors._html.css.defaults import default_value
 from extractors._html.css.matching import DOCUMENT, Matcher
 from extractors._html.css.properties import expand, spellings
-from extractors._html.css.rule_index import AttachedSheet, Precedence, RuleIndex, ScopeSheets
-from extractors._html.css.selectors import Selector, parse_selector
-from extractors._html.css.stylesheet import StyleRule
+from extractors._html.css.rule_index import AttachedSheet, Precedence, RuleIndex
+from extractors._html.css.selectors import ANY, Selector, parse_selector
+from extractors._html.css.stylesheet import SheetSelector, StyleRule
 from extractors._html.css.values import UNKNOWN
 from extractors._html.css.variables import fill_variables
 from extractors._html.limits import check_time, paced
+from extractors._html.parsing.index import ElementIndex
 from extractors._html.parsing.shadow import ShadowTrees
-from extractors._html.parsing.tree import ElementIndex
 
 _INITIAL_VALUES = {
     "display": "inline",
@@ -35,28 +35,33 @@ _INITIAL_VALUES = {
 
 class Cascade:
     def __init__(
-        self,
-        root: LexborNode,
-        sheets: list[AttachedSheet],
-        index: ElementIndex,
-        shadows: ShadowTrees,
-        *,
-        is_whole: bool,
+        self, sheets: list[AttachedSheet], index: ElementIndex, shadows: ShadowTrees, *, is_whole: bool
     ) -> None:
-        self.root, self.sheets = root, sheets
+        self.root, self.index, self.sheets = index.root, index, sheets
         self.is_whole = is_whole
         """Whether these are all the page's styles, with none in a linked sheet."""
+        self.rules: list[tuple[StyleRule, AttachedSheet]] = []
+        """Those that may be for this page. Most of a large sheet is for classes that the page does not have."""
         # A circle of references would keep the whole tree in memory until the collector next ran.
         self._weak_self: Cascade = weakref.proxy(self)
         self._shadows = shadows
-        self._matcher = Matcher(root, index, shadows)
+        self._matcher = Matcher(index, shadows)
         self._elements: dict[int, Element] = {}
-        self._by_scope: dict[int, ScopeSheets] = {}
-        for attached in sheets:
-            self._scope(attached.scope).sheets.append(attached)
-        self._indexes: dict[tuple[str, int], RuleIndex] = {}
+        self._selectors: dict[StyleRule, list[SheetSelector]] = {}
+        self._indexes: dict[int, RuleIndex] = defaultdict(RuleIndex)
+        for attached in paced(sheets):
+            self._attach(attached)
         self._normalised: dict[str, str] = {}
         self._declaring: dict[tuple[str, Callable[[str], bool]], list[Element]] = {}
+
+    def _attach(self, attached: AttachedSheet) -> None:
+        selectors = attached.sheet.selectors_for(self._matcher.page_keys)
+        self._indexes[attached.scope].add(attached, selectors)
+        by_rule: dict[StyleRule, list[SheetSelector]] = defaultdict(list)
+        for selector in selectors:
+            by_rule[selector.rule].append(selector)
+        self._selectors.update(by_rule)
+        self.rules += [(rule, attached) for rule in by_rule]
 
     def element(self, node: LexborNode) -> "Element":
         if (element := self._elements.get(node.mem_id)) is None:
@@ -72,46 +77,27 @@ class Cascade:
     def inline_styles(self) -> dict[str, list[LexborNode]]:
         """Each distinct `style` attribute, normalised, with the elements that have it."""
         written: dict[str, list[LexborNode]] = {}
-        for node in self.root.css("[style]"):
-            written.setdefault(node.attrs["style"] or "", []).append(node)
+        for node in self.index.with_attribute("style"):
+            written.setdefault(node.attrs.get("style") or "", []).append(node)
         blocks: dict[str, list[LexborNode]] = {}
         for style, nodes in paced(written.items()):
             blocks.setdefault(self.normalised(style), []).extend(nodes)
         return blocks
 
-    def rules_with(self, pattern: re.Pattern[str]) -> Iterator[tuple[StyleRule, AttachedSheet]]:
-        """The rules that may be for this page, and whose `StyleSheet.lowered` text has a match for the pattern."""
-        for attached, chunks in self._live_chunks:
-            for number, chunk in paced(chunks.items()):
-                if pattern.search(chunk):
-                    yield from ((rule, attached) for rule in attached.sheet.rules_of(number))
-
-    def rules_containing(self, *texts: str) -> Iterator[tuple[StyleRule, AttachedSheet]]:
-        """As `rules_with`, for any of these strings."""
-        for attached, chunks in paced(self._live_chunks):
-            for number in paced({number for text in texts for number, chunk in chunks.items() if text in chunk}):
-                yield from ((rule, attached) for rule in attached.sheet.rules_of(number))
-
-    @cached_property
-    def _live_chunks(self) -> list[tuple[AttachedSheet, dict[int, str]]]:
-        """Most of a large sheet is for classes that the page does not have, and need not be searched."""
-        return [(attached, attached.sheet.chunks_for(self._matcher.has_key)) for attached in paced(self.sheets)]
-
-    def may_match(self, rule: StyleRule) -> bool:
-        return bool(self._matcher.live(rule.selectors))
+    def rules_containing(self, *texts: str) -> list[tuple[StyleRule, AttachedSheet]]:
+        """The `rules` whose `text` has any of these strings."""
+        check_time()
+        return list(dict.fromkeys([each for text in texts for each in self.rules if text in each[0].text]))
 
     def matching(self, rule: StyleRule, scope: int, at_least: Truth = YES) -> Iterator["Element"]:
         """The elements that a rule may be for. Only `Element.value` tells whether it counts."""
-        for key, text in self._matcher.live(rule.selectors) if rule.applies >= at_least else ():
-            selector = None if text.endswith((":before", ":after")) else parse_selector(text)
-            if (
-                selector
-                and not selector.pseudo_element
-                and (at_least is not YES or self._matcher.may_be_sure(selector))
-            ):
+        matcher = self._matcher
+        for written in self._selectors[rule] if rule.applies >= at_least else ():
+            selector = None if written.is_for_generated_content() else parse_selector(written.text)
+            if selector and not selector.pseudo_element and (at_least is not YES or matcher.may_be_sure(selector)):
                 # Most such selectors are one class, which all its elements match.
-                is_settled = text == key and not self._shadows.host_of
-                for node in paced(self._matcher.subjects(selector, key)):
+                is_settled = written.text == written.key and not self._shadows.host_of
+                for node in paced(matcher.subjects(selector)):
                     if is_settled or self._match(selector, node, scope) >= at_least:
                         yield self.element(node)
 
@@ -125,7 +111,7 @@ class Cascade:
 
         found: list[Element] = []
         for rule, attached in self.rules_containing(*spellings(name)):
-            if may_accept(winning_declaration(rule.block, name)):
+            if may_accept(rule.declaration(name)):
                 found += self.matching(rule, attached.scope, Truth.MAYBE)
         for block, nodes in paced(self.inline_styles.items()):
             if may_accept(winning_declaration(block, name)):
@@ -160,16 +146,27 @@ class Cascade:
         self, element: "Element", name: str, pseudo_elements: tuple[str, ...]
     ) -> list[tuple[Precedence, Truth, Declaration]]:
         ranked: list[tuple[Precedence, Truth, Declaration]] = []
-        node = element.node
+        node, matcher = element.node, self._matcher
         for scope, context in self._scopes(node):
-            if (index := self._indexes.get((name, scope))) is None:
-                index = self._indexes[name, scope] = RuleIndex(name, self._scope(scope))
-            for precedence, selector, applies, declaration in index.entries(node):
-                if selector.pseudo_element in pseudo_elements and (truth := self._match(selector, node, scope)):
-                    # Among important declarations, contexts count the other way round.
-                    if context:
-                        precedence = precedence._replace(context=-context if declaration.is_important else context)
-                    ranked.append((precedence, min(truth, applies), declaration))
+            if (index := self._indexes.get(scope)) is None:
+                continue
+            check_time()
+            keys = matcher.keys(node)
+            for key in index.by_key.keys() & keys:
+                for entry in index.entries(name, key):
+                    if entry.lineage and entry.lineage & ~matcher.lineage(node):
+                        continue
+                    rule = entry.selector.rule
+                    declaration = rule.declaration(name)
+                    selector = parse_selector(entry.selector.text) if declaration else None
+                    if declaration is None or selector is None or selector.pseudo_element not in pseudo_elements:
+                        continue
+                    if key == ANY and keys.isdisjoint(selector.keys()):
+                        continue
+                    if truth := self._match(selector, node, scope):
+                        truth = min(truth, rule.applies, index.sheets[entry.sheet_number].applies, rule.validity())
+                    if truth:
+                        ranked.append((index.precedence(entry, selector, declaration, context), truth, declaration))
         return ranked
 
     def _scopes(self, node: LexborNode) -> list[tuple[int, int]]:
@@ -201,11 +198,6 @@ class Cascade:
             host = next(hosts, None) if is_part and shadows.host_of.get(own, DOCUMENT) == scope else None
             return NO if host is None else matcher.match(selector, host, scope)
         return matcher.match(selector, node, scope) if scope in (own, node.mem_id) else NO
-
-    def _scope(self, scope: int) -> ScopeSheets:
-        if scope not in self._by_scope:
-            self._by_scope[scope] = ScopeSheets([], self._matcher)
-        return self._by_scope[scope]
 
 
 class Element:

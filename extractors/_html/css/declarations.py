@@ -26,7 +26,7 @@ _OPAQUE_TEXT = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _PUNCTUATION = re.compile(r"\\?([{};,()\[\]])")
-_ESCAPE = re.compile(r"\\(?:(?P<code>[0-9a-fA-F]{1,6})\s?|(?P<character>.))")
+ESCAPE = re.compile(r"\\(?:(?P<code>[0-9a-fA-F]{1,6})\s?|(?P<character>.))")
 _ESCAPED_LETTER = re.compile(
     r"\\(?:(?P<code>0{0,4}(?:[46][1-9a-f]|[57][0-9a]))(?:(?<=[0-9a-f]{6})|(?![0-9a-f]))\s?|(?P<character>[g-z]))",
     re.IGNORECASE,
@@ -65,7 +65,7 @@ def _escaped(found: re.Match[str]) -> str:
 
 
 def unescape(name: str) -> str:
-    return _ESCAPE.sub(_unescaped, name) if "\\" in name else name
+    return ESCAPE.sub(_unescaped, name) if "\\" in name else name
 
 
 def _unescaped(found: re.Match[str]) -> str:

@@ -5,9 +5,7 @@ import re
 from selectolax.lexbor import LexborNode
 
 from extractors._html.css.values import UNKNOWN
-
-HIDDEN_BY_DEFAULT = "[hidden], [popover], dialog"
-COLOURED_BY_ATTRIBUTE = "font[color], [bgcolor]"
+from extractors._html.parsing.index import ElementIndex
 
 _BLOCKS = (
     *("address", "article", "aside", "blockquote", "body", "center", "dd", "details", "dialog", "div", "dl", "dt"),
@@ -26,6 +24,14 @@ _DISPLAYS = {
     "slot": "contents",
 }
 _RELATIVE_FONT_SIZES = {"h1": "2em", "h2": "1.5em", "h3": "1.17em"}
+
+
+def hidden_by_default(index: ElementIndex) -> list[LexborNode]:
+    return index.with_attribute("hidden", "popover") + index.with_tag("dialog")
+
+
+def coloured_by_attribute(index: ElementIndex) -> list[LexborNode]:
+    return [node for node in index.with_attribute("color", "bgcolor") if node.tag == "font" or "bgcolor" in node.attrs]
 
 
 def default_value(node: LexborNode, tag: str, name: str) -> str:

@@ -4,130 +4,128 @@ Tests of attributes and of position are the parser's own. Combinators are follow
 remembered, since the native matcher cannot be interrupted and may backtrack without end on a deep page.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
-from itertools import filterfalse
 
 from selectolax.lexbor import LexborNode, SelectolaxError
 
 from extractors._html.css.conditions import MAYBE, NO, YES, Truth, negate
-from extractors._html.css.selectors import (
-    ANY,
-    ATTRIBUTE_NAME,
-    Compound,
-    Selector,
-    is_state_class,
-    keys_of,
-    plain_key,
-    plain_names,
-)
-from extractors._html.css.values import split_outside_brackets
+from extractors._html.css.selectors import ANY, ATTRIBUTE_NAME, Compound, Selector
 from extractors._html.limits import MAX_ELEMENTS_TO_COUNT_SIBLINGS, check_time, paced
+from extractors._html.parsing.index import ElementIndex
 from extractors._html.parsing.shadow import ShadowTrees
-from extractors._html.parsing.tree import ElementIndex, previous_element
+from extractors._html.parsing.tree import previous_element
 
 DOCUMENT = 0
 """The scope of the rules that are in no shadow tree. Any other scope is its host's `mem_id`."""
 
+_KEY_BITS = 1024
+
+
+def key_bits(keys: Iterable[str]) -> int:
+    """A Bloom filter of the keys, as browsers use to refuse a selector without following it up the tree."""
+    bits = 0
+    for key in keys:
+        bits |= 1 << hash(key) % _KEY_BITS
+    return bits
+
 
 class Matcher:
-    def __init__(self, root: LexborNode, index: ElementIndex, shadows: ShadowTrees) -> None:
-        self._root, self._index, self._shadows = root, index, shadows
+    def __init__(self, index: ElementIndex, shadows: ShadowTrees) -> None:
+        self._index, self._shadows = index, shadows
         self._keys: dict[int, set[str]] = {}
+        self._lineages: dict[int, int] = {}
         self._by_key: dict[str, list[LexborNode]] = {}
         self._by_test: dict[str, set[int] | None] = {}
-        self._live: dict[str, list[tuple[str, str]]] = {}
-        self._has_names: dict[str, bool] = {}
-        self._possible: dict[Selector, bool] = {}
         self._reached: dict[tuple[Compound, int], dict[int, Truth]] = {}
+
+    @cached_property
+    def page_keys(self) -> set[str]:
+        """The `keys` of all the elements."""
+        index = self._index
+        named = ((".", index.classes), ("#", index.by_id), ("[", index.attribute_names))
+        return {ANY, *index.tags}.union(*(map(sign.__add__, names) for sign, names in named))
 
     def keys(self, node: LexborNode) -> set[str]:
         """The element's classes, id, tag and attributes, as a selector writes them."""
         if (keys := self._keys.get(node.mem_id)) is None:
-            attributes = node.attributes
             keys = self._keys[node.mem_id] = {ANY, (node.tag or "").lower()}
-            for name, value in attributes.items():
+            for name, value in node.attributes.items():
                 keys.add("[" + name)
                 if name == "class" and value:
-                    keys.update(["." + each for each in value.split()])
+                    keys.update(map(".".__add__, value.split()))
                 elif name == "id":
                     keys.add(f"#{value}")
         return keys
 
-    def has_key(self, key: str) -> bool:
-        """Whether the page may have an element with this key."""
-        if key[0] == ".":
-            return key[1:] in self._index.classes
-        return key[0] != "#" or key[1:] in self._index.ids
-
-    def has_names(self, selector: str) -> bool:
-        """Whether the page has the classes and ids that a selector plainly needs. Most of a large sheet fails this."""
-        if (has := self._has_names.get(selector)) is None:
-            missing = filterfalse(self.has_key, plain_names(selector))
-            has = self._has_names[selector] = all(map(is_state_class, missing))
-        return has
-
-    def live(self, selectors: str) -> list[tuple[str, str]]:
-        """Those in a list of selectors that may match something on the page, each after its key."""
-        if (live := self._live.get(selectors)) is None:
-            live = self._live[selectors] = []
-            for text in paced(split_outside_brackets(selectors, ",")) if "," in selectors else (selectors.strip(),):
-                if self.has_key(plain_key(text) or ANY) and self.has_names(text):
-                    live += [(key, text) for key in keys_of(text) if self.has_key(key)]
-        return live
+    def lineage(self, node: LexborNode) -> int:
+        """The `key_bits` of the element and all its ancestors."""
+        known, passed = self._lineages, []
+        at: LexborNode | None = node
+        while at is not None and at.mem_id not in known:
+            passed.append(at)
+            at = at.parent
+        bits = 0 if at is None else known[at.mem_id]
+        for each in reversed(passed):
+            bits = known[each.mem_id] = bits | key_bits(self.keys(each) if each.is_element_node else ())
+        return bits
 
     def match(self, selector: Selector, node: LexborNode, scope: int) -> Truth:
-        if not self.is_possible(selector):
-            return NO
         return self._match_from(selector.compounds, len(selector.compounds) - 1, node, scope)
 
-    def subjects(self, selector: Selector, key: str) -> list[LexborNode]:
-        """Elements with `key`, among which are all those that match."""
-        if not self.is_possible(selector):
-            return []
-        *outer, subject = selector.compounds
+    def subjects(self, selector: Selector) -> list[LexborNode]:
+        """Elements among which are all those that match."""
         if selector.slotted or selector.part:
-            return self._with_key("slot > *" if selector.slotted else "[part]")
+            return self._with_key("[part") if selector.part else self._select("slot > *") or []
+        keys = self.page_keys.intersection(selector.compounds[-1].keys())
+        return [node for key in sorted(keys) for node in self._subjects_with(selector, key)]
+
+    def _subjects_with(self, selector: Selector, key: str) -> list[LexborNode]:
+        *outer, subject = selector.compounds
         if key[0] in ".#":
             return self._with_key(key)
-        attributes = "".join(test for test in subject.native if test[0] == "[")
-        query = (key if key.replace("-", "").isalnum() else ANY) + attributes
+        if tests := [test for test in subject.native if test[0] == "["]:
+            passing = self._passing(tests[0]) or ()
+            return [node for node in self._with_key(key) if node.mem_id in passing]
         # A tag is too common to try every element with it, so only those inside a named one are.
+        query = key if key.replace("-", "").isalnum() else ANY
         for compound, inner in zip(reversed(outer), reversed(selector.compounds), strict=False):
-            outer_key = min(compound.names) if compound.names else compound.native[0] if compound.native else ANY
-            if outer_key[0] in ".#[" and inner.combinator in " >" and not attributes:
-                around = paced(self._with_key(outer_key))
-                return list({node.mem_id: node for each in around for node in each.css(query)}.values())
-        return self._with_key(query)
+            if inner.combinator not in " >":
+                continue
+            if compound.names:
+                around = self._with_key(min(compound.names))
+            elif compound.native and compound.native[0][0] == "[":
+                around = self._select(compound.native[0]) or []
+            else:
+                continue
+            return list({node.mem_id: node for each in paced(around) for node in each.css(query)}.values())
+        return self._with_key(key)
 
     def _with_key(self, key: str) -> list[LexborNode]:
-        if key not in self._by_key:
-            if key[0] == ".":
-                self._by_key[key] = self._index.with_class({key[1:]})
-            elif key[0] == "#":
-                self._by_key[key] = self._index.with_id(key[1:])
-            else:
-                self._by_key[key] = self._select(key) or []
-        return self._by_key[key]
+        if (nodes := self._by_key.get(key)) is None:
+            match key[0]:
+                case ".":
+                    nodes = self._index.with_class({key[1:]})
+                case "#":
+                    nodes = self._index.by_id.get(key[1:], [])
+                case "[":
+                    nodes = self._index.with_attribute(key[1:])
+                case _:
+                    nodes = self._index.elements if key == ANY else self._index.with_tag(key)
+            self._by_key[key] = nodes
+        return nodes
 
     def _select(self, query: str) -> list[LexborNode] | None:
         check_time()
         try:
-            return self._root.css(query)
+            return self._index.root.css(query)
         except SelectolaxError:
             return None
 
-    def is_possible(self, selector: Selector) -> bool:
-        if (possible := self._possible.get(selector)) is None:
-            possible = self._possible[selector] = all(
-                self.has_key(name) for each in selector.compounds for name in each.names
-            )
-        return possible
-
     def may_be_sure(self, selector: Selector) -> bool:
         """Whether it could match for certain. It cannot while it waits for a class that nothing on the page has."""
-        awaited = (name for each in selector.compounds for name in each.state_classes)
-        return not selector.depends_on_state() and all(map(self.has_key, awaited))
+        keys = self.page_keys
+        return not selector.depends_on_state() and all(each.state_classes <= keys for each in selector.compounds)
 
     def _match_from(self, compounds: list[Compound], at: int, node: LexborNode, scope: int) -> Truth:
         """Whether `node` matches the compound `at`, with the elements around it matching those before."""
@@ -196,13 +194,13 @@ class Matcher:
     def _passes(self, test: str, node: LexborNode) -> Truth:
         if test[0] == "[" and (name := ATTRIBUTE_NAME.match(test)) and name[0].lower() not in self.keys(node):
             return NO
-        if test not in self._by_test:
-            is_too_slow = test[0] == ":" and self._element_count > MAX_ELEMENTS_TO_COUNT_SIBLINGS
-            nodes = None if is_too_slow else self._select(test)
-            self._by_test[test] = None if nodes is None else {each.mem_id for each in nodes}
-        passing = self._by_test[test]
+        passing = self._passing(test)
         return MAYBE if passing is None else YES if node.mem_id in passing else NO
 
-    @cached_property
-    def _element_count(self) -> int:
-        return len(self._with_key(ANY))
+    def _passing(self, test: str) -> set[int] | None:
+        """None if that cannot be told."""
+        if test not in self._by_test:
+            is_too_slow = test[0] == ":" and len(self._index.elements) > MAX_ELEMENTS_TO_COUNT_SIBLINGS
+            nodes = None if is_too_slow else self._select(test)
+            self._by_test[test] = None if nodes is None else {each.mem_id for each in nodes}
+        return self._by_test[test]

@@ -12,8 +12,9 @@ from extractors._html.css.matching import DOCUMENT
 from extractors._html.css.rule_index import AttachedSheet
 from extractors._html.css.stylesheet import parse_sheet
 from extractors._html.limits import paced
+from extractors._html.parsing.index import ElementIndex
 from extractors._html.parsing.shadow import ShadowTrees
-from extractors._html.parsing.tree import ElementIndex, Tags, attribute
+from extractors._html.parsing.tree import attribute
 
 COMPUTED_MARK = "data-computed-styles"
 """On the root of a rendered page, where inline styles hold all that the browser computed."""
@@ -40,12 +41,10 @@ _SMALL_SHEET = 5000
 _FONTS_ONLY = re.compile(r"//(?:fonts\.googleapis\.com|fonts\.bunny\.net|use\.typekit\.net)/")
 
 
-def read_styles(
-    root: LexborNode, tags: Tags, index: ElementIndex, shadows: ShadowTrees, *, is_fragment: bool = False
-) -> tuple[Cascade, str]:
+def read_styles(index: ElementIndex, shadows: ShadowTrees, *, is_fragment: bool = False) -> tuple[Cascade, str]:
     """The page's cascade, and the text of the sheets that apply to the whole document."""
     written = []
-    for node in paced(tags["style"]):
+    for node in paced(index.with_tag("style")):
         applies = media_applies(attribute(node, "media"))
         if applies is not NO and attribute(node, "type").lower() in ("", "text/css"):
             written.append((node.text(), applies, shadows.host_of.get(node.mem_id, DOCUMENT)))
@@ -57,9 +56,9 @@ def read_styles(
         for css in paced(_joined([css for css, _, _ in neighbours]))
     ]
     own_css = "\n".join([css for css, _, scope in written if scope == DOCUMENT])
-    if COMPUTED_MARK in root.attrs:
-        return Cascade(root, sheets, index, shadows, is_whole=True), own_css
-    is_whole = not any(map(_links_sheet, tags["link"])) and not any(each.sheet.has_imports for each in sheets)
+    if COMPUTED_MARK in index.root.attrs:
+        return Cascade(sheets, index, shadows, is_whole=True), own_css
+    is_whole = not any(map(_links_sheet, index.with_tag("link"))) and not any(each.sheet.has_imports for each in sheets)
     # A fragment's classes belong to a page that is not here.
     is_whole = is_whole and not (is_fragment and index.classes)
     # Where the page says itself what such a class means, and no other sheet could add to that, nothing is assumed.
@@ -69,7 +68,7 @@ def read_styles(
     if assumed:
         css = "".join(f"{_selector(name)}{{{_KNOWN_CLASSES[name]}}}" for name in assumed)
         sheets.insert(0, AttachedSheet(parse_sheet(css)))
-    return Cascade(root, sheets, index, shadows, is_whole=is_whole), own_css
+    return Cascade(sheets, index, shadows, is_whole=is_whole), own_css
 
 
 def _joined(sheets: list[str]) -> list[str]:

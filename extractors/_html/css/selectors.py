@@ -13,8 +13,6 @@ Specificity = tuple[int, int, int]
 
 ANY = "*"
 """The key of a selector whose subject has no class (`.name`), id (`#name`), tag or attribute (`[name`)."""
-UNKEYED = ""
-"""Stands for a key that cannot be told without parsing the selector."""
 
 _NAME = r"(?:[\w-]++|[^\x00-\x7f]|\\[0-9a-fA-F]{1,6}\s?|\\.)++"
 _PART = re.compile(
@@ -25,19 +23,6 @@ _PART = re.compile(
        | (?P<tag> \* | (?!\d){_NAME} )
     """,
     re.VERBOSE,
-)
-_PLAIN_NAME = r"[.\#] (?:[\w-]++|\\[^\w\s])++"  # It has no escape but of punctuation.
-_PLAIN_SUBJECT = re.compile(
-    rf"""(?: [a-z0-9]*+ (?P<name>{_PLAIN_NAME}) | (?P<tag>[a-z][a-z0-9-]*+) )
-         (?: {_PLAIN_NAME} | \[[^\]]*+\] | ::[\w-]++ | :[\w-]++ (?:\([^()]*+\))? )*+
-    """,
-    re.VERBOSE,
-)
-_REQUIRED_NAME = re.compile(
-    rf"""( {_PLAIN_NAME} (?=[\s.#:\[>+~]|$) )
-      | [(\[] (?: .*[)\]] | .* ) | \\.*   # Passed over: brackets, and all after another escape.
-    """,
-    re.VERBOSE | re.DOTALL,
 )
 _PLAINLY_VALID = re.compile(r"(?:[.#]?[A-Za-z_][\w-]*+(?: ?> ?(?=.)| )?)++(?::hover|:focus|::?before|::?after)?")
 ATTRIBUTE_NAME = re.compile(r"\[[\w-]++(?=[\]=~^$*])")
@@ -50,7 +35,7 @@ _STATE_WORDS = frozenset(
         *("initialized", "hydrated", "enabled", "hover", "js"),
     }
 )
-_STATE_ATTRIBUTE = re.compile(
+STATE_ATTRIBUTE = re.compile(
     r"\[\s*(?P<name>open|aria-(?:expanded|selected|current|pressed)|data-(?:state|open|active|show|expanded|selected))(?![\w-])"
 )
 _PSEUDO_CLASSES = {
@@ -64,6 +49,13 @@ _STRUCTURAL = re.compile(r"(?:first|last|only)-(?:child|of-type)|nth-(?:last-)?(
 _NEAR_COMBINATOR = re.compile(r"\s*+([>+,])\s*+")
 _OLD_PSEUDO_ELEMENTS = frozenset({"before", "after", "first-line", "first-letter"})
 _PSEUDO_ELEMENTS = _OLD_PSEUDO_ELEMENTS | {"marker", "placeholder", "selection", "backdrop", "file-selector-button"}
+NEVER_MATCHING = frozenset(
+    {
+        *(f":{name}" for name, truth in _PSEUDO_CLASSES.items() if truth is NO),
+        *(f":{name}" for name in _PSEUDO_ELEMENTS - {"before", "after"}),
+    }
+)
+"""A selector with one of these sets no style that is asked for here."""
 _MAX_CACHED_CHARS = 500
 
 
@@ -108,6 +100,10 @@ class Selector:
     is_understood: bool = True
     """False if it has a pseudo-class that is not known here, for which a browser may drop the whole rule."""
 
+    def keys(self) -> list[str]:
+        """An element that is to match has one of these keys."""
+        return [ANY] if self.slotted or self.part else self.compounds[-1].keys()
+
     def depends_on_state(self) -> bool:
         """Whether it can match no element for certain."""
         return any(compound.at_most is not YES or compound.state_attributes for compound in self.compounds)
@@ -132,43 +128,9 @@ def _parse_or_none(text: str, *, is_negated: bool = False) -> Selector | None:
 _parse_remembered = lru_cache(maxsize=2048)(_parse_or_none)
 
 
-@lru_cache(maxsize=4096)
 def is_state_class(name: str) -> bool:
-    words = name[1:].lower().replace("in-view", "inview").replace("_", "-")
-    return name[:1] == "." and words.rpartition("-")[2] in _STATE_WORDS
-
-
-def plain_names(text: str) -> list[str]:
-    """Those of a selector's classes and ids that can be told without parsing it."""
-    return [name.replace("\\", "") for name in _REQUIRED_NAME.findall(text) if name]
-
-
-def plain_key(text: str) -> str:
-    """A class, an id or the tag that the subject of a selector must have, or else `UNKEYED`."""
-    before, _, subject = text.rpartition(" ")
-    # A space or an angle bracket may belong to an escape, and be no combinator.
-    if "\\" in before or "\\>" in subject or len(subject) > _MAX_CACHED_CHARS:
-        return UNKEYED
-    return _plain_subject_key(subject)
-
-
-@lru_cache(maxsize=8192)
-def _plain_subject_key(subject: str) -> str:
-    if (found := _PLAIN_SUBJECT.fullmatch(subject.rpartition(">")[2])) is None:
-        return UNKEYED
-    if name := found["name"]:
-        return UNKEYED if is_state_class(name) else name.replace("\\", "")
-    return found["tag"]
-
-
-def keys_of(text: str) -> list[str]:
-    """The keys of a selector's subject. Most selectors need not be parsed for that."""
-    if key := plain_key(text):
-        return [key]
-    selector = parse_selector(text)
-    if selector is None:
-        return []
-    return [ANY] if selector.slotted or selector.part else selector.compounds[-1].keys()
+    words = name[1:].lower().replace("_", "-")
+    return name[0] == "." and (words.rpartition("-")[2] in _STATE_WORDS or words.endswith("in-view"))
 
 
 def validity(selectors: str) -> Truth:
@@ -200,7 +162,7 @@ class _Parser:
             elif found["name"]:
                 self._add_name(unescape(found[0]))
             elif found["attribute"]:
-                if state := _STATE_ATTRIBUTE.match(found[0]):
+                if state := STATE_ATTRIBUTE.match(found[0]):
                     self._compound.state_attributes += (state["name"],)
                 else:
                     self._compound.native += (found[0],)
@@ -266,7 +228,7 @@ class _Parser:
     def _add_structural(self, name: str, argument: str) -> None:
         # With far combinators or pseudo-classes inside, the native matcher might backtrack without end.
         is_bounded = len(argument) < 100 and not re.search(r"[\s~:]", _NEAR_COMBINATOR.sub(r"\1", argument.strip()))
-        if is_bounded and not _STATE_ATTRIBUTE.search(argument):
+        if is_bounded and not STATE_ATTRIBUTE.search(argument):
             self._compound.native += (f":{name}({argument})" if argument else f":{name}",)
         else:
             self._compound.at_most = min(self._compound.at_most, MAYBE)

@@ -1,19 +1,23 @@
 """Parses a style sheet into a flat list of rules. Selectors and declarations are read only when they are asked for."""
 
 import re
-from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Set
 from functools import cached_property, lru_cache
 from itertools import count
 from typing import NamedTuple
 
 from extractors._html.css.conditions import MAYBE, NO, YES, Truth, is_supported, media_applies
-from extractors._html.css.declarations import lower_case, simplify, with_plain_letters
-from extractors._html.css.selectors import UNKEYED, plain_key, validity
+from extractors._html.css.declarations import (
+    Declaration,
+    lower_case,
+    simplify,
+    winning_declaration,
+    with_plain_letters,
+)
+from extractors._html.css.requirements import Requirements
+from extractors._html.css.selectors import validity
 from extractors._html.css.values import closing_bracket, split_outside_brackets
-from extractors._html.limits import MAX_SELECTOR_CHARS, MAX_STYLE_NESTING, paced, refuse
+from extractors._html.limits import MAX_SELECTOR_CHARS, MAX_STYLE_NESTING, check_time, refuse
 
 Layer = tuple[str, ...]
 """The names of a cascade layer and of those around it, the outermost first."""
@@ -31,123 +35,146 @@ class _Context(NamedTuple):
     layer: Layer = ()
     scope: str = ""
 
+    def only_if(self, condition: Truth) -> "_Context":
+        return self if condition >= self.applies else _Context(self.selectors, condition, self.layer, self.scope)
+
 
 _SKIPPED = _Context(applies=NO)
 
 
-@dataclass(slots=True)
 class StyleRule:
-    selectors: str
-    block: str
-    """The declarations, normalised."""
-    applies: Truth
-    layer: Layer
-    order: tuple[int, int]
+    __slots__ = ("_declarations", "_validity", "applies", "block", "layer", "number", "selectors", "text")
+
+    def __init__(self, number: int, selectors: str, block: str, context: _Context) -> None:
+        self.number, self.selectors, self.applies, self.layer = number, selectors, context.applies, context.layer
+        self.block = lower_case(block)
+        """The declarations, normalised."""
+        self.text = f";{block.lower()};"
+        """What to search: every declaration is in lower case, and stands between semicolons."""
+        self._declarations: dict[str, Declaration | None] = {}
+        self._validity = None if "," in selectors else YES
+
+    def declaration(self, longhand: str) -> Declaration | None:
+        if longhand not in self._declarations:
+            self._declarations[longhand] = winning_declaration(self.block, longhand)
+        return self._declarations[longhand]
+
+    def validity(self) -> Truth:
+        """Whether a browser accepts the whole list of selectors."""
+        if self._validity is None:
+            self._validity = validity(self.selectors)
+        return self._validity
+
+
+class SheetSelector:
+    """One selector of a rule, not yet parsed."""
+
+    __slots__ = ("_number", "_requirements", "key", "rule", "text")
+
+    def __init__(self, rule: StyleRule, text: str, requirements: Requirements, number: int) -> None:
+        self.rule, self.text, self._requirements, self._number = rule, text, requirements, number
+        self.key = requirements.subject_key(number)
+
+    def lineage_keys(self) -> list[str]:
+        return self._requirements.lineage_keys(self._number)
+
+    def is_for_generated_content(self) -> bool:
+        return self._requirements.is_for_generated_content(self._number)
 
 
 class StyleSheet:
-    """The text is cut at each closing brace. Most chunks are one plain rule, read only if it is asked for."""
+    """The text is cut at each closing brace. Most chunks are one plain rule, read only if a page may need it."""
 
     def __init__(self, css: str) -> None:
         self.layers: list[Layer] = []
         """In the order in which they are mentioned."""
         self.has_imports = False
         self.registered_properties: set[str] = set()
-        css = with_plain_letters(simplify(css)).replace("<!--", " ").replace("-->", " ")
-        self.text = css
-        self._chunks = css.split("}")
-        self._lowered: dict[int, str] = {}
-        self._rules: dict[int, list[StyleRule]] = {}
-        # Each context holds from the chunk with the number beside it.
-        self._context_starts, self._contexts = [0], [_Context()]
-        self._follow_nesting()
-
-    @property
-    def size(self) -> int:
+        self.text = with_plain_letters(simplify(css)).replace("<!--", " ").replace("-->", " ")
+        chunks = self.text.split("}")
+        self.size = len(chunks) - 1
         """About how many rules there are."""
-        return len(self._chunks) - 1
+        self._written: list[tuple[str, _Context]] = []
+        """The declarations of each rule that may apply."""
+        self._heads: list[str] = []
+        self._rules: dict[int, StyleRule] = {}
+        self._selectors: dict[int, SheetSelector] = {}
+        self._read_chunks(chunks)
+
+    def selectors_for(self, keys: Set[str]) -> list[SheetSelector]:
+        """Those that may match on a page with these keys, in their order."""
+        texts, rule_numbers, requirements = self._listed
+        known, rules, found = self._selectors, self._rules, []
+        for number in requirements.met_by(keys):
+            if (selector := known.get(number)) is None:
+                if (rule := rules.get(at := rule_numbers[number])) is None:
+                    rule = rules[at] = StyleRule(at, self._heads[at], *self._written[at])
+                selector = known[number] = SheetSelector(rule, texts[number], requirements, number)
+            found.append(selector)
+        return found
 
     @cached_property
-    def by_key(self) -> dict[str, dict[int, list[str]]]:
-        """The selectors that may apply, by their `plain_key` and then by the number of their chunk."""
-        filed: dict[str, dict[int, list[str]]] = defaultdict(dict)
-        stops = [*self._context_starts[1:], len(self._chunks)]
-        for start, stop, context in zip(self._context_starts, stops, self._contexts, strict=True):
-            for number in paced(range(start, stop)):
-                if number in self._rules or context.selectors or context.scope:
-                    head = ",".join([rule.selectors for rule in self.rules_of(number)])
-                else:
-                    head = "" if context.applies is NO else self._chunks[number].partition("{")[0].strip()
-                if head:
-                    for text in paced(split_outside_brackets(head, ",")) if "," in head else (head,):
-                        filed[plain_key(text)].setdefault(number, []).append(text)
-        return dict(filed)
-
-    def chunks_for(self, has_key: Callable[[str], bool]) -> dict[int, str]:
-        """The `lowered` chunks, by number, that have a selector whose subject a page may have."""
-        numbers = set().union(*(chunks for key, chunks in self.by_key.items() if key == UNKEYED or has_key(key)))
-        return {number: self.lowered(number) for number in numbers}
-
-    def lowered(self, number: int) -> str:
-        """The text of a chunk to search: every declaration in it is in lower case and comes after a semicolon."""
-        if number not in self._lowered:
-            self._lowered[number] = ";" + self._chunks[number].lower().replace("{", ";") + ";"
-        return self._lowered[number]
-
-    def rules_of(self, number: int) -> list[StyleRule]:
-        """The rules of one chunk."""
-        if (rules := self._rules.get(number)) is None:
-            context = self._contexts[bisect_right(self._context_starts, number) - 1]
-            head, _, block = self._chunks[number].partition("{")
-            if context.applies is NO:
-                rules = []
-            elif context.selectors or context.scope or ";" in head or not (head := head.strip()):
-                rules = self._read(number, [context])
+    def _listed(self) -> tuple[list[str], list[int], Requirements]:
+        """Each selector, and the number of its rule."""
+        texts: list[str] = []
+        rule_numbers: list[int] = []
+        for number, head in enumerate(self._heads):
+            if "," in head:
+                check_time()
+                listed = split_outside_brackets(head, ",")
+                texts += listed
+                rule_numbers += [number] * len(listed)
             else:
-                rules = [StyleRule(head, lower_case(block), context.applies, context.layer, (number, 0))]
-            self._rules[number] = rules
-        return rules
+                texts.append(head)
+                rule_numbers.append(number)
+        return texts, rule_numbers, Requirements(texts)
 
-    def _follow_nesting(self) -> None:
-        """Read the chunks that open or close more than their own block."""
-        stack = [_Context()]
-        odd = [number for number, chunk in enumerate(self._chunks) if chunk.count("{") != 1 or "@" in chunk]
-        for number in paced(odd):
-            if number in self._rules:
-                continue
-            is_stray_brace = len(stack) == 1 and "{" not in self._chunks[number]
-            self._rules[number] = self._read(number, stack)
-            # A browser takes a brace too many for the start of the next selector, and so drops that rule.
-            if is_stray_brace and number < self.size and self._chunks[number + 1].count("{") == 1:
-                self._rules[number + 1] = []
-            self._context_starts.append(number + 1)
-            self._contexts.append(stack[-1])
+    def _read_chunks(self, chunks: list[str]) -> None:
+        context = _Context()
+        stack = [context]
+        is_in_rule = follows_stray_brace = False
+        for chunk in chunks:
+            head, brace, block = chunk.partition("{")
+            if not brace or "{" in block or "@" in chunk:
+                follows_stray_brace = not brace and len(stack) == 1
+                self._read(chunk, stack)
+                context = stack[-1]
+                is_in_rule = bool(context.selectors or context.scope)
+            elif follows_stray_brace:
+                # A browser takes a brace too many for the start of the next selector, and so drops that rule.
+                follows_stray_brace = False
+            elif is_in_rule or ";" in head:
+                self._read(chunk, stack)
+            elif context.applies and (head := head.strip()):
+                self._heads.append(head)
+                self._written.append((block, context))
 
-    def _read(self, number: int, stack: list[_Context]) -> list[StyleRule]:
-        """The rules of a chunk. `stack` has the blocks that are open before it, and is left with those open after."""
-        *openings, last = self._chunks[number].split("{")
-        blocks = []
+    def _read(self, chunk: str, stack: list[_Context]) -> None:
+        """`stack` has the blocks that are open before the chunk, and is left with those that are open after."""
+        check_time()
+        *openings, last = chunk.split("{")
         for opening in openings:
             before, head = _split_head(opening, stack[-1])
             if before:
-                blocks.append((before, stack[-1]))
-                self._read_statements(before, stack[-1])
+                self._read_block(before, stack[-1])
             stack.append(self._enter(head.strip(), stack[-1]))
             if len(stack) > MAX_STYLE_NESTING:
                 refuse(f"style rules nested more than {MAX_STYLE_NESTING} deep")
-        blocks.append((last, stack[-1]))
-        self._read_statements(last, stack[-1])
+        if last:
+            self._read_block(last, stack[-1])
         if len(stack) > 1:
             stack.pop()
-        return [
-            StyleRule(context.selectors, lower_case(block), context.applies, context.layer, (number, position))
-            for position, (block, context) in enumerate(blocks)
-            if context.selectors and context.applies is not NO
-        ]
+
+    def _read_block(self, block: str, context: _Context) -> None:
+        if context.applies is NO:
+            return
+        if context.selectors:
+            self._heads.append(context.selectors)
+            self._written.append((block, context))
+        if "@" in block:
+            self._read_statements(block, context)
 
     def _read_statements(self, text: str, context: _Context) -> None:
-        if "@" not in text or context.applies is NO:
-            return
         for statement in map(str.strip, text.split(";")):
             if statement.lower().startswith("@layer "):
                 names = statement[len("@layer ") :].split(",")
@@ -165,11 +192,11 @@ class StyleSheet:
         prelude = found["prelude"].strip()
         match found["keyword"].lower():
             case "media":
-                return outer._replace(applies=min(outer.applies, media_applies(prelude)))
+                return outer.only_if(media_applies(prelude))
             case "supports":
-                return outer._replace(applies=min(outer.applies, is_supported(prelude)))
+                return outer.only_if(is_supported(prelude))
             case "container":
-                return outer._replace(applies=min(outer.applies, MAYBE))
+                return outer.only_if(MAYBE)
             case "layer":
                 names = prelude.split(".") if prelude else [f" {next(_anonymous_layers)}"]
                 self.layers.append((*outer.layer, *names))

@@ -7,7 +7,8 @@ from selectolax.lexbor import LexborNode
 
 from extractors._html.elements.nodes import class_words, neighbour, short_text
 from extractors._html.limits import paced
-from extractors._html.parsing.tree import ElementIndex, ancestors, attribute, detach
+from extractors._html.parsing.index import ElementIndex
+from extractors._html.parsing.tree import ancestors, attribute, detach
 from extractors._patterns import lazy_pattern
 
 _NOTE_CLASSES = ("note", "Note", "fn")

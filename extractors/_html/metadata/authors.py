@@ -9,7 +9,8 @@ from selectolax.lexbor import LexborNode
 from extractors._html.metadata.dates import text_after
 from extractors._html.metadata.declared import Declarations, is_a, text_of
 from extractors._html.metadata.values import MAX_FIELD, letters, unescaped
-from extractors._html.parsing.tree import ElementIndex, ancestors, attribute
+from extractors._html.parsing.index import ElementIndex
+from extractors._html.parsing.tree import ancestors, attribute
 
 _AUTHOR_NAMES = (
     "citation_author",

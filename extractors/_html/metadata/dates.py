@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from selectolax.lexbor import LexborNode
 
 from extractors._html.metadata.declared import Declarations, is_a, text_of
-from extractors._html.parsing.tree import ElementIndex, ancestors, attribute, previous_element
+from extractors._html.parsing.index import ElementIndex
+from extractors._html.parsing.tree import ancestors, attribute, previous_element
 
 _PUBLISHED_NAMES = (
     *("article:published_time", "og:published_time", "og:article:published_time", "datepublished", "article:published"),

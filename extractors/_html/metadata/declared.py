@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from selectolax.lexbor import LexborNode
-
 from extractors._html.limits import paced
-from extractors._html.parsing.tree import Tags, ancestors, attribute
+from extractors._html.parsing.index import ElementIndex
+from extractors._html.parsing.tree import ancestors, attribute
 from extractors._urls import resolve_page
 
 _MAX_JSON = 8_000_000
@@ -34,18 +33,22 @@ def load_json(text: str) -> Any:
 class Declarations:
     """Gathered before cleaning, which removes these elements."""
 
-    def __init__(self, root: LexborNode, tags: Tags, url: str) -> None:
+    def __init__(self, index: ElementIndex, url: str) -> None:
         self.meta: dict[str, str] = {}
-        self._refresh, self._noscripts = "", tags["noscript"]
-        for node in paced(tags["meta"]):
+        self._refresh, self._noscripts = "", index.with_tag("noscript")
+        for node in paced(index.with_tag("meta")):
             self._add_meta(node.attributes)
-        self.scripts, self.times, self.headlines = tags["script"], tags["time"], tags["h1"]
-        self.language = attribute(root, "lang") or attribute(root, "xml:lang")
-        titles = (node for node in tags["title"][:8] if all(up.tag != "svg" for up in ancestors(node, 4)))
+        self.scripts, self.times, self.headlines = (
+            index.with_tag("script"),
+            index.with_tag("time"),
+            index.with_tag("h1"),
+        )
+        self.language = attribute(index.root, "lang") or attribute(index.root, "xml:lang")
+        titles = (node for node in index.with_tag("title")[:8] if all(up.tag != "svg" for up in ancestors(node, 4)))
         self.title = next((node.text() for node in titles), "")
-        base = next(filter(None, (attribute(node, "href") for node in tags["base"])), "")
+        base = next(filter(None, (attribute(node, "href") for node in index.with_tag("base"))), "")
         self.base_url = (base and resolve_page(url, base)) or url
-        editions = (node for node in tags["link"] if "markdown" in attribute(node, "type"))
+        editions = (node for node in index.with_tag("link") if "markdown" in attribute(node, "type"))
         alternate = next((attribute(node, "href") for node in editions if "alternate" in attribute(node, "rel")), "")
         self.alternate = (alternate and resolve_page(self.base_url, alternate)) or None
 

@@ -10,7 +10,8 @@ from extractors._html.metadata.dates import find_published
 from extractors._html.metadata.declared import Declarations, is_a, text_of
 from extractors._html.metadata.titles import find_title
 from extractors._html.metadata.values import shown, unescaped
-from extractors._html.parsing.tree import ElementIndex, attribute
+from extractors._html.parsing.index import ElementIndex
+from extractors._html.parsing.tree import attribute
 from extractors._urls import resolve_page
 
 MAX_LINKS = 100_000

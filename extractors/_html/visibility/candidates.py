@@ -10,7 +10,7 @@ from typing import NamedTuple
 from extractors._html.css.cascade import Cascade, Element
 from extractors._html.css.conditions import YES
 from extractors._html.css.declarations import Declaration, parse_declaration
-from extractors._html.css.defaults import COLOURED_BY_ATTRIBUTE, HIDDEN_BY_DEFAULT
+from extractors._html.css.defaults import coloured_by_attribute, hidden_by_default
 from extractors._html.css.properties import expand, written_names
 from extractors._html.css.values import colour
 from extractors._html.css.variables import Definitions
@@ -154,12 +154,12 @@ class _Search:
 
     def run(self) -> dict[Element, set[Technique]]:
         cascade = self._cascade
-        self._add(map(cascade.element, cascade.root.css(HIDDEN_BY_DEFAULT)), {Technique.DISPLAY})
+        self._add(map(cascade.element, hidden_by_default(cascade.index)), {Technique.DISPLAY})
         for block, nodes in paced(cascade.inline_styles.items()):
             self._add(map(cascade.element, nodes), self._techniques(_TRIGGERING.findall(";" + block)))
-        for rule, (_, applies, scope) in cascade.rules_with(_TRIGGERING):
+        for rule, (_, applies, scope) in paced(cascade.rules):
             is_sure = applies is YES and rule.applies is YES
-            if is_sure and not _DECORATION.fullmatch(rule.selectors) and cascade.may_match(rule):
+            if is_sure and _TRIGGERING.search(rule.text) and not _DECORATION.fullmatch(rule.selectors):
                 self._add(cascade.matching(rule, scope), self._rule_techniques(rule.block))
         self._add(self._maybe_blending(), {Technique.COLOUR})
         return self._found
@@ -194,10 +194,10 @@ class _Search:
         is_plain = cascade.is_whole and self._is_thorough
         rules = [
             (rule, scope, self._paints(rule.block))
-            for rule, (_, _, scope) in cascade.rules_with(_PAINT if is_plain else _BOTH_PAINTS)
-            if (is_plain or _paints_alike(rule.block)) and cascade.may_match(rule)
+            for rule, (_, _, scope) in paced(cascade.rules_containing("color", "background"))
+            if is_plain or (_BOTH_PAINTS.search(rule.text) and _paints_alike(rule.block))
         ]
-        by_attribute = [cascade.element(node) for node in cascade.root.css(COLOURED_BY_ATTRIBUTE)]
+        by_attribute = [cascade.element(node) for node in coloured_by_attribute(cascade.index)]
         page = _Paints({"black"} if is_plain else set(), {"white"})
         page.backgrounds.update(element.value("background-color") for element in paced(by_attribute))
         for paints in chain(inline.values(), (paints for _, _, paints in rules if is_plain)):
@@ -232,7 +232,7 @@ class _Search:
 
     @cached_property
     def _definitions(self) -> Definitions:
-        return Definitions([*(each.sheet.text for each in self._cascade.sheets), *self._cascade.inline_styles])
+        return Definitions([*(rule.block for rule, _ in self._cascade.rules), *self._cascade.inline_styles])
 
 
 def _mentions_paint(block: str) -> bool:

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from selectolax.lexbor import LexborNode
 
+from extractors._html.parsing.index import ElementIndex, still_in_page
 from extractors._html.parsing.tree import ancestors, attribute, next_element, previous_element
 from extractors._html.visibility.tabs import Pair, pair_listings
 
@@ -22,8 +23,8 @@ _TITLE_BAR = re.compile(r"title|head|summary|trigger|label")
 _FOLDS = re.compile(r"collaps|(?<![a-z])(?:fold|closed|expandable|callout|admonition)")
 _NOT_CONTROLS = ("ul", "section", "nav", "main", "footer", "article", "table")
 _BOXES = ("div", "section", "ul", "li", "dd")
-_CONTROLS = "[aria-controls], [data-target], [data-bs-target], [onclick], [popovertarget]"
-_CONTROL_ATTRIBUTES = ("popovertarget", "aria-controls", "data-target", "data-bs-target", "href", "onclick")
+_CONTROLS = ("popovertarget", "aria-controls", "data-target", "data-bs-target", "onclick")
+_CONTROL_ATTRIBUTES = (*_CONTROLS, "href")
 _CLICKABLE = "button, summary, label, h2, h3, h4, h5, dt, a[href^='#'], [role=button], [aria-expanded], [onclick]"
 _MORE = re.compile(
     r"""\W*
@@ -39,8 +40,8 @@ _WORD_START = re.compile(r"[A-Z](?<=[a-z].)")
 
 
 class Folds:
-    def __init__(self, body: LexborNode, toggles: list[LexborNode], panels: list[LexborNode]) -> None:
-        self._body, self._toggles = body, toggles
+    def __init__(self, index: ElementIndex, toggles: list[LexborNode], panels: list[LexborNode]) -> None:
+        self._index, self._toggles = index, toggles
         self._panels = {panel.mem_id for panel in panels}
         self.found_tabs: list[Pair] = []
         """Tabs that came to light only because a panel of theirs is hidden."""
@@ -80,7 +81,8 @@ class Folds:
     @cached_property
     def _controlled(self) -> set[str]:
         """Every word by which a control might name the element that it opens."""
-        controls = (node.attributes for node in (*self._body.css(_CONTROLS), *self._toggles))
+        marked = still_in_page(self._index.with_attribute(*_CONTROLS))
+        controls = (node.attributes for node in (*marked, *self._toggles))
         values = (value for each in controls for value in map(each.get, _CONTROL_ATTRIBUTES) if value)
         return set(re.findall(r"[^\s#'\"(),;]+", " ".join(values)))
 

@@ -7,7 +7,8 @@ from selectolax.lexbor import LexborNode
 
 from extractors._html.css.cascade import Element
 from extractors._html.limits import check_time, paced
-from extractors._html.parsing.tree import Tags, ancestors, attribute, detach, text_length
+from extractors._html.parsing.index import ElementIndex
+from extractors._html.parsing.tree import ancestors, attribute, detach, text_length
 from extractors._html.visibility.candidates import Technique
 from extractors._html.visibility.folds import OVERLAY, Folds, names_of, unfold
 from extractors._html.visibility.surroundings import Surroundings
@@ -42,8 +43,8 @@ _RESTYLES = re.compile(r"opacity|visib|[cC]lass|style")
 class Hider:
     """Decides for each element that is not painted whether it is folded, fading in, or hidden."""
 
-    def __init__(self, body: LexborNode, tags: Tags, folds: Folds, surroundings: Surroundings) -> None:
-        self._body, self._tags, self._folds, self._surroundings = body, tags, folds, surroundings
+    def __init__(self, body: LexborNode, index: ElementIndex, folds: Folds, surroundings: Surroundings) -> None:
+        self._body, self._index, self._folds, self._surroundings = body, index, folds, surroundings
 
     def remove(self, verdicts: list[Unpainted]) -> None:
         for verdict in paced(verdicts):
@@ -127,7 +128,7 @@ class Hider:
 
     @cached_property
     def _has_restyling_script(self) -> bool:
-        return any("src" in each.attrs or _RESTYLES.search(each.text()) for each in self._tags["script"])
+        return any("src" in each.attrs or _RESTYLES.search(each.text()) for each in self._index.with_tag("script"))
 
     @cached_property
     def _page_length(self) -> int:

@@ -5,12 +5,11 @@ import re
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from extractors._html.limits import paced
+from extractors._html.parsing.index import ElementIndex
 from extractors._html.parsing.shadow import SHADOW_ROOT, ShadowTrees
 from extractors._html.parsing.tree import (
-    Tags,
     ancestors,
     attribute,
-    by_tag,
     children,
     detach,
     parse,
@@ -30,17 +29,15 @@ _HEADINGS = ("h2", "h3", "h4", "h5", "h6", "dt")
 _SCRIPT_NOTICE = re.compile(r"javascript|\bscripts?\b|\bJS\b", re.IGNORECASE)
 
 
-def reveal(tree: LexborHTMLParser, body: LexborNode) -> tuple[Tags, ShadowTrees]:
-    """Return the page's elements by name, as they stand afterwards, and the bounds of its shadow trees."""
-    tags, shadows = by_tag(tree), ShadowTrees()
-    if tags["template"]:
-        _place_streamed(body, tags["template"])
-        if any(node.css_matches(SHADOW_ROOT) for node in tags["template"]):
+def reveal(tree: LexborHTMLParser, body: LexborNode) -> tuple[ElementIndex, ShadowTrees]:
+    """Return the page's elements as they stand afterwards, and the bounds of its shadow trees."""
+    shadows = ShadowTrees()
+    if templates := tree.tags("template"):
+        _place_streamed(body, templates)
+        if any(node.css_matches(SHADOW_ROOT) for node in templates):
             shadows.flatten(body)
-            tags = by_tag(tree)
-    if _use_fallbacks(body, tags["noscript"]):
-        tags = by_tag(tree)
-    return tags, shadows
+    _use_fallbacks(body, tree.tags("noscript"))
+    return ElementIndex(body.parent or body), shadows
 
 
 def _place_streamed(body: LexborNode, templates: list[LexborNode]) -> None:
@@ -86,24 +83,18 @@ def _remove_suspense_fallback(placeholder: LexborNode) -> None:
             detach(node)
 
 
-def _use_fallbacks(body: LexborNode, noscripts: list[LexborNode]) -> bool:
-    """Replace a `noscript` by its content where that is an image, a listing or the page itself.
-
-    Return whether more than images came in.
-    """
+def _use_fallbacks(body: LexborNode, noscripts: list[LexborNode]) -> None:
+    """Replace a `noscript` by its content where that is an image, a listing or the page itself."""
     fallbacks = [(node, node.text()) for node in noscripts[:_MAX_FALLBACKS]]
     longest = max((len(markup) for _, markup in fallbacks), default=0)
-    used = False
     for node, markup in paced(fallbacks):
         may_be_page = len(markup) == longest > 150 and len(_TAG.sub("", markup)) > 150
         if may_be_page or "<pre" in markup:
             content = parse(markup).body
             if content is not None and ("<pre" in markup or _is_the_page(content, body)):
                 replace_with_children(node, content)
-                used = True
         elif "<img" in markup and len(markup) < _MAX_FALLBACK_IMAGE and 'width="1"' not in markup:
             _use_image(node, markup)
-    return used
 
 
 def _is_the_page(content: LexborNode, body: LexborNode) -> bool:

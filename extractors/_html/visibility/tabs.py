@@ -7,8 +7,8 @@ from itertools import islice
 from selectolax.lexbor import LexborNode
 
 from extractors._html.limits import paced
+from extractors._html.parsing.index import ElementIndex
 from extractors._html.parsing.tree import (
-    ElementIndex,
     ancestors,
     attribute,
     children,
@@ -19,6 +19,7 @@ from extractors._html.parsing.tree import (
 )
 
 _MAX_NAME = 120
+_TOGGLE_ATTRIBUTES = frozenset({"data-toggle", "data-bs-toggle", "data-tab", "panel"})
 _TARGET_ATTRIBUTES = ("aria-controls", "data-bs-target", "data-target", "href", "data-tab", "data-tabs-target")
 # Strips of plain links to their panels, as jQuery UI, WooCommerce and Foundation write them.
 _LINK_STRIPS = frozenset({"tabs", "nav-tabs", "ui-tabs-nav", "wc-tabs", "tab-nav", "tabs-nav", "tab-links"})
@@ -38,6 +39,12 @@ _STATE = re.compile(
 )
 
 Pair = tuple[LexborNode, LexborNode]
+
+
+def find_toggles(index: ElementIndex) -> list[LexborNode]:
+    """The elements that say that they show another."""
+    marked = index.with_attribute("role", *_TOGGLE_ATTRIBUTES)
+    return [node for node in marked if node.attrs.get("role") == "tab" or not _TOGGLE_ATTRIBUTES.isdisjoint(node.attrs)]
 
 
 def pair_tabs(
@@ -75,8 +82,8 @@ def _is_tab(node: LexborNode) -> bool:
 def _target_of(control: LexborNode, index: ElementIndex) -> LexborNode | None:
     attributes = control.attributes
     for name in _TARGET_ATTRIBUTES:
-        if (value := attributes.get(name)) and (target := index.ids.get(value.removeprefix("#"))) is not None:
-            return target
+        if (value := attributes.get(name)) and (targets := index.by_id.get(value.removeprefix("#"))):
+            return targets[0]
     return None
 
 
