@@ -1,10 +1,10 @@
 import json
+from importlib.util import find_spec
 
 import pytest
 
-from reader._server.service import Service
 from tests.reader.server.harness import Server
-from tests.support import Reply, article
+from tests.support import Reply, article, require
 
 
 @pytest.mark.parametrize("shared", [False, True])
@@ -20,6 +20,9 @@ def test_callers_are_lent_the_operator_s_logins_only_if_the_operator_says_so(sha
 
 @pytest.mark.parametrize("shared", [False, True])
 def test_nor_the_github_token(shared):
+    require(find_spec("prometheus_client"), "the server extra")
+    from reader._server.service import Service
+
     service = Service({"github_token": "t", "server.share_credentials": shared})
     assert service.settings.github_token == ("t" if shared else None)
 
