@@ -3,6 +3,7 @@
 Its module has a function `read(target)`, which gives that generator, or None for a kind of page that it does not know.
 A rule is run again from its start for each reply, so it asks first and writes last.
 A rule that needs nothing but the page has `read_page(target, html)`, which gives the document or None.
+A rule imports its parsers inside the generator, so that declining an address stays cheap.
 """
 
 import json

@@ -70,7 +70,7 @@ def test_a_curl_that_fails_on_import_is_a_fault(broken_curl):
 
 def test_a_curl_that_fails_on_import_fails_the_check_that_pi_runs_after_installing(broken_curl):
     source = (ROOT / "pi" / "smart-fetch-reader" / "environment.ts").read_text()
-    check = re.search(r'FIRST_USE =\s*"(.*)"', source)[1]
+    check = re.search(r"FIRST_USE = `([^`]*)`", source)[1]
     done = subprocess.run([sys.executable, "-c", check], capture_output=True, text=True)
     assert done.returncode == 1
     assert "wrong ELF class" in done.stderr
