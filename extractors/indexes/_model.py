@@ -17,6 +17,8 @@ _NO_PAGE = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+_IN_FRAMES = re.compile(r"/index\.html\?[\w/.$-]+\.html$")
+"""Old Javadoc links each page to a frameset that shows it again."""
 _INDEX_FILE = re.compile(r"/index(?:\.html?)?$|/$")
 VERSION = re.compile(
     r"""
@@ -56,7 +58,8 @@ class Site(NamedTuple):
 
     def contains(self, url: str) -> bool:
         path = url.partition("#")[0].partition("?")[0]
-        return f"{path}/".startswith(self.root) and not _NO_PAGE.search(path) and not self.is_other_edition(path)
+        is_page = not (_NO_PAGE.search(path) or _IN_FRAMES.search(url))
+        return is_page and f"{path}/".startswith(self.root) and not self.is_other_edition(path)
 
     def is_other_edition(self, url: str) -> bool:
         if not url.startswith(self.root):

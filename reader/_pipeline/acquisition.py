@@ -135,8 +135,11 @@ class Acquisition:
             if not may_reload or isinstance(failure, extractors.Moved):
                 raise
             raise extractors.Moved(response.url) from None
-        if may_reload and extractors.is_stub(document.word_count):
-            raise extractors.Moved(response.url)
+        if asks_for_reload(response) and extractors.is_stub(document.word_count):
+            if may_reload:
+                raise extractors.Moved(response.url)
+            endless = "This short page keeps reloading itself. If it only stands before the real one, try render."
+            document = replace(document, notes=(endless, *document.notes))
         if stops_short(response):
             attempt.request_failed = True
             cut = "The connection closed before the reply's end, so the rest of the page may be missing. Try again."

@@ -67,7 +67,7 @@ class Folder:
         """The names of the whole page and of a partial one."""
         parsed = parse_url(url)
         # No query, which may hold a key. No dots, so that no name is `..` or a device such as `con.example.com`.
-        place = unquote(parsed.href.partition("://")[2].partition("?")[0])
+        place = unquote(parsed.href.partition("://")[2].partition("?")[0] + parsed.route.partition("?")[0])
         words = re.sub(r"\W+", "-", place).encode()[:120].decode(errors="ignore").strip("-")
         stem = f"{words}-{digest_of(parsed.href + parsed.route + self._chosen)[:10]}"
         return self._path / f"{stem}{self._suffix}", self._path / f"{stem}.partial{self._suffix}"

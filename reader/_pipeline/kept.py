@@ -42,7 +42,14 @@ class KeptLookup:
 
     def page(self, url: URL, *, any_spelling: bool = False) -> KeptPage | None:
         pages = (self.sites.page(self.page_key(each)) for each in (spellings(url) if any_spelling else [url]))
-        return next(filter(None, pages), None)
+        return next(filter(None, pages), None) or self._docsify_page(url)
+
+    def _docsify_page(self, url: URL) -> KeptPage | None:
+        """Only there does `?id=` name a place in the page. For another site's script it may choose the page."""
+        if "?id=" not in url.route:
+            return None
+        page = self.sites.page(self.page_key(url._replace(fragment=url.fragment.partition("?id=")[0])))
+        return page if page and page.snapshot.document.source == "docsify" else None
 
     def copy_for(self, url: URL, options: ReadOptions, *, in_outage: bool) -> Snapshot | None:
         """While the site is down, the page's other spellings and a copy made with other options will do too."""

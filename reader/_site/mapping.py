@@ -60,7 +60,9 @@ class Mapper:
         except (NetworkError, Timeout, HTTPStatusError) as error:
             if not held or (isinstance(error, HTTPStatusError) and error.status < 500):
                 raise
-            return held.noting(f"The site did not answer ({error.kind}). This map is {duration(int(held.age))} old.")
+            says_its_age = self._kept and held is self._kept.index
+            age = "" if says_its_age else f" This map is {duration(int(held.age))} old."
+            return held.noting(f"The site did not answer ({error.kind}).{age}")
         except AccessWall as error:
             # A failing site fails for its robots.txt first.
             if not (held and self._kept):
@@ -76,7 +78,12 @@ class Mapper:
             return found, []
         from reader._workers.jobs import ListDetails
 
-        files = await self._files_of(index)
+        try:
+            files = await self._files_of(index)
+        except (NetworkError, Timeout, AccessWall) as error:
+            if not found:
+                raise
+            return found, _notes_on(dict.fromkeys(missing, f"the site did not answer ({error.kind})"))
         sources = {url: index.listing.page_sources.get(url, url) for url in missing}
         fetched = await files.files(list(sources.values()))
         for url, source in sources.items():
@@ -95,6 +102,8 @@ class Mapper:
         url, label = index.listing.member_index, _detail_label(index)
         if held := await asyncio.to_thread(self._cache.get, url, label):
             return held
+        if kept := await asyncio.to_thread(self._kept_details, index, url):
+            return SiteIndex(site=index.site, listing=SiteListing(), names=kept)
         from reader._workers.jobs import ListMembers
 
         files = await self._files_of(index)
@@ -120,6 +129,9 @@ class Mapper:
     def _held_details(self, index: SiteIndex, url: str, label: str) -> NameIndex | None:
         if cached := self._cache.get(url, label):
             return cached.names
+        return self._kept_details(index, url)
+
+    def _kept_details(self, index: SiteIndex, url: str) -> NameIndex | None:
         # A map that is not fresh is in use only because its site is down.
         if self._kept and (index is self._kept.index or not self._cache.is_fresh(index)):
             return self._kept.details(url)

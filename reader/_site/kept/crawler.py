@@ -56,7 +56,7 @@ class Crawler:
         self._throttled: set[str] = set()
         # Where a redirect and its target are spellings of one page, the redirect renews both.
         kept = [label.url for label in sorted(labels.values(), key=lambda label: label.url != label.final_url)]
-        self.queue = CrawlQueue(site_map.root, site_map.contains, files.allows, most_pages, kept)
+        self.queue = CrawlQueue(site_map.root, site_map.contains, self.allows, most_pages, kept)
         self.failed: list[Omission] = []
         self.withdrawn: list[PageLabel] = []
         """Kept pages that the site no longer gives, or no longer lets us keep."""
@@ -64,6 +64,11 @@ class Crawler:
     @property
     def gave_up(self) -> bool:
         return self._failures_in_a_row >= _MOST_FAILURES_IN_A_ROW
+
+    def allows(self, url: str) -> bool:
+        """A page that a script draws is read from another file, which robots.txt must allow too."""
+        needed = {url, self._map.listing.page_sources.get(url, url)}
+        return all(self._files.allows(each.partition("#")[0]) for each in needed)
 
     async def run(self, progress: CrawlProgress) -> None:
         """Raises CacheError."""
@@ -100,8 +105,7 @@ class Crawler:
 
     async def _load(self, url: str, kept: Snapshot | None) -> Snapshot:
         await asyncio.sleep(self._delay)
-        source = parse_url(self._map.listing.page_sources.get(url, url))
-        fetched = await self._pipeline.load_to_keep(source, self._options, self._files.check_redirect, kept)
+        fetched = await self._pipeline.load_to_keep(parse_url(url), self._options, self._files.check_redirect, kept)
         self._failures_in_a_row = 0
         return fetched
 

@@ -231,9 +231,11 @@ class _IndexWriter:
     def _repeated_by(self, page: SectionedPage) -> Iterator[tuple[int, set[int]]]:
         """The pages that a one-page edition or a print view holds, each with its fingerprints."""
         own = set(page.fingerprints)
+        # Some manuals open every page with their own name, and an edition has a heading for each page that it holds.
+        most = max(_MOST_NAMESAKES, len(page.headings))
         for heading in set(page.headings):
             namesakes = "SELECT id, fingerprints FROM pages WHERE heading = ? LIMIT ?"
-            for number, packed in self._database.execute(namesakes, [heading, _MOST_NAMESAKES]).fetchall():
+            for number, packed in self._database.execute(namesakes, [heading, most]).fetchall():
                 theirs = set(array("I", packed))
                 if theirs and len(theirs & own) >= _CONTAINED * len(theirs):
                     yield number, theirs

@@ -93,7 +93,7 @@ class _Keeper:
         if not crawler.gave_up:
             await self._keep_symbol_files(site, site_map, files.delay)
         forbidden = [
-            label for label in labels.values() if not (site_map.contains(label.url) and files.allows(label.url))
+            label for label in labels.values() if not (site_map.contains(label.url) and crawler.allows(label.url))
         ]
         return await asyncio.to_thread(self._finish, site, site_map, summary, crawler, [*crawler.withdrawn, *forbidden])
 
@@ -114,12 +114,15 @@ class _Keeper:
         """Some generators list their symbols in further files, which a map otherwise opens only when it needs them."""
         listing = site_map.listing
         urls = list(dict.fromkeys([*listing.member_files, *listing.files_by_initial.values()]))[:MAX_FILES]
-        mapper = Mapper(self._pipeline, self._start, Deadline(len(urls) * (delay + self._options.timeout)))
+        seconds = _MAP_SECONDS + len(urls) * (delay + self._options.timeout)
+        mapper = Mapper(self._pipeline, self._start, Deadline(seconds))
         with suppress(ReaderError):
             for url in urls:
                 await asyncio.sleep(delay)
                 for names in (await mapper.details(site_map, [url]))[0]:
                     await asyncio.to_thread(keep_details, site, url, names)
+            if listing.member_index and (members := await mapper.members(site_map)) and len(members.names):
+                await asyncio.to_thread(keep_details, site, listing.member_index, members.names)
 
     async def _finish_without_the_site(self, error: ReaderError) -> None:
         """The index and the files can be made from the kept pages alone."""

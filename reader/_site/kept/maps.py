@@ -77,12 +77,13 @@ def _stored_map(path: Path, key: str, revision: str) -> SiteIndex | None:
 def _entries_in(document: Document, page: MapEntry) -> Iterator[MapEntry]:
     structure = Structure(document.markdown, document.verbatim, document.notation)
     sign = "?id=" if "#/" in page.url else "#"
+    joint = "::" if "::" in page.title else "."
     for part, anchor in anchors_of(structure, document.anchors).items():
         url = f"{page.url}{sign}{anchor}"
         # A member's heading is its name or its signature, and its page is named after its type.
         name = callable_name(part) or part.title
         if part.level > 1 and name.isidentifier() and " " not in page.title:
-            yield MapEntry(url, f"{page.title}.{name}", "symbol")
+            yield MapEntry(url, f"{page.title}{joint}{name}", "symbol")
         else:
             yield MapEntry(url, part.title, "section")
 

@@ -75,7 +75,7 @@ class CrawlQueue:
             self._too_far[page_identity(address)] = address
         elif not self.mark_known(address):
             return
-        elif self._allows(url.href):
+        elif self._allows(address):
             heappush(self._waiting, QueuedPage(distance, len(self._known), address))
         else:
             self.left_out[DISALLOWED].append(address)

@@ -143,3 +143,9 @@ def test_a_short_page_that_always_refreshes_is_the_page(site):
     status = Reply('<meta http-equiv="refresh" content="5"><p>All systems go.</p>', headers={"Set-Cookie": "a=1"})
     assert "All systems go." in reader.read(site.add("/", status)).content
     assert site.hits("/") == 2
+
+
+def test_a_stub_that_refreshes_to_itself_for_ever_is_said_to(site):
+    url = site.add("/loop", Reply("<p>Redirecting…</p>", headers={"Set-Cookie": "seen=1", "Refresh": "0"}))
+    assert "keeps reloading itself" in reader.read(url).notes[0]
+    assert site.hits("/loop") == 2

@@ -50,14 +50,29 @@ def test_a_page_that_nothing_links_to_any_more_is_still_renewed(manual):
 def test_the_routes_of_a_docsify_site_are_kept_from_their_markdown(site):
     shell = "<!doctype html><div id=app></div><script>window.$docsify = {loadSidebar: true}</script>"
     site.add("/guide/", shell + '<script src="docsify.min.js"></script>')
-    files = {"README": "# Home\n\nWelcome.", "_sidebar": "- [Fog](fog.md)", "fog": "# Fog\n\nSound one long blast."}
+    site.add("/robots.txt", Reply("User-agent: *\nDisallow: /guide/crew.md", content_type="text/plain"))
+    files = {
+        "README": "# Home\n\nWelcome.",
+        "_sidebar": "- [Fog](sea/fog.md)\n- [Crew](crew.md)",
+        "sea/fog": "# Fog\n\nSee [bells](bells.md).\n\n## Signals\n\nSound one long blast.",
+        "bells": "# Bells\n\nRing for five seconds.",
+    }
     for name, text in files.items():
         site.add(f"/guide/{name}.md", Reply(text, content_type="text/markdown"))
     report = reader.crawl(f"{site.base}/guide/")
-    assert not report.failed
-    site.routes.clear()
-    assert "one long blast" in reader.research("fog blast", site=f"{site.base}/guide/").content
-    assert "one long blast" in reader.read(f"{site.base}/guide/#/fog").content
+    assert (report.failed, report.pages, site.hits("/guide/crew.md")) == ((), 3, 0)
+    site.routes = dict.fromkeys(site.routes, lambda seen: None)
+    fog = f"{site.base}/guide/#/sea/fog"
+    assert reader.research("fog blast", site=report.site).sources[0].url == fog
+    assert f"[bells]({report.site}#/bells)" in reader.read(fog).content
+    assert reader.site_map(report.site, "signals").pages[0].url == f"{fog}?id=signals"
+    assert reader.read(f"{fog}?id=signals").content.startswith("## Signals")
+
+
+def test_the_framed_twins_of_old_javadocs_pages_are_not_asked_for(manual, site):
+    manual.write("tides.html", "Tides.", "index.html?sea/Tides.html")
+    assert not reader.crawl(manual.root).left_out
+    assert not [seen for seen in site.seen if "?" in seen.path]
 
 
 def test_a_page_that_fails_keeps_its_earlier_copy(manual, site):

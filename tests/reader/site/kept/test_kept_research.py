@@ -42,6 +42,16 @@ def test_a_one_page_edition_and_a_print_view_neither_double_nor_crowd_out(manual
     assert reader.research("blue winch", site=manual.root).sources[0].url == f"{manual.root}all.html"
 
 
+def test_a_one_page_edition_is_known_when_all_pages_open_with_the_manuals_name(manual):
+    chapters = {f"w{n}.html": chapter(f"Winch {n}", f"Winch {n} holds {n + 100} tons.", 2) for n in range(30)}
+    for name, text in {**chapters, "all.html": "".join(chapters.values())}.items():
+        manual.serve(name, page(f"<h1>The deck manual</h1>{text}"))
+    manual.list("all.html", *chapters)
+    reader.crawl(manual.root)
+    for tons in (100, 115, 129):
+        assert f"{manual.root}all.html" not in reader.research(f"{tons} tons", site=manual.root).render()
+
+
 def test_pages_that_differ_in_one_fact_are_all_found(manual):
     for name, volts in (("alpha", 12), ("beta", 24)):
         manual.serve(

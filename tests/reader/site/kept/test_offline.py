@@ -39,6 +39,22 @@ def test_fetch_map_and_research_work_with_the_site_down_and_give_the_age(manual,
         read_anew(f"{manual.root}locks.html", refresh=True)
 
 
+def test_a_member_of_a_crate_is_found_by_its_name_alone_with_the_site_down(manual, a_month_later):
+    head = '<meta name=generator content=rustdoc><meta data-root-path="../" data-current-crate="docs">'
+    index = '{"docs":{"n":["Boat","moor"],"i":[0,1],"p":[[3,"Boat"]]}}'
+    manual.site.add("/search-index.js", Reply(f"searchIndex = {index}", content_type="text/javascript"))
+    manual.serve("", article(head=head))
+    manual.serve("all.html", '<ul class="all-items"><a href="struct.Boat.html">Boat</a></ul>')
+    member = '<h4 id="method.moor">moor</h4><p>Ties it up.</p></article>'
+    manual.serve("struct.Boat.html", article().replace("</article>", member))
+    reader.crawl(manual.root)
+    manual.take_down()
+    a_month_later()
+    found = reader.site_map(manual.root, "moor")
+    assert found.pages[0] == (f"{manual.root}struct.Boat.html#method.moor", "docs::Boat::moor")
+    assert found.notes == ("The site did not answer (network).", "From the kept copy of the site, crawled 30 days ago.")
+
+
 def test_a_fetch_revalidates_a_stale_kept_page(manual, site, a_month_later):
     reader.crawl(manual.root)
     site.seen.clear()
