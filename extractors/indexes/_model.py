@@ -11,7 +11,7 @@ _NO_PAGE = re.compile(
     r"""
     /_(?P<sphinx_folder> sources | static | images | downloads )/
     | \.(?P<image> png | jpe?g | gif | svg | webp | ico )$
-    | \.(?P<asset> css | js | json | xml | rss | atom | woff2? | mp[34] | webm | inv )$
+    | \.(?P<asset> css | min\.js | json | xml | rss | atom | woff2? | mp[34] | webm | inv )$
     | \.(?P<download> zip | gz | tgz | bz2 | xz | zst | tar | whl | jar | exe | msi | dmg | pkg | deb | rpm )$
     | \.(?P<book> epub | pdf )$
     """,

@@ -7,12 +7,13 @@ import click
 from reader._cache import PageCache
 from reader._cli.common import emit, flags, take_settings
 from reader._declared import describe
+from reader._errors import CacheError
 from reader._net.host_headers import HostHeaders
 from reader._pipeline.kept import KeptLookup
 from reader._pipeline.stores import open_store
 from reader._result import json_line, printable
 from reader._settings import Settings, load_settings
-from reader._site.kept.inventory import list_sites, remove_sites
+from reader._site.kept.inventory import ListedSite, list_sites, remove_sites
 from reader._urls import parse_url
 
 
@@ -31,8 +32,18 @@ def command(action: str, urls: tuple[str, ...], format: str, with_sites: bool, *
     settings = load_settings(take_settings(arguments))
     cache = PageCache(open_store(settings), settings.cache_ttl)
     kept = KeptLookup(settings, HostHeaders(settings.network().host_headers))
-    lines, fields = _clear(cache, kept, urls, with_sites) if action == "clear" else _show(cache, kept, settings)
+    try:
+        lines, fields = _clear(cache, kept, urls, with_sites) if action == "clear" else _show(cache, kept, settings)
+    except CacheError:
+        # On a full disk, these are what the operator can remove.
+        if action == "show" and format == "text" and (sites := list_sites(kept)):
+            emit(printable("\n".join(_site_lines(kept, sites))))
+        raise
     emit(json_line(fields) if format == "json" else printable("\n".join(lines)))
+
+
+def _site_lines(kept: KeptLookup, sites: list[ListedSite]) -> list[str]:
+    return [f"Kept sites, in {kept.sites.folder}:", *(f"  {site.render()}" for site in sites)]
 
 
 def _show(cache: PageCache, kept: KeptLookup, settings: Settings) -> tuple[list[str], dict[str, object]]:
@@ -40,7 +51,7 @@ def _show(cache: PageCache, kept: KeptLookup, settings: Settings) -> tuple[list[
     lines = [f"{_pages(pages)}, {size / 1e6:.1f} MB of {settings.cache_size / 1e6:g} MB, in {place}"]
     fields: dict[str, object] = {"location": place, "pages": pages, "bytes": size}
     if sites := list_sites(kept):
-        lines += [f"Kept sites, in {kept.sites.folder}:", *(f"  {site.render()}" for site in sites)]
+        lines += _site_lines(kept, sites)
         fields["sites"] = [site._asdict() for site in sites]
     return lines, fields
 

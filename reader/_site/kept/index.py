@@ -102,8 +102,8 @@ class SectionIndex:
         self._database.close()
 
 
-def is_current(site: KeptSite, revision: str) -> bool:
-    with suppress(sqlite3.Error), closing(SectionIndex(site)) as index:
+def is_current(site: KeptSite, revision: str, path: Path | None = None) -> bool:
+    with suppress(sqlite3.Error), closing(SectionIndex(site, path)) as index:
         return index.revision == revision and index.is_sound()
     return False
 

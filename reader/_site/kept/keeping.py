@@ -202,9 +202,11 @@ class _Keeper:
             update_index(site, revision, progress=lambda done, total: self._progress("Indexing", done, total))
         if not self._folder:
             return
-        for label in gone:
-            self._folder.remove(label.url)
-        pages = distinct_pages(site.labels())
+        labels = list(site.labels())
+        pages = distinct_pages(labels)
+        # A page that has become the twin of another would leave its old text behind.
+        for url in {label.url for label in (*gone, *labels)} - {page.url for page in pages}:
+            self._folder.remove(url)
         for done, label in enumerate(pages, 1):
             file = self._folder.finished_file(label.url)
             is_written = file and not label.partial and file.stat().st_mtime > label.changed_at

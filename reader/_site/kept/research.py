@@ -5,6 +5,7 @@ import sqlite3
 import tempfile
 from contextlib import closing, suppress
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
@@ -84,21 +85,27 @@ def _select(pipeline: Pipeline, found: FoundSite, summary: SiteSummary, question
             with suppress(sqlite3.Error):
                 return _select_from(index, pipeline, found, question)
             is_damaged = True
-    with _rebuilding, tempfile.TemporaryDirectory() as elsewhere:
-        path = _rebuild(site, summary.revision, Path(elsewhere), anew=is_damaged)
-        with closing(SectionIndex(site, path)) as index:
-            return _select_from(index, pipeline, found, question)
+    with _rebuilding, closing(SectionIndex(site, _rebuild(site, summary.revision, anew=is_damaged))) as index:
+        return _select_from(index, pipeline, found, question)
 
 
-def _rebuild(site: KeptSite, revision: str, elsewhere: Path, *, anew: bool) -> Path:
+def _rebuild(site: KeptSite, revision: str, *, anew: bool) -> Path:
     """Where the new index is. A replica may have the site's folder only to read."""
     try:
         if anew or not is_current(site, revision):
             update_index(site, revision, anew=anew)
         return site.path / FILE_NAME
     except CacheError:
-        update_index(site, revision, path=elsewhere / FILE_NAME, anew=anew)
-        return elsewhere / FILE_NAME
+        path = Path(_spare_folder().name, f"{site.path.name}-{FILE_NAME}")
+        if not is_current(site, revision, path):
+            update_index(site, revision, path=path, anew=anew)
+        return path
+
+
+@cache
+def _spare_folder() -> tempfile.TemporaryDirectory[str]:
+    """It lasts as long as the process, so that such a replica makes each index once."""
+    return tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
 
 
 def _select_from(index: SectionIndex, pipeline: Pipeline, found: FoundSite, question: str) -> _Selection:

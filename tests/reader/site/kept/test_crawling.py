@@ -217,6 +217,24 @@ def test_the_output_folder_follows_the_site(manual, site, tmp_path):
     assert len(list((tmp_path / "again").iterdir())) == 3
 
 
+def test_a_page_that_becomes_a_redirect_leaves_no_file_behind(manual, site, tmp_path):
+    reader.crawl(manual.root, output=tmp_path / "manual")
+    site.add("/docs/locks.html", Reply("", 301, {"Location": "tides.html"}))
+    reader.crawl(manual.root, output=tmp_path / "manual")
+    assert "sluice" not in "".join(file.read_text("utf-8") for file in (tmp_path / "manual").iterdir())
+
+
+def test_odd_addresses_get_files_of_their_own_inside_the_folder(manual, tmp_path):
+    names = ["A", "a", "..%2f..%2fup", "x" * 900, "x" * 901, "a%00b", "con", "%ff", "next.js"]
+    manual.list(*(manual.write(name, f"Page number {number}.") for number, name in enumerate(names)))
+    manual.site.routes["/docs/..%2F..%2Fup"] = manual.site.routes["/docs/..%2f..%2fup"]
+    manual.site.routes["/docs/%FF"] = manual.site.routes["/docs/%ff"]
+    assert reader.crawl(manual.root, output=tmp_path / "out" / "manual").pages == len(names) + 1
+    files = [file for file in (tmp_path / "out").rglob("*") if file.is_file()]
+    assert {file.parent.name for file in files} == {"manual"}
+    assert len({file.name.lower() for file in files}) == len(names) + 1
+
+
 @pytest.mark.parametrize("folder", ["docs", "3.12", "v2", "postgresql-doc-15", "python3.11", "en/latest"])
 def test_a_guessable_folder_is_listed(folder):
     assert masked(f"https://example.com/{folder}/") == f"https://example.com/{folder}/"

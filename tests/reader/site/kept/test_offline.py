@@ -3,10 +3,12 @@ import shutil
 import sqlite3
 import time
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 import reader
+from reader._site.kept import research as kept_research
 from tests.support import Reply, article, cli, read_anew
 
 
@@ -141,6 +143,28 @@ def test_a_copy_of_the_folder_serves_another_replica(manual, kept_folder, tmp_pa
     shutil.copytree(kept_folder, tmp_path / "replica" / kept_folder.name)
     monkeypatch.setenv("READER_CACHE_DIR", str(tmp_path / "replica"))
     assert "nine minutes" in reader.research("sluice gate", site=manual.root).content
+
+
+def test_a_replica_that_cannot_write_makes_a_missing_index_once(manual, kept_folder):
+    reader.crawl(manual.root)
+    # A folder in its place keeps even root from writing the file.
+    (index,) = kept_folder.glob("*/index.sqlite")
+    index.unlink()
+    index.mkdir()
+    assert "nine minutes" in reader.research("sluice gate", site=manual.root).content
+    (spare,) = Path(kept_research._spare_folder().name).glob(f"{index.parent.name}*")
+    made = spare.stat().st_ino, spare.stat().st_mtime_ns
+    assert "wreck" in reader.research("cardinal buoy", site=manual.root).content
+    assert (spare.stat().st_ino, spare.stat().st_mtime_ns) == made
+
+
+def test_kept_sites_are_listed_though_the_cache_cannot_be_used(manual, tmp_path):
+    reader.crawl(manual.root)
+    store = tmp_path / "cache" / "smart-fetch-reader.store"
+    shutil.rmtree(store)
+    store.write_text("in the way")
+    done = cli("cache")
+    assert (done.returncode, manual.root in done.stdout, "cannot be used" in done.stderr) == (1, True, True)
 
 
 def test_no_token_and_no_text_is_on_disk_in_clear(site, tmp_path):
