@@ -65,7 +65,8 @@ def main() -> None:
         commands |= {peer: ["tools.benchmark_batch", str(listing), f"--as-peer={peer}"] for peer in arguments.peers}
         for name, command in commands.items():
             run = measure([sys.executable, "-m", *command, f"--concurrency={arguments.concurrency}"], environment)
-            print(f"{name:16} {arguments.pages / run.seconds:6.0f} pages/s {run.megabytes:6.0f} MB", flush=True)
+            rate, cpu = arguments.pages / run.seconds, 1000 * run.cpu_seconds / arguments.pages
+            print(f"{name:16} {rate:6.0f} pages/s {cpu:6.1f} ms of CPU each {run.megabytes:6.0f} MB", flush=True)
 
 
 if __name__ == "__main__":

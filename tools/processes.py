@@ -1,6 +1,7 @@
 """Times a command, and watches the memory of it and its children."""
 
 import os
+import resource
 import subprocess
 import threading
 import time
@@ -14,7 +15,10 @@ import psutil
 
 class Run(NamedTuple):
     seconds: float
+    cpu_seconds: float
+    """With those of the children that it waited for."""
     megabytes: float
+    status: int
 
 
 def resident_megabytes(process: psutil.Process) -> float:
@@ -27,17 +31,25 @@ def measure(
     command: Sequence[str], environment: Mapping[str, str], *, stdin: Path | None = None, sample_every: float = 0.1
 ) -> Run:
     peak, done = 0.0, threading.Event()
+    # An installed program is compiled once, and a checkout should not be timed compiling itself on each run.
+    as_installed = {name: value for name, value in environment.items() if name != "PYTHONDONTWRITEBYTECODE"}
 
     def watch() -> None:
         nonlocal peak
         while not done.wait(sample_every):
-            peak = max(peak, resident_megabytes(process))
+            peak = max(peak, resident_megabytes(watched))
 
     with (stdin or Path(os.devnull)).open("rb") as source:
-        start, unseen = time.perf_counter(), subprocess.DEVNULL
-        process = psutil.Popen(command, env=environment, stdin=source, stdout=unseen, stderr=unseen)
+        start, cpu_before, unseen = time.perf_counter(), _cpu_of_children(), subprocess.DEVNULL
+        process = subprocess.Popen(command, env=as_installed, stdin=source, stdout=unseen, stderr=unseen)
+        watched = psutil.Process(process.pid)
         threading.Thread(target=watch).start()
-        process.wait()
+        status = process.wait()
     seconds = time.perf_counter() - start
     done.set()
-    return Run(seconds, peak)
+    return Run(seconds, _cpu_of_children() - cpu_before, peak, status)
+
+
+def _cpu_of_children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
