@@ -39,9 +39,14 @@ _LINE = re.compile(
     """,
     re.MULTILINE | re.VERBOSE,
 )
+_PLAIN_START = r"[A-Za-z\[] | !\[ | `[^`] | \*\*[^\s*]"
 # Most blocks are of this kind, and need none of the other tests.
 _ONE_LINE_PARAGRAPH = re.compile(
-    r"(?P<prefix> [ ]*+ (?:-[ ])?+ ) (?= [A-Za-z\[] | `[^`] | \*\*[^\s*] ) (?P<line> [^\n]*+\n ) \n++", re.VERBOSE
+    rf"""
+    (?P<prefix> [ ]{{0,40}}+ (?P<item>-[ ])?+ ) (?={_PLAIN_START}) (?P<line> [^\n]*+\n )
+    (?: \n++ | (?(item) (?= (?P=prefix) (?:{_PLAIN_START}) ) | (?!) ) )      # a blank line, or the list's next item
+    """,
+    re.VERBOSE,
 )
 _BLANK_LINES = re.compile(r"[ \t\r\n]*\n")
 _MAY_END_PARAGRAPH = re.compile(r"\n(?=[ \t]*+(?:[-*+_=>#`~<|\r\n]|[0-9]{1,9}[.)]|\Z))")

@@ -20,18 +20,18 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 
 import psutil
 
-from tools.loopback import free_port, serving
+from tools import mixed_load
+from tools.loopback import free_port, serving, serving_files
 from tools.processes import measure, resident_megabytes
 
 PARTS = ("cached", "uncached", "memory", "large", "replicas")
 CACHED_PAGES = 400
 BATCH_PAGES = 1000
-MEMORY_REQUESTS = 50_000
 SCRIPT = """
 local paths, at = {}, 0
 init = function(args) for line in io.lines(args[1]) do paths[#paths + 1] = line end end
@@ -53,11 +53,12 @@ def fetching(url: str) -> str:
 
 
 class Replica:
-    def __init__(self, folder: Path, redis_url: str) -> None:
+    def __init__(self, folder: Path, settings: dict[str, str]) -> None:
         self._folder = folder
         command = [sys.executable, "-m", "reader", "serve", "--port=0"]
+        variables = environment(folder) | {f"READER_{name}": value for name, value in settings.items()}
         with (log := folder / "log").open("wb") as file:
-            self.process = psutil.Popen(command, env=environment(folder) | {"READER_REDIS_URL": redis_url}, stderr=file)
+            self.process = psutil.Popen(command, env=variables, stderr=file)
         while not (serving_on := re.search(r"http://127.0.0.1:(\d+)", log.read_text())):
             if self.process.poll() is not None:
                 raise SystemExit(log.read_text())
@@ -69,6 +70,14 @@ class Replica:
             connection.request("GET", path)
             reply = connection.getresponse()
             return reply.status, reply.read()
+
+    def post(self, path: str, arguments: dict[str, object]) -> int:
+        headers = {"Content-Type": "application/json", "Accept": "application/json, text/event-stream"}
+        with closing(HTTPConnection("127.0.0.1", self.port)) as connection:
+            connection.request("POST", path, json.dumps(arguments), headers)
+            reply = connection.getresponse()
+            reply.read()
+            return reply.status
 
     def warm(self, urls: list[str], path_of: Callable[[str], str] = fetching) -> list[str]:
         """Those of `urls` that could be read, and are now cached."""
@@ -96,9 +105,9 @@ class Replica:
 
 
 @contextmanager
-def replica(redis_url: str = "") -> Iterator[Replica]:
+def replica(**settings: str) -> Iterator[Replica]:
     with tempfile.TemporaryDirectory() as folder:
-        running = Replica(Path(folder), redis_url)
+        running = Replica(Path(folder), settings)
         try:
             yield running
         finally:
@@ -146,15 +155,24 @@ def uncached(server: Replica, urls: list[str], seconds: int) -> None:
         load("uncached", [server], [fetching(f"{url}?UNIQUE") for url in urls], connections, seconds)
 
 
-def memory(server: Replica, urls: list[str]) -> None:
-    """One request in a hundred is for a new address."""
-    paths = [fetching(url if number % 100 else f"{url}?UNIQUE") for number, url in enumerate(urls)]
-    done, samples = 0, [resident_megabytes(server.process)]
-    while done < MEMORY_REQUESTS:
-        done += server.wrk(paths, 64, 6)[0]
-        samples.append(resident_megabytes(server.process))
-    first, last = samples[0], samples[-1]
-    print(f"memory, with workers: {first:.0f} MB, {last:.0f} after {done:,} requests, {max(samples):.0f} at most")
+def memory(urls: list[str], requests: int) -> None:
+    """A mixed run on a service of its own. Each line shows the least and the most memory in a tenth of it."""
+    with tempfile.TemporaryDirectory() as folder, serving_files(Path(folder)) as files:
+        mixed_load.write_files(Path(folder), urls)
+        calls = mixed_load.calls(urls, files)
+        with replica(SEARXNG_URL=files, SEARCH_PROVIDERS="searxng") as server, ThreadPoolExecutor(8) as threads:
+            for tenth in range(1, 11):
+                statuses, own, totals = Counter(), [], []
+                for status in threads.map(lambda call: server.post(*call), islice(calls, requests // 10)):
+                    statuses[status] += 1
+                    if statuses.total() % 10 == 1:
+                        own.append(server.process.memory_info().rss / 1e6)
+                        totals.append(resident_megabytes(server.process))
+                print(
+                    f"{tenth * requests // 10:6} mixed requests: {min(own):.0f} to {max(own):.0f} MB,",
+                    f"with workers {min(totals):.0f} to {max(totals):.0f} MB  {dict(sorted(statuses.items()))}",
+                    flush=True,
+                )
 
 
 def large(server: Replica, small: str) -> None:
@@ -189,10 +207,15 @@ def main() -> None:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--seconds", type=int, default=5, help="of each run of wrk")
+    parser.add_argument("--requests", type=int, default=12_000, help="of the mixed run that watches memory")
     arguments = parser.parse_args()
     parts, seconds = arguments.only, arguments.seconds
     with serving(arguments.corpus / "html", hosts=8, latency=0.05) as bases:
         urls = [f"{bases[number % len(bases)]}/{number}" for number in range(BATCH_PAGES)]
+        if "memory" in parts:
+            memory(urls, arguments.requests)
+        if set(parts) == {"memory"}:
+            return
         with replica() as server:
             cached = server.warm(server.warm(urls[:CACHED_PAGES]))
             if "cached" in parts:
@@ -200,14 +223,12 @@ def main() -> None:
                     load("cached", [server], list(map(fetching, cached)), connections, seconds)
                 server.warm(cached, "/{}".format)
                 load("cached, whole, Jina's form", [server], [f"/{url}" for url in cached], 64, seconds)
-            if "memory" in parts:
-                memory(server, cached)
             if "uncached" in parts:
                 uncached(server, urls, 2 * seconds)
             if "large" in parts:
                 large(server, cached[0])
         if "replicas" in parts:
-            with redis() as url, replica(url) as one, replica(url) as two:
+            with redis() as url, replica(REDIS_URL=url) as one, replica(REDIS_URL=url) as two:
                 paths = list(map(fetching, two.warm(one.warm(one.warm(cached)))))
                 load("cached, Redis, 1 replica", [one], paths, 64, seconds)
                 load("cached, Redis, 2 replicas", [one, two], paths, 64, seconds)

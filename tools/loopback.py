@@ -38,10 +38,14 @@ class _Files(SimpleHTTPRequestHandler):
         pass
 
 
+class _FileServer(ThreadingHTTPServer):
+    request_queue_size = 128
+
+
 @contextmanager
 def serving_files(folder: Path) -> Iterator[str]:
     """The base URL of a server, in this process, that gives each file under its own path."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Files, directory=folder)) as server:
+    with _FileServer(("127.0.0.1", 0), partial(_Files, directory=folder)) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}"

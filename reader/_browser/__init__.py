@@ -1,16 +1,19 @@
 """Renders script-built pages in Chromium, which reaches the network only through the guarded client."""
 
 from importlib.util import find_spec
+from typing import TYPE_CHECKING
 
 from reader._browser.chromium import Chromium, find_chromium
-from reader._browser.visit import Rendered, Visit
 from reader._errors import UsageError, missing_extra
 from reader._net.client import Client
 from reader._net.messages import Request, Trail
 from reader._settings import Settings
 from reader._urls import parse_url
 
-__all__ = ["Browser", "Rendered", "find_chromium"]
+if TYPE_CHECKING:
+    from reader._browser.visit import Rendered
+
+__all__ = ["Browser", "find_chromium"]
 
 
 class Browser:
@@ -29,8 +32,11 @@ class Browser:
             return f"The setting chromium names {settings.chromium}, which is not a program. Correct it."
         return "To run its scripts, put Chromium or Chrome on PATH, or name it in READER_CHROMIUM."
 
-    async def render(self, request: Request, client: Client, settings: Settings, trail: Trail) -> Rendered:
+    async def render(self, request: Request, client: Client, settings: Settings, trail: Trail) -> "Rendered":
         """The page as its scripts leave it. Anything but a successful HTML reply is returned as it came."""
+        # Imported on use, since most pages need no browser.
+        from reader._browser.visit import Visit
+
         if missing := self.missing(settings):
             raise UsageError(missing)
         async with request.deadline.enforce(parse_url(request.url).host), self._chromium.context(settings) as context:

@@ -9,7 +9,7 @@ import click
 from reader._cli.streams import prepare_streams
 from reader._errors import ReaderError, UsageError
 from reader._version import __version__
-from reader._workers.tuning import collect_seldom
+from reader._workers.tuning import take_over_process
 
 _READING = ("fetch", "extract", "search", "research", "map", "crawl", "summarize")
 _COMMANDS = (*_READING, "mcp", "serve", "cache", "config", "doctor")
@@ -39,7 +39,7 @@ def commands() -> None:
 
 
 def main() -> None:
-    collect_seldom()
+    take_over_process()
     # Our matrices are tiny, and starting a thread for each core takes longer than a whole page.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     prepare_streams()

@@ -17,10 +17,21 @@ MOST_MARKS = 50_000
 
 _CODE = r"(?<!`)(?P<ticks>`{1,4}+)(?!`)(?P<code>(?>(?:[^`\n]++|(?!(?P=ticks)(?!`))`++){1,40}))(?P=ticks)"
 _ESCAPE = r"\\[!-/:-@\[-`{-~\n]"
-_LINK_MARKUP = re.compile(rf"(?=[`\\\[\]!])(?:{_CODE}|{_ESCAPE}|(?P<open>!?\[)|(?P<end>{LINK_END})|(?P<close>\]))")
+_LINK_MARKUP = re.compile(
+    rf"""
+    [^`\\\[\]!]*+                                  # Taking plain text along is quicker than searching past it.
+    (?: {_CODE} | {_ESCAPE}
+      | (?: (?P<opening>!?\[) (?>(?: [^`\\\[\]]++ | `[^`\n]++`(?!`) ){{0,40}}) )?      # Most links are one match.
+        (?P<end>{LINK_END})
+      | (?P<open>!?\[) | (?P<close>\]) | . | \Z
+    )
+    """,
+    re.VERBOSE,
+)
 _TEXT_MARKUP = re.compile(rf"(?=[`\\*_~])(?:{_CODE}|(?P<escape>{_ESCAPE})|(?P<run>\*++|_++|~~))")
 _TAG_START = re.compile(r"<(?=[A-Za-z/!?])")
-_CODE_OR_TARGET = re.compile(rf"(?=[`\]])(?:{_CODE}|{LINK_END})")
+# Compiled on use, since only a query needs it.
+_CODE_OR_TARGET = rf"(?=[`\]])(?:{_CODE}|{LINK_END})"
 
 
 class MappedText:
@@ -67,11 +78,15 @@ def links_in(text: str, start: int = 0, end: int = sys.maxsize) -> Iterator[Inli
         return
     opened: list[Span] = []
     for found in islice(_LINK_MARKUP.finditer(text, start, end), MOST_MARKS):
-        if found.lastgroup == "open":
-            opened.append(found.span())
-        elif found.lastgroup == "end":
-            yield InlineLink(opened.pop() if opened else (found.start(), found.start()), found.span(), found["target"])
-        elif found.lastgroup == "close" and opened:
+        mark = found.lastgroup
+        if mark == "end":
+            opening, closing = found.span("opening"), found.span("end")
+            if opening[0] < 0:
+                opening = opened.pop() if opened else (closing[0], closing[0])
+            yield InlineLink(opening, closing, found["target"])
+        elif mark == "open":
+            opened.append(found.span("open"))
+        elif mark == "close" and opened:
             opened.pop()
 
 
@@ -138,7 +153,7 @@ def without_tags(text: str) -> str:
 def searchable(text: str) -> str:
     """Markdown without link targets and escapes. Quicker than `plain`, for those who only want its words."""
     if "](" in text:
-        text = _CODE_OR_TARGET.sub(lambda found: found[0] if found["ticks"] else "]", text)
+        text = re.sub(_CODE_OR_TARGET, lambda found: found[0] if found["ticks"] else "]", text)
     return text.replace("\\_", "_").replace("\\-", "-")
 
 

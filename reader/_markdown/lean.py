@@ -8,7 +8,6 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import NamedTuple
 
 from extractors.markdown import scan_blocks
 from reader._markdown.blocks import Structure
@@ -26,10 +25,8 @@ _ROUTES = ("/", "!")
 """A fragment that starts so picks a page of a script-built site."""
 
 
-class _Edit(NamedTuple):
-    start: int
-    end: int
-    text: str
+_Edit = tuple[int, int, str]
+"""A start, an end, and the text that stands in for what lies between."""
 
 
 def shorten(markdown: str, base_url: str) -> str:
@@ -50,13 +47,12 @@ class LeanLinks:
 
     def __init__(self, markdown: str, base_url: str, prose: Iterator[Span]) -> None:
         self._markdown = markdown
-        self._page = page_of(base_url)
         base = _ADDRESS.fullmatch(base_url)
         self._origin, self._folder = (base["origin"], base["folder"]) if base else ("", "")
         self._prose = prose
         self._read = 0
         self._edits: list[_Edit] = []
-        self._given: set[str] = set()
+        self._given = {"", page_of(base_url)}
 
     def shortener(self, length: int) -> Callable[[str], str]:
         """Shortens a start of up to `length` characters. It is plain data, so its result can be copied or pickled."""
@@ -80,23 +76,22 @@ class LeanLinks:
             self._read = span[1]
 
     def _edits_of(self, link: InlineLink) -> list[_Edit]:
-        target = link.target.strip("<>")
-        page = page_of(target)
-        if link.opening[0] == link.opening[1]:
+        (start, text_start), (text_end, end), written = link
+        if start == text_start:
             return []
-        if page in self._given or page in (self._page, ""):
-            if link.is_image:
-                return [_Edit(*link.closing, "]")]
-            return [_Edit(*link.opening, ""), _Edit(*link.closing, "")]
+        target = written.strip("<>")
+        page = page_of(target)
+        if page in self._given:
+            return [(text_end, end, "]")] if link.is_image else [(start, text_start, ""), (text_end, end, "")]
         self._given.add(page)
-        if self._markdown[link.opening[1] : link.closing[0]] == target and not link.is_image:
-            return [_Edit(*link.opening, "<"), _Edit(*link.closing, ">")]
+        if self._markdown[text_start:text_end] == target and not link.is_image:
+            return [(start, text_start, "<"), (text_end, end, ">")]
         short = self._relative(target)
-        return [_Edit(*link.closing, f"](<{short}>)" if link.target.startswith("<") else f"]({short})")]
+        return [(text_end, end, f"](<{short}>)" if written.startswith("<") else f"]({short})")]
 
     def _relative(self, target: str) -> str:
         """It always starts with `.` or `/`, so that nobody takes it for a host."""
-        found = _ADDRESS.fullmatch(target)
+        found = target.startswith(self._origin) and _ADDRESS.fullmatch(target)
         if not found or found["origin"] != self._origin:
             return target
         shared, steps_up = self._folder, ""

@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from html import escape
 from string import Template
 from urllib.parse import quote
 
@@ -80,6 +79,8 @@ def _names(rule: HostRule, url: URL) -> bool:
 
 def without_secrets(response: Response, secrets: Iterable[str]) -> Response:
     """Error pages and debugging addresses repeat a request's headers, and a model must not see those."""
+    from html import escape  # Imported on use: it loads the table of all entities.
+
     body, headers = response.body, response.headers
     for secret in secrets:
         # As it is, and as an address, a page and JSON would hold it.

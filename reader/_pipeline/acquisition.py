@@ -17,8 +17,6 @@ from reader._pipeline.editions import fetch_edition, holds_page
 from reader._pipeline.extractor_version import extractor_version
 from reader._pipeline.remote_readers import archives_for, fallback_readers, read_archived, read_by_name, read_with
 from reader._pipeline.rendering import render
-from reader._pipeline.site_rules import read_site
-from reader._pipeline.sources import Sources
 from reader._pipeline.verdicts import asks_for_reload, stops_short, unless_forwarded
 from reader._urls import parse_url
 
@@ -39,14 +37,13 @@ class Acquisition:
             raise UsageError("A remote reader gives no markup, which raw and selectors need. Leave out provider.")
         if attempt.options.provider:
             return await read_by_name(attempt, attempt.options.provider)
-        has_copy = stale is not None
+        # Worked out now, while a worker may still be starting.
+        has_copy, version = stale is not None, extractor_version()
         # A 304 would keep what earlier code, or a read that was cut short, made of the page.
-        if stale and (stale.extractor_version != extractor_version() or stale.document.partial):
+        if stale and (stale.extractor_version != version or stale.document.partial):
             stale = None
         if stale and stale.validators:
             self._request = replace(self._request, validators=(stale.final_url, stale.validators))
-        else:
-            attempt.workers.expect_a_page()
         try:
             return await self._by_site_rule(attempt.url.href) or await self._read_locally(stale)
         except (extractors.BotWall, extractors.EmptyShell) as failure:
@@ -151,14 +148,18 @@ class Acquisition:
         # With custom headers the caller wants the page as that login sees it, which no public API gives.
         if attempt.options.headers or attempt.options.render == "always" or attempt.site_rule_failed:
             return None
-        if attempt.options.extraction().needs_markup:
+        body = page.body if page else None
+        if attempt.options.extraction().needs_markup or not (rule := find_rule(href, body)):
             return None
+        # Imported on use, since most pages have no rule.
+        from reader._pipeline.site_rules import read_site
+        from reader._pipeline.sources import Sources
+
         has_login = attempt.client.host_headers.covers(parse_url(href))
         sources = Sources(self._fetch_for_rule, attempt.settings, attempt.store, has_login=has_login)
-        body = page.body if page else None
         # A sign-in page tells which software runs here, but nothing of what the rule should find.
         own_page = page if page and page.url == href else None
-        if body and (rule := find_rule(href, body)) and rule.has_routes:
+        if body and rule.has_routes:
             href += attempt.url.route.partition("?")[0]
         try:
             outcome = await read_site(

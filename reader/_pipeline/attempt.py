@@ -3,6 +3,7 @@
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from zlib import crc32
 
 from extractors import Document
 from reader._browser import Browser
@@ -77,7 +78,8 @@ class Attempt:
         return await self.workers.extract(response, self.options.extraction(), self.deadline, self.settings.max_bytes)
 
     def snapshot(self, document: Document, final_url: str, replies: list[Response]) -> Snapshot:
-        body_digest = digest_of("".join(digest_of(reply.body) for reply in replies) or document.markdown)
+        # It only has to show that a site's own reply changed, and a checksum takes a quarter of a hash's time.
+        body_digest = digest_of(" ".join(str(crc32(reply.body)) for reply in replies) or document.markdown)
         replies = [*self.trail.redirects, *replies]
         if self.site_rule_failed:
             document = replace(document, partial=True)

@@ -214,6 +214,8 @@ class Pipeline:
     async def _acquire(
         self, url: URL, options: ReadOptions, purpose: Purpose, deadline: Deadline, stale: Snapshot | None
     ) -> Snapshot:
+        if not (options.provider or (stale and stale.validators)):
+            self.workers.expect_a_page()
         try:
             return await self._acquisition(url, options, purpose, deadline).run(stale)
         except HTTPStatusError as error:

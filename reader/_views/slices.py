@@ -9,13 +9,15 @@ from reader._markdown.breaks import text_break
 from reader._markdown.inline import Span
 from reader._markdown.lean import LeanLinks, prose_of, shorten
 from reader._options import TOOL_RESULT_BYTES, ReadOptions
-from reader._result import Result
+from reader._result import Heading, Result
 from reader._views.budget import Build
 from reader._views.formats import formatted
 from reader._views.page_index import PageIndex
 
 _MOST_CHARS_IN_A_TOOL_RESULT = 5 * TOOL_RESULT_BYTES
 """Of Markdown, however much of it is link targets that are not shown."""
+_LEAST_CEILING = TOOL_RESULT_BYTES * 3 // 4
+"""The budget abridges a longer header."""
 
 
 def slice_view(page_index: PageIndex, base: Result, stretches: Sequence[Span], options: ReadOptions) -> Build:
@@ -32,16 +34,33 @@ def slice_view(page_index: PageIndex, base: Result, stretches: Sequence[Span], o
             lean = LeanLinks(markdown, base.final_url, _prose(page_index.structure, stretches, most))
     base, head = _placed(page_index, base)
 
+    # `max_chars` bounds the content. A tool result's bound is on what is shown, so brief links make room.
+    in_bytes = options.max_chars is None
+    # The budget measures each result. Knowing what stands around the content usually saves it two tries.
+    ceiling = max(TOOL_RESULT_BYTES - len(base.render(framed=True)) - 100, _LEAST_CEILING) if in_bytes else most
+
+    def cut(room: int) -> tuple[int, int]:
+        wanted = lean.reach(room) if lean and in_bytes else room
+        return _cut(page_index, stretches, wanted) or (len(markdown), base.end)
+
+    def rest(end: int, room: int) -> tuple[Heading, ...]:
+        is_wanted = end < base.end and not options.offset
+        return page_index.outline(end, base.end, max(room // 8, min(room, 400))).headings if is_wanted else ()
+
     def build(room: int) -> Result:
-        # `max_chars` bounds the content. A tool result's bound is on what is shown, so brief links make room.
-        wanted = lean.reach(room) if lean and options.max_chars is None else min(room, most)
-        length, end = _cut(page_index, stretches, wanted) or (len(markdown), base.end)
-        result = replace(base, content=markdown[:length], end=end, next_offset=end if end < base.end else None)
-        if lean:
-            result = replace(result, shorten_links=lean.shortener(length))
-        if end < base.end and not options.offset:
-            rest = page_index.outline(end, base.end, max(room // 8, min(room, 400)))
-            result = replace(result, outline=rest.headings)
+        length, end = cut(min(room, ceiling))
+        outline = rest(end, room)
+        if in_bytes and (left := ceiling - sum(len(heading.line()) + 1 for heading in outline)) < min(room, ceiling):
+            length, end = cut(left)
+            outline = rest(end, room)
+        result = replace(
+            base,
+            content=markdown[:length],
+            end=end,
+            next_offset=end if end < base.end else None,
+            outline=outline,
+            shorten_links=lean.shortener(length) if lean else base.shorten_links,
+        )
         return formatted(result, options, page_index.verbatim, head if len(head) <= room else "")
 
     return build

@@ -2,14 +2,11 @@
 
 import asyncio
 import os
-import subprocess
-import sys
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import asdict
 from functools import partial
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import extractors
@@ -18,6 +15,7 @@ from reader._deadline import Deadline, collect_failure, in_background
 from reader._errors import InternalError, NoContent, Overloaded
 from reader._net.messages import Response
 from reader._workers.jobs import Explain, Extract, Job, RaiseForWall
+from reader._workers.process import start_process
 from reader._workers.worker import receive, send
 
 T = TypeVar("T")
@@ -26,6 +24,7 @@ _LARGE_BYTES = 1_500_000
 _HUGE_BYTES = 5_000_000
 _QUEUEING_SHARE = 0.75
 _GRACE_SECONDS = 1
+_START_SECONDS = 0.15
 _WORTH_A_PROCESS = 24
 """Starting a worker costs about as much as extracting this many ordinary pages."""
 
@@ -39,6 +38,8 @@ class Workers:
         self._small_lanes = asyncio.Semaphore(self._cores)
         self._large_lanes = asyncio.Semaphore(self._cores)
         self._idle: list[_Worker] = []
+        self._busy = 0
+        self._freed = asyncio.Event()
         self._running: set[asyncio.Future[Any]] = set()
         self._threads = ThreadPoolExecutor(2 * self._cores + 2, thread_name_prefix="reader-extract")
 
@@ -99,7 +100,8 @@ class Workers:
         self._threads.shutdown(wait=False)
 
     async def _in_worker(self, job: Job[T], bodies: Sequence[bytes], seconds: float) -> T:
-        worker = self._take()
+        worker = await self._take()
+        self._busy += 1
         try:
             head, result = await asyncio.get_running_loop().run_in_executor(
                 self._threads, worker.run, job, bodies, seconds
@@ -107,6 +109,9 @@ class Workers:
         except BaseException:
             worker.kill()
             raise
+        finally:
+            self._busy -= 1
+            self._freed.set()
         # A process keeps the memory that a huge page made it take.
         if sum(map(len, bodies)) > _HUGE_BYTES:
             worker.kill()
@@ -123,7 +128,12 @@ class Workers:
         self._running.discard(work)
         collect_failure(work)
 
-    def _take(self) -> "_Worker":
+    async def _take(self) -> "_Worker":
+        """With every core at work, a worker is likely to be free before another one could start."""
+        with suppress(TimeoutError):
+            while self._busy >= self._cores and not self._idle:
+                self._freed.clear()
+                await asyncio.wait_for(self._freed.wait(), _START_SECONDS)
         while self._idle:
             worker = self._idle.pop()
             if worker.alive:
@@ -132,27 +142,9 @@ class Workers:
         return _Worker()
 
 
-def _import_path() -> list[str]:
-    """Ours, in its order, so that a worker runs this very copy. The working folder stays only if the copy is in it."""
-    root, working_folder = Path(__file__).parents[2].resolve(), None
-    # The working folder may have been deleted, and then a relative entry leads nowhere.
-    with suppress(OSError):
-        working_folder = Path.cwd()
-    folders = [Path(entry).resolve() for entry in sys.path if working_folder or Path(entry).is_absolute()]
-    return [str(folder) for folder in [*folders, root] if folder == root or folder != working_folder]
-
-
 class _Worker:
     def __init__(self) -> None:
-        # Not multiprocessing, which would run the caller's main module again. -P keeps the working folder,
-        # which may be a stranger's project, off the import path.
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "reader._workers.worker"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(_import_path()), "OPENBLAS_NUM_THREADS": "1"},
-        )
+        self._process = start_process()
 
     @property
     def alive(self) -> bool:

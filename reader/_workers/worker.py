@@ -12,7 +12,7 @@ from typing import IO, Any
 
 import extractors
 from reader._workers.jobs import JOBS
-from reader._workers.tuning import collect_seldom
+from reader._workers.tuning import take_over_process
 
 _MOST_MEMORY = 2 * 2**30
 _HEAD_SIZE = struct.Struct("<Q")
@@ -54,8 +54,10 @@ def _limit_memory() -> None:
 def _listen(jobs: SimpleQueue[Message]) -> None:
     """On a thread of its own, so that the parent's end is noticed in the middle of a job too."""
     try:
-        while True:
-            jobs.put(receive(sys.stdin.buffer))
+        # Not `sys.stdin`, which in a fork may hold what the parent has read.
+        with os.fdopen(0, "rb") as requests:
+            while True:
+                jobs.put(receive(requests))
     finally:
         os._exit(0)
 
@@ -69,7 +71,7 @@ def serve() -> None:
     _limit_memory()
     jobs: SimpleQueue[Message] = SimpleQueue()
     threading.Thread(target=_listen, args=(jobs,), daemon=True).start()
-    collect_seldom()
+    take_over_process()
     extractors.load_parsers()
     while True:
         head, bodies = jobs.get()
