@@ -121,7 +121,8 @@ def _read_binary(name: str, body: bytes, url: str, options: ExtractOptions, allo
 
 
 def _noting_fault(description: Document, fault: Exception) -> Document:
-    if any(note.startswith("This is not valid JSON") for note in description.notes):
+    # The reader of JSON has itself said where the syntax fails.
+    if isinstance(fault, Unreadable) and description.source == "json":
         return description
     return replace(
         description, notes=(*description.notes, f"This API description is shown as it came, because {fault}.")

@@ -4,13 +4,14 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import dropwhile, islice
 
 from extractors._document import Document, ExtractOptions
 from extractors._formats.sniffing import with_named_type
 from extractors._formats.verbatim import INVISIBLE_NOTE, as_verbatim, decode_file, file_name
-from extractors._formats.writing import Draft, pipe_table
+from extractors._formats.writing import BORDER, Draft, table_of_joined
 from extractors._markup import escape
 from extractors.text import strip_invisible
 
@@ -41,27 +42,28 @@ def read_csv(body: bytes, url: str, content_type: str, options: ExtractOptions) 
     hint = _EXCEL_HINT.match(text)
     text = text[hint.end() :] if hint else text
     try:
+        cells: Iterable[list[str]]
         if hint:
             cells = _rows(text, hint[1])
         elif _is_declared_tsv(content_type, url):
             cells = _tab_separated(text)
         else:
             cells = _rows(text, _delimiter(text[:_SAMPLE_CHARACTERS]))
-        rows = [row for raw in cells if any(row := list(map(str.strip, raw)))]
+        # As one string, a row takes a tenth of the memory that its cells would.
+        rows = [row for raw in cells if (row := BORDER.join(map(str.strip, raw))).strip(BORDER)]
     except csv.Error as error:
         document = as_verbatim(decoded, url, "text")
         return replace(document, notes=(*document.notes, f"This is not valid CSV ({error}), and is shown as it came."))
     # Some exports end every line with the delimiter.
-    if all(len(row) > 1 and not row[-1] for row in rows):
+    if all(row.endswith(BORDER) for row in rows):
         rows = [row[:-1] for row in rows]
     draft = Draft(options)
     # Spreadsheets often have a title or a remark above the header.
-    filled = [sum(map(bool, row)) for row in rows[:20]]
-    header = next((index for index, count in enumerate(filled) if count > 1 or not rows[index][0]), 0)
+    header = next((index for index, row in enumerate(rows[:20]) if BORDER in row.rstrip(BORDER)), 0)
     for row in rows[:header]:
-        draft.add(escape(" ".join(row)).replace("#", "\\#", 1))
+        draft.add(escape(row.rstrip(BORDER)).replace("#", "\\#", 1))
     if rows:
-        draft.add(pipe_table(rows[header:], escape=_as_text))
+        draft.add(table_of_joined(rows[header:], escape=_as_text))
     if len(text) + (hint.end() if hint else 0) != len(decoded):
         draft.notes.append(INVISIBLE_NOTE)
     return draft.finish("csv", title=file_name(url))
@@ -71,11 +73,12 @@ def _is_declared_tsv(content_type: str, url: str) -> bool:
     return _TSV in with_named_type(content_type, file_name(url) or "").lower()
 
 
-def _tab_separated(text: str) -> list[list[str]]:
+def _tab_separated(text: str) -> Iterable[list[str]]:
     """The format has no quoting, but spreadsheets quote a cell that holds a tab, a line break or a quote."""
-    lines = [line.split("\t") for line in _LINE_BREAK.split(text) if line]
+    split = (line.split("\t") for line in _LINE_BREAK.split(text) if line)
     if '"' not in text:
-        return lines
+        return split
+    lines = list(split)
     try:
         unquoted = [row for row in _rows(text, "\t") if row]
     except csv.Error:
@@ -93,8 +96,8 @@ def _ragged(rows: list[list[str]]) -> int:
     return len(rows) - max(Counter(map(len, rows)).values(), default=0)
 
 
-def _rows(text: str, delimiter: str) -> list[list[str]]:
-    return list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True))
+def _rows(text: str, delimiter: str) -> Iterable[list[str]]:
+    return csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True)
 
 
 def _delimiter(sample: str) -> str:

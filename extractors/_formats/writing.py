@@ -11,6 +11,9 @@ from extractors._markup import MarkdownBuilder, escape, lower_headings, plain, w
 from extractors._urls import resolve
 from extractors.text import count_words, strip_invisible
 
+BORDER, _ROW_END = "\0", "\1"
+"""Control characters stand for a table's lines, so that all its cells can be escaped at once."""
+
 _BLOCK_MARKUP = re.compile(r"^(?=#{1,6}(?: |$)|```|~~~|>|<[a-zA-Z/!?]|[-=]++ *+$)", re.M)
 _PARENTHESES = str.maketrans({"(": "%28", ")": "%29"})
 
@@ -80,15 +83,19 @@ def fence(code: str, language: str = "") -> str:
     return f"{ticks}{re.sub(r'[^a-z0-9+#-]', '', language.lower())}\n{code}\n{ticks}"
 
 
-def pipe_table(rows: Sequence[Sequence[str]], escape: Callable[[str], str] | None = None) -> str:
-    """The first row is the header. Only it is padded, so that one wide row cannot multiply the size."""
-    width = max(map(len, rows))
-    header = [*rows[0], *[""] * (width - len(rows[0]))]
-    # Control characters stand for the borders while the whole table is escaped at once.
-    text = "\1".join(map("\0".join, (header, ["---"] * width, *rows[1:])))
+def pipe_table(rows: Sequence[Sequence[str]]) -> str:
+    """The first row is the header."""
+    return table_of_joined([BORDER.join(row) for row in rows])
+
+
+def table_of_joined(rows: Sequence[str], escape: Callable[[str], str] | None = None) -> str:
+    """Each row has `BORDER` between its cells. Only the header is padded, lest one wide row multiply the size."""
+    borders = max(row.count(BORDER) for row in rows)
+    header = rows[0] + BORDER * (borders - rows[0].count(BORDER))
+    text = _ROW_END.join([header, BORDER.join(["---"] * (borders + 1)), *rows[1:]])
     text = escape(text) if escape else text
     text = text.replace("|", "\\|").replace("\r\n", "\n").replace("\r", "\n").replace("\n", "<br>")
-    return "| " + text.replace("\0", " | ").replace("\1", " |\n| ") + " |"
+    return "| " + text.replace(BORDER, " | ").replace(_ROW_END, " |\n| ") + " |"
 
 
 def counted(number: int, noun: str) -> str:

@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 
 from markdown_it import MarkdownIt
 from markdown_it.common.utils import escapeHtml
@@ -50,12 +50,12 @@ def convert(head: str, markdown: str, format: str, verbatim: bool) -> str:
 
 
 def _rows(token: Token, format: str, env: dict[str, int]) -> Iterator[str]:
-    parser = _parser()
+    parser, rows = _parser(), partial(cells_of, token, has_references="references" in env)
     if format == "text":
-        for cells in cells_of(token, str, lambda cell: _line_text(parser.parseInline(cell, env)[0])):
+        for cells in rows(str, lambda cell: _line_text(parser.parseInline(cell, env)[0])):
             yield "\t".join(cells) + "\n"
     else:
-        for cells in cells_of(token, escapeHtml, lambda cell: parser.renderInline(cell, env)):
+        for cells in rows(escapeHtml, lambda cell: parser.renderInline(cell, env)):
             yield "<tr>\n<td>" + "</td>\n<td>".join(cells) + "</td>\n</tr>\n"
 
 

@@ -14,9 +14,13 @@ _BORDER = re.compile(r"(?<!\\)\|")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 _MARKUP = re.compile(
     r"""
-    (?=[`*~<\]_&])
-    (?: [`*] | ~~ | \] | (?<![^\W_])_ | &\#?\w++;
-      | <[^\s<>]*[:@]       # an autolink
+    [`*~<\]_&]                      # One class in front lets the engine skip to the next candidate.
+    (?: (?<=[`*])
+      | (?<=~) ~
+      | (?<=\]) \(
+      | (?<=_) (?<![^\W_]_)         # an underscore that opens a word
+      | (?<=&) \#?\w++;             # an entity
+      | (?<=<) [^\s<>]*[:@]         # an autolink
     )
     """,
     re.VERBOSE,
@@ -41,16 +45,23 @@ def long_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     return True
 
 
-def cells_of(rows: Token, plain: Callable[[str], str], marked_up: Callable[[str], str]) -> Iterator[list[str]]:
+def cells_of(
+    rows: Token, plain: Callable[[str], str], marked_up: Callable[[str], str], *, has_references: bool
+) -> Iterator[list[str]]:
     """The cells of each row, converted by `plain` if they are only text, and otherwise by `marked_up`."""
+
+    def has_markup(text: str) -> bool:
+        return _MARKUP.search(text) is not None or (has_references and "]" in text)
 
     def convert(cell: str) -> str:
         if "\\" not in cell:
-            return marked_up(cell) if _MARKUP.search(cell) else plain(cell)
+            return marked_up(cell) if has_markup(cell) else plain(cell)
         cell = cell.replace("\\|", "|")
-        return marked_up(cell) if _MARKUP.search(_ESCAPE.sub("\\\\", cell)) else plain(_ESCAPE.sub(r"\1", cell))
+        return marked_up(cell) if has_markup(_ESCAPE.sub("%", cell)) else plain("".join(_ESCAPE.split(cell)))
 
     columns = rows.meta["columns"]
     for line in rows.content.split("\n"):
-        cells = [convert(cell.strip()) for cell in _BORDER.split(line)[1 : columns + 1]]
+        is_text = "\\" not in line and not has_markup(line)
+        written = (line.split("|") if is_text else _BORDER.split(line))[1 : columns + 1]
+        cells = list(map(plain if is_text else convert, map(str.strip, written)))
         yield cells + [""] * (columns - len(cells))

@@ -18,7 +18,8 @@ from extractors._formats.office.open_document import repair_open_document
 from extractors._formats.office.package import DAMAGED, ENCRYPTED, Package
 from extractors._formats.office.rtf import repair_rtf, write_exponents
 from extractors._formats.office.slides import number_slides, repair_slides
-from extractors._formats.office.word import repair_word
+from extractors._formats.office.subscripts import write_subscripts
+from extractors._formats.office.word import inspect_old_word_file, repair_word
 from extractors._formats.office.workbook import repair_old_workbook, repair_workbook
 from extractors._markup import escape
 
@@ -36,7 +37,7 @@ def read_office(body: bytes, url: str, options: ExtractOptions, max_bytes: int) 
             "Download it with another tool, or look for an HTML, PDF or text edition."
         )
     omissions = Omissions()
-    markdown = _convert(_repaired(package or body, kind, omissions), kind)
+    markdown = write_subscripts(_convert(_repaired(package or body, kind, omissions), kind))
     markdown = write_exponents(markdown) if kind == "rtf" else number_slides(markdown)
     if not markdown.strip():
         raise NoContent("This document has no text. It may hold only pictures.")
@@ -51,6 +52,8 @@ def _repaired(file: Package | bytes, kind: anydoc.Format, omissions: Omissions) 
     if isinstance(file, bytes):
         if kind == "rtf":
             return repair_rtf(file, omissions)
+        if kind == "doc":
+            inspect_old_word_file(file, omissions)
         # anydoc has one name for both of Excel's formats.
         return repair_old_workbook(file, omissions) if kind == "xlsx" else file
     if kind == "docx":

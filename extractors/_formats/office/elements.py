@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from lxml import etree
 
+from extractors._formats.office import subscripts
 from extractors._formats.office.package import Element
 from extractors._markup import as_exponent
 
@@ -34,8 +35,10 @@ def mark_raised(runs: Iterable[Element]) -> None:
             texts[0].text = as_exponent(whole, "" if following is None else following.findtext("{*}t") or "")
 
 
-def is_superscript(run: Element) -> bool:
-    return attribute(run.find("{*}rPr/{*}vertAlign"), "val") == "superscript"
+def mark_lowered(runs: Iterable[Element]) -> None:
+    for run in runs:
+        for text in run.findall("{*}t"):
+            text.text = subscripts.marked(text.text or "")
 
 
 def nested(names: list[tuple[str | None, str]], text: str) -> Element:

@@ -8,6 +8,8 @@ from extractors.text import one_line
 @dataclass(slots=True)
 class Omissions:
     had_hidden_text: bool = False
+    may_join_scripts: bool = False
+    """An old binary file has raised or lowered text, which cannot be marked."""
     hidden_sheets: list[str] = field(default_factory=list)
     shown_sheets: list[str] = field(default_factory=list)
     """anydoc names sheets only where there are several."""
@@ -17,6 +19,8 @@ class Omissions:
 
     def notes(self) -> list[str]:
         notes = ["Hidden text was removed."] if self.had_hidden_text else []
+        if self.may_join_scripts:
+            notes.append("In this old format, an exponent or a subscript joins its base: 10³ reads as 103.")
         if self.hidden_sheets:
             notes.append(f"These sheets are hidden, and were left out: {', '.join(self.hidden_sheets[:20])}.")
         return notes

@@ -4,6 +4,7 @@ import re
 
 from lxml import etree
 
+from extractors._formats.office import subscripts
 from extractors._formats.office.elements import attribute, nested
 from extractors._formats.office.omissions import Omissions
 from extractors._formats.office.package import Element, Package
@@ -11,6 +12,7 @@ from extractors._formats.office.slides import SLIDE_START
 from extractors._markup import as_exponent
 
 _RAISED_POSITION = re.compile(r"super|[1-9]")
+_LOWERED_POSITION = re.compile(r"sub|-[1-9]")
 _SIGNS = (b"text-position", b'display="none"', b"uperscript", b":presentation>", b":spreadsheet")
 _PRESENTATION = "urn:oasis:names:tc:opendocument:xmlns:presentation:1.0"
 
@@ -36,6 +38,8 @@ def _repair_text(root: Element, styles: dict[str, Element], omissions: Omissions
             element.text, element[:] = "", []
         elif _RAISED_POSITION.match(attribute(look, "text-position")):
             element.text = as_exponent(element.text or "", element.tail or "")
+        elif _LOWERED_POSITION.match(attribute(look, "text-position")):
+            element.text = subscripts.marked(element.text or "")
 
 
 def _remove_hidden_sheets(root: Element, styles: dict[str, Element], omissions: Omissions) -> None:

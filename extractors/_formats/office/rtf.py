@@ -1,14 +1,15 @@
-"""Takes the hidden text out of an RTF file, and marks its exponents."""
+"""Takes the hidden text out of an RTF file, and marks its exponents and subscripts."""
 
 import re
 from typing import NamedTuple
 
 from extractors._errors import Unreadable
+from extractors._formats.office import subscripts
 from extractors._formats.office.omissions import Omissions
 from extractors._formats.office.package import DAMAGED
 from extractors._markup import as_exponent
 
-_NEEDS_REPAIR = re.compile(rb"\\(?:v|super)(?![a-z])")
+_NEEDS_REPAIR = re.compile(rb"\\(?:v|super|sub)(?![a-z])")
 _TOKEN = re.compile(
     rb"""
       (?P<text> [^\\{}]++ | \\'.. | \\u-?\d++[ ]? | \\[\\{}] )
@@ -18,13 +19,15 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 # Raised text may be written in escapes, so it passes through anydoc between two private characters.
-_RAISED_START, _RAISED_END = rb"{\uc0\u-8191 }", rb"{\uc0\u-8190 }"
+_RAISED_START, _RAISED_END = "\ue001", "\ue002"
+_MARKS = {b"super": (_RAISED_START, _RAISED_END), b"sub": (subscripts.START, subscripts.END)}
 _MARKED_RAISED = re.compile("\ue001(?P<raised>[^\ue001\ue002]*+)\ue002(?=(?P<following>.?))|[\ue001\ue002]")
 
 
 class _Look(NamedTuple):
     is_hidden: bool = False
-    is_raised: bool = False
+    position: bytes = b""
+    """A key of `_MARKS`, for text that is off the line."""
 
 
 def repair_rtf(body: bytes, omissions: Omissions) -> bytes:
@@ -32,7 +35,7 @@ def repair_rtf(body: bytes, omissions: Omissions) -> bytes:
         raise Unreadable(DAMAGED)
     if not _NEEDS_REPAIR.search(body):
         return body
-    kept, looks, in_raised_text = bytearray(), [_Look()], False
+    kept, looks, marked_position = bytearray(), [_Look()], b""
     for found in _TOKEN.finditer(body):
         token = found[0]
         if token == b"{":
@@ -45,19 +48,25 @@ def repair_rtf(body: bytes, omissions: Omissions) -> bytes:
             if looks[-1].is_hidden:
                 omissions.had_hidden_text = True
                 token = b"{}"
-            elif looks[-1].is_raised and not in_raised_text:
-                token, in_raised_text = _RAISED_START + token, True
-        if in_raised_text and not looks[-1].is_raised:
-            token, in_raised_text = _RAISED_END + token, False
+            elif looks[-1].position and not marked_position:
+                marked_position = looks[-1].position
+                kept += _in_rtf(_MARKS[marked_position][0])
+        if marked_position and marked_position != looks[-1].position:
+            kept += _in_rtf(_MARKS[marked_position][1])
+            marked_position = b""
         kept += token
     return bytes(kept)
+
+
+def _in_rtf(character: str) -> bytes:
+    return rb"{\uc0\u%d }" % (ord(character) - 2**16)
 
 
 def _after_control_word(look: _Look, word: bytes, number: bytes | None) -> _Look:
     if word == b"v":
         return look._replace(is_hidden=number != b"0")
     if word in (b"super", b"sub", b"nosupersub"):
-        return look._replace(is_raised=word == b"super" and number != b"0")
+        return look._replace(position=word if word in _MARKS and number != b"0" else b"")
     return _Look() if word == b"plain" else look
 
 

@@ -4,7 +4,7 @@ import re
 
 from lxml import etree
 
-from extractors._formats.office.elements import OFF, attribute, mark_raised, nested
+from extractors._formats.office.elements import OFF, attribute, mark_lowered, mark_raised, nested
 from extractors._formats.office.package import Package
 
 SLIDE_START, HIDDEN_SLIDE = "\ue000slide", "\ue000hidden"
@@ -23,8 +23,9 @@ _MARKED_SLIDE = re.compile(
 def repair_slides(package: Package) -> None:
     for name in package.names(r"ppt/slides/[^/]+\.xml"):
         with package.editing(name) as slide:
-            runs = slide.iter("{*}r")
-            mark_raised(run for run in runs if _ABOVE_BASELINE.match(attribute(run.find("{*}rPr"), "baseline")))
+            rises = {run: attribute(run.find("{*}rPr"), "baseline") for run in slide.iter("{*}r")}
+            mark_raised(run for run, rise in rises.items() if _ABOVE_BASELINE.match(rise))
+            mark_lowered(run for run, rise in rises.items() if rise.startswith("-"))
             if (shapes := slide.find("{*}cSld/{*}spTree")) is None:
                 continue
             # A slide's title must follow its mark, wherever it stands among the shapes.

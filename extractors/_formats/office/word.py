@@ -1,21 +1,25 @@
-"""Takes the hidden text out of a Word file, and marks its exponents."""
+"""Takes the hidden text out of a Word file, and marks its exponents and subscripts."""
 
+import re
 from typing import NamedTuple
 
-from extractors._formats.office.elements import OFF, attribute, mark_raised
+from extractors._formats.office.elements import OFF, attribute, mark_lowered, mark_raised
 from extractors._formats.office.omissions import Omissions
 from extractors._formats.office.package import Element, Package
 
 _LEAST_HALF_POINTS = 4
 _TEXT_PARTS = r"word/(?:document\d*|footnotes|endnotes)\.xml"
-_SIGNS = (b"superscript", b"vanish", *(b':sz w:val="%d"' % size for size in range(_LEAST_HALF_POINTS)))
+_SIGNS = (b"superscript", b"subscript", b"vanish", *(b':sz w:val="%d"' % size for size in range(_LEAST_HALF_POINTS)))
 _DEEPEST_STYLE = 20
+_RAISED_OR_LOWERED = re.compile(rb"\x48\x2a[\x01\x02]")
+"""The property sprmCIss of [MS-DOC]."""
 
 
 class _Look(NamedTuple):
     is_hidden: bool = False
     is_tiny: bool = False
     is_raised: bool = False
+    is_lowered: bool = False
 
 
 class _Styles:
@@ -57,7 +61,7 @@ def _look(layers: list[Element]) -> _Look:
             elif setting.tag.endswith("sz"):
                 look = look._replace(is_tiny=value in map(str, range(_LEAST_HALF_POINTS)))
             else:
-                look = look._replace(is_raised=value == "superscript")
+                look = look._replace(is_raised=value == "superscript", is_lowered=value == "subscript")
     return look
 
 
@@ -71,3 +75,8 @@ def repair_word(package: Package, omissions: Omissions) -> None:
                     omissions.had_hidden_text |= bool((text.text or "").strip())
                     run.remove(text)
             mark_raised(run for run, look in looks.items() if look.is_raised)
+            mark_lowered(run for run, look in looks.items() if look.is_lowered)
+
+
+def inspect_old_word_file(body: bytes, omissions: Omissions) -> None:
+    omissions.may_join_scripts = _RAISED_OR_LOWERED.search(body) is not None

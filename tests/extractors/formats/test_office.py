@@ -10,6 +10,8 @@ import openpyxl
 import pptx
 import pytest
 import xlwt
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
 
 from extractors import NoContent, TooComplex, Unreadable, UnsupportedType, extract, sniff
 from tests.extractors.formats.pdfs import build, text
@@ -48,7 +50,11 @@ def open_document(kind, body):
     )
     styles = "".join(
         f'<style:style style:name="{name}" style:family="text"><style:text-properties {look}/></style:style>'
-        for name, look in {"up": 'style:text-position="super 58%"', "no": 'text:display="none"'}.items()
+        for name, look in {
+            "down": 'style:text-position="sub 58%"',
+            "up": 'style:text-position="super 58%"',
+            "no": 'text:display="none"',
+        }.items()
     )
     styles += '<style:style style:name="away"><style:table-properties table:display="false"/></style:style>'
     content = (
@@ -58,7 +64,7 @@ def open_document(kind, body):
     return zipped({"mimetype": f"application/vnd.oasis.opendocument.{kind}", "content.xml": content})
 
 
-def book(body):
+def book(body, sheet=""):
     return zipped(
         {
             "mimetype": "application/epub+zip",
@@ -66,6 +72,7 @@ def book(body):
             '<rootfile full-path="book.opf"/></rootfiles></container>',
             "book.opf": '<package xmlns="http://www.idpf.org/2007/opf"><manifest><item id="a" href="a.xhtml" '
             'media-type="application/xhtml+xml"/></manifest><spine><itemref idref="a"/></spine></package>',
+            "a.css": sheet,
             "a.xhtml": f'<html xmlns="http://www.w3.org/1999/xhtml"><body>{body}</body></html>',
         }
     )
@@ -90,6 +97,69 @@ def test_a_document_keeps_its_headings_and_exponents_but_no_hidden_text(kind):
     document = extract(FILES[kind], content_type="application/octet-stream")
     assert document.markdown.strip() == "# Tides\n\nAbout 10^-3 metres"
     assert (document.source, document.title) == (kind, "Tides")
+
+
+SUBSCRIPTS = [("CO", "2"), (" and x", "i"), (" and 101", "2")]
+
+
+def word_with_subscripts():
+    document = docx.Document()
+    paragraph = document.add_paragraph()
+    for base, lowered in SUBSCRIPTS:
+        paragraph.add_run(base)
+        paragraph.add_run(lowered).font.subscript = True
+    return saved(document)
+
+
+def slide_with_subscripts():
+    deck = pptx.Presentation()
+    paragraph = deck.slides.add_slide(deck.slide_layouts[6]).shapes.add_textbox(0, 0, 9, 9).text_frame.paragraphs[0]
+    for base, lowered in SUBSCRIPTS:
+        paragraph.add_run().text = base
+        run = paragraph.add_run()
+        run.text = lowered
+        run.font._element.set("baseline", "-25000")
+    return saved(deck)
+
+
+def with_subscripts(template):
+    return "".join(base + template % lowered for base, lowered in SUBSCRIPTS)
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        word_with_subscripts(),
+        slide_with_subscripts(),
+        open_document(
+            "text", "<text:p>" + with_subscripts('<text:span text:style-name="down">%s</text:span>') + "</text:p>"
+        ),
+        book(f"<p>{with_subscripts('<sub>%s</sub>')}</p>"),
+        (r"{\rtf1\ansi " + with_subscripts(r"{\sub %s}") + r"\par}").encode(),
+    ],
+    ids=["docx", "pptx", "odt", "epub", "rtf"],
+)
+def test_a_subscript_is_written_as_in_a_page(file):
+    assert extract(file).markdown.strip().endswith("CO2 and x<sub>i</sub> and 101<sub>2</sub>")
+
+
+def test_a_book_may_raise_and_lower_text_by_class():
+    sheet = "span.up { vertical-align: super } .down { position: relative; top: 0.33em } .plain { margin-top: 0.5em }"
+    body = '<p><span class="plain">x</span><span class="down">i</span> is 10<span class="a up">3</span></p>'
+    assert extract(book(body, sheet)).markdown.strip() == "x<sub>i</sub> is 10^3"
+
+
+def test_a_cell_that_holds_its_own_text_keeps_its_exponent():
+    workbook = openpyxl.Workbook()
+    workbook.active.append([CellRichText("10", TextBlock(InlineFont(vertAlign="superscript"), "3"))])
+    assert "10^3" in extract(saved(workbook)).markdown
+
+
+@pytest.mark.parametrize("position", ["none", "superscript"])
+def test_an_old_workbook_says_if_its_exponents_are_lost(position):
+    workbook = xlwt.Workbook()
+    workbook.add_sheet("Loads").write_rich_text(0, 0, ["10", ("3", xlwt.easyfont(f"escapement {position}"))])
+    assert ("joins its base" in " ".join(extract(saved(workbook)).notes)) == (position != "none")
 
 
 def test_each_sheet_is_a_section_with_all_its_rows():
