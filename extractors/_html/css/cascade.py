@@ -55,7 +55,7 @@ class Cascade:
         self._declaring: dict[tuple[str, Callable[[str], bool]], list[Element]] = {}
 
     def _attach(self, attached: AttachedSheet) -> None:
-        selectors = attached.sheet.selectors_for(self._matcher.page_keys)
+        selectors = attached.sheet.selectors_for(self._matcher.has_key)
         self._indexes[attached.scope].add(attached, selectors)
         by_rule: dict[StyleRule, list[SheetSelector]] = defaultdict(list)
         for selector in selectors:

@@ -5,7 +5,6 @@ remembered, since the native matcher cannot be interrupted and may backtrack wit
 """
 
 from collections.abc import Callable, Iterable
-from functools import cached_property
 
 from selectolax.lexbor import LexborNode, SelectolaxError
 
@@ -36,15 +35,19 @@ class Matcher:
         self._keys: dict[int, set[str]] = {}
         self._lineages: dict[int, int] = {}
         self._by_key: dict[str, list[LexborNode]] = {}
-        self._by_test: dict[str, set[int] | None] = {}
+        self._any_matched: dict[tuple[tuple[Selector, ...], int, int], Truth] = {}
         self._reached: dict[tuple[Compound, int], dict[int, Truth]] = {}
 
-    @cached_property
-    def page_keys(self) -> set[str]:
-        """The `keys` of all the elements."""
-        index = self._index
-        named = ((".", index.classes), ("#", index.by_id), ("[", index.attribute_names))
-        return {ANY, *index.tags}.union(*(map(sign.__add__, names) for sign, names in named))
+    def has_key(self, key: str) -> bool:
+        """Whether it is among the `keys` of any element."""
+        match key[0]:
+            case ".":
+                return key[1:] in self._index.classes
+            case "#":
+                return key[1:] in self._index.by_id
+            case "[":
+                return key[1:] in self._index.attribute_names
+        return key == ANY or key in self._index.tags
 
     def keys(self, node: LexborNode) -> set[str]:
         """The element's classes, id, tag and attributes, as a selector writes them."""
@@ -76,8 +79,8 @@ class Matcher:
     def subjects(self, selector: Selector) -> list[LexborNode]:
         """Elements among which are all those that match."""
         if selector.slotted or selector.part:
-            return self._with_key("[part") if selector.part else self._select("slot > *") or []
-        keys = self.page_keys.intersection(selector.compounds[-1].keys())
+            return self._with_key("[part") if selector.part else self._select("slot > *")
+        keys = filter(self.has_key, selector.keys())
         return [node for key in sorted(keys) for node in self._subjects_with(selector, key)]
 
     def _subjects_with(self, selector: Selector, key: str) -> list[LexborNode]:
@@ -85,8 +88,7 @@ class Matcher:
         if key[0] in ".#":
             return self._with_key(key)
         if tests := [test for test in subject.native if test[0] == "["]:
-            passing = self._passing(tests[0]) or ()
-            return [node for node in self._with_key(key) if node.mem_id in passing]
+            return self._select(tests[0]) if self._with_key(key) else []
         # A tag is too common to try every element with it, so only those inside a named one are.
         query = key if key.replace("-", "").isalnum() else ANY
         for compound, inner in zip(reversed(outer), reversed(selector.compounds), strict=False):
@@ -95,7 +97,7 @@ class Matcher:
             if compound.names:
                 around = self._with_key(min(compound.names))
             elif compound.native and compound.native[0][0] == "[":
-                around = self._select(compound.native[0]) or []
+                around = self._select(compound.native[0])
             else:
                 continue
             return list({node.mem_id: node for each in paced(around) for node in each.css(query)}.values())
@@ -115,17 +117,17 @@ class Matcher:
             self._by_key[key] = nodes
         return nodes
 
-    def _select(self, query: str) -> list[LexborNode] | None:
+    def _select(self, query: str) -> list[LexborNode]:
         check_time()
         try:
             return self._index.root.css(query)
         except SelectolaxError:
-            return None
+            return []
 
     def may_be_sure(self, selector: Selector) -> bool:
         """Whether it could match for certain. It cannot while it waits for a class that nothing on the page has."""
-        keys = self.page_keys
-        return not selector.depends_on_state() and all(each.state_classes <= keys for each in selector.compounds)
+        awaited = (name for each in selector.compounds for name in each.state_classes)
+        return not selector.depends_on_state() and all(map(self.has_key, awaited))
 
     def _match_from(self, compounds: list[Compound], at: int, node: LexborNode, scope: int) -> Truth:
         """Whether `node` matches the compound `at`, with the elements around it matching those before."""
@@ -166,7 +168,7 @@ class Matcher:
         return best
 
     def _parent(self, node: LexborNode) -> LexborNode | None:
-        parent = self._shadows.slotted_from.get(node.mem_id) or node.parent
+        parent = self._shadows.slotted_from.get(node.mem_id, node.parent)
         return parent if parent is not None and parent.is_element_node else None
 
     def _match_compound(self, compound: Compound, node: LexborNode, scope: int) -> Truth:
@@ -189,18 +191,24 @@ class Matcher:
         return truth
 
     def match_any(self, selectors: tuple[Selector, ...], node: LexborNode, scope: int) -> Truth:
-        return max((self.match(selector, node, scope) for selector in paced(selectors)), default=NO)
+        """For the lists in `:is()` and `:not()`, which a sheet may repeat in hundreds of rules."""
+        if (best := self._any_matched.get((selectors, node.mem_id, scope))) is None:
+            check_time()
+            best = NO
+            for selector in selectors:
+                best = max(best, self.match(selector, node, scope))
+            self._any_matched[selectors, node.mem_id, scope] = best
+        return best
 
     def _passes(self, test: str, node: LexborNode) -> Truth:
         if test[0] == "[" and (name := ATTRIBUTE_NAME.match(test)) and name[0].lower() not in self.keys(node):
             return NO
-        passing = self._passing(test)
-        return MAYBE if passing is None else YES if node.mem_id in passing else NO
-
-    def _passing(self, test: str) -> set[int] | None:
-        """None if that cannot be told."""
-        if test not in self._by_test:
-            is_too_slow = test[0] == ":" and len(self._index.elements) > MAX_ELEMENTS_TO_COUNT_SIBLINGS
-            nodes = None if is_too_slow else self._select(test)
-            self._by_test[test] = None if nodes is None else {each.mem_id for each in nodes}
-        return self._by_test[test]
+        if test[0] == ":" and len(self._index.elements) > MAX_ELEMENTS_TO_COUNT_SIBLINGS:
+            return MAYBE
+        check_time()
+        try:
+            # A query starts with the element itself.
+            first = node.css_first(test)
+        except SelectolaxError:
+            return MAYBE
+        return YES if first is not None and first.mem_id == node.mem_id else NO

@@ -5,8 +5,8 @@ at once to skeletons, in which white space parts the keys: a line break for a co
 """
 
 import re
-from collections.abc import Iterator, Set
-from itertools import compress, count
+from collections.abc import Callable, Iterator
+from itertools import compress, count, filterfalse
 
 from extractors._html.css.declarations import ESCAPE, unescape
 from extractors._html.css.selectors import ANY, NEVER_MATCHING, STATE_ATTRIBUTE, is_state_class
@@ -37,9 +37,9 @@ class Requirements:
         self._skeletons = text.split("}") if selectors else []
         self._required = set(filter(_is_required, set(text.split())))
 
-    def met_by(self, keys: Set[str]) -> Iterator[int]:
-        """The selectors that may match on a page with these keys."""
-        missing = self._required - keys
+    def met_by(self, has_key: Callable[[str], bool]) -> Iterator[int]:
+        """The selectors that may match on a page."""
+        missing = set(filterfalse(has_key, self._required))
         return compress(count(), map(missing.isdisjoint, map(str.split, self._skeletons)))
 
     def subject_key(self, selector: int) -> str:

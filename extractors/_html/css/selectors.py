@@ -56,7 +56,7 @@ NEVER_MATCHING = frozenset(
     }
 )
 """A selector with one of these sets no style that is asked for here."""
-_MAX_CACHED_CHARS = 500
+_MAX_CACHED_CHARS = 2000
 
 
 @dataclass(slots=True, eq=False)
@@ -113,12 +113,12 @@ class _Invalid(Exception):
     pass
 
 
-def parse_selector(text: str) -> Selector | None:
+def parse_selector(text: str, is_negated: bool = False) -> Selector | None:
     """None for a selector that a browser would refuse."""
-    return _parse_remembered(text) if len(text) <= _MAX_CACHED_CHARS else _parse_or_none(text)
+    return (_parse_remembered if len(text) <= _MAX_CACHED_CHARS else _parse_or_none)(text, is_negated)
 
 
-def _parse_or_none(text: str, *, is_negated: bool = False) -> Selector | None:
+def _parse_or_none(text: str, is_negated: bool) -> Selector | None:
     try:
         return _Parser(is_negated).parse(text)
     except _Invalid:
@@ -153,10 +153,10 @@ class _Parser:
         while at < len(text):
             check_time()
             found = _PART.match(text, at)
-            if found is None or (found["combinator"] and is_empty) or (found["tag"] and not is_empty):
+            if found is None or found.lastgroup == ("combinator" if is_empty else "tag"):
                 raise _Invalid
-            at, is_empty = found.end(), bool(found["combinator"])
-            if found["combinator"]:
+            at, is_empty = found.end(), found.lastgroup == "combinator"
+            if is_empty:
                 self._compound = Compound(combinator=found[0].strip() or " ")
                 self._selector.compounds.append(self._compound)
             elif found["name"]:
@@ -245,8 +245,7 @@ class _Parser:
 
     def _inner(self, argument: str, *, is_weighed: bool = True, is_negated: bool = False) -> tuple[Selector, ...]:
         parsed = [
-            _parse_or_none(text, is_negated=is_negated or self._is_negated)
-            for text in split_outside_brackets(argument, ",")
+            parse_selector(text, is_negated or self._is_negated) for text in split_outside_brackets(argument, ",")
         ]
         selectors = tuple(each for each in parsed if each is not None and not each.pseudo_element)
         # `:is()` forgives what it cannot read, and `:not()` does not.

@@ -1,7 +1,7 @@
 """Parses a style sheet into a flat list of rules. Selectors and declarations are read only when they are asked for."""
 
 import re
-from collections.abc import Set
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 from itertools import count
 from typing import NamedTuple
@@ -101,11 +101,11 @@ class StyleSheet:
         self._selectors: dict[int, SheetSelector] = {}
         self._read_chunks(chunks)
 
-    def selectors_for(self, keys: Set[str]) -> list[SheetSelector]:
-        """Those that may match on a page with these keys, in their order."""
+    def selectors_for(self, has_key: Callable[[str], bool]) -> list[SheetSelector]:
+        """Those that may match on a page, in their order."""
         texts, rule_numbers, requirements = self._listed
         known, rules, found = self._selectors, self._rules, []
-        for number in requirements.met_by(keys):
+        for number in requirements.met_by(has_key):
             if (selector := known.get(number)) is None:
                 if (rule := rules.get(at := rule_numbers[number])) is None:
                     rule = rules[at] = StyleRule(at, self._heads[at], *self._written[at])
