@@ -10,6 +10,7 @@ from itertools import accumulate, pairwise
 from extractors._document import Document, ExtractOptions
 from extractors._errors import NoContent, TooComplex
 from extractors._html.classic import classic_markdown
+from extractors._html.elements import inline_effects
 from extractors._html.judging.prose import read_prose
 from extractors._html.metadata.fields import list_links
 from extractors._html.metadata.signature_links import signature_links
@@ -94,6 +95,7 @@ def _read(page: Prepared, url: str, options: ExtractOptions) -> Document:
         written = Written(classic_markdown(page.body, page.base_url, options), {})
     else:
         posts: list[PostMarkup] = []
+        inline_effects(page.cascade)
         if not (options.whole_page or page.is_all_content):
             dropped, posts = select(page.body, read_hints(page, url), options)
         written = write(page.body, page.base_url, options, page.cascade)

@@ -7,28 +7,31 @@ from extractors._html.css.cascade import Cascade
 from extractors._html.elements import marks, maths
 from extractors._html.elements.builder import Builder, Normaliser, Visit, block
 from extractors._html.elements.code_labels import remove_labels
-from extractors._html.elements.line_numbers import join_numbered_rows
+from extractors._html.elements.code_rows import fence_numbered_lines, join_rows
 from extractors._html.elements.monospace import fence_monospaced_lines
 from extractors._html.elements.nodes import containers
 from extractors._html.elements.rules import BLOCKS, BY_TAG, TELLING_ATTRIBUTES, by_attributes, by_other_attributes
-from extractors._html.elements.sheets import OwnSheets
+from extractors._html.elements.sheets import OwnSheets, inline_effects
 from extractors._html.elements.spacing import NEVER_APART, Spacing
 from extractors._html.limits import time_limit
 
-__all__ = ["Builder", "normalise"]
+__all__ = ["Builder", "inline_effects", "normalise"]
 
 
 def normalise(root: LexborNode, base_url: str, options: ExtractOptions, cascade: Cascade | None) -> Builder:
     sheets = OwnSheets(cascade)
-    out = Builder(base_url, options, Spacing(root, sheets))
-    with time_limit():
-        sheets.inline_effects()
+    out = Builder(base_url, options, sheets, Spacing(root, sheets))
+    texts = "\0" + root.text(separator="\0")
+    may_count = ("\x001\0" in texts and "\x002\0" in texts) or "\x001\n2" in texts
+    # A page that has a `pre` puts its listings in one.
+    if may_count and root.css_first("pre") is None:
+        fence_numbered_lines(root)
     fence_monospaced_lines(root)
     _find_containers(root, out)
     if out.holds_code:
         with time_limit():
-            sheets.inline_tints()
-    _walk(root, out)
+            sheets.inline_changes()
+    _walk(root, out, has_marks=marks.clean(texts) != texts)
     out.block_boundary()
     return out
 
@@ -37,7 +40,7 @@ def _find_containers(root: LexborNode, out: Builder) -> None:
     found: dict[str | None, list[LexborNode]] = {"pre": [], "table": [], "math": [], "heading": []}
     for node in root.css("pre, table, math, h1, h2, h3, h4, h5, h6"):
         found.get(node.tag, found["heading"]).append(node)
-    found["pre"] += join_numbered_rows(found["pre"])
+    found["pre"] += join_rows(found["pre"])
     out.holds_code, out.holds_table = containers(found["pre"]), containers(found["table"])
     out.holds_math, out.holds_heading = containers(found["math"]), containers(found["heading"])
     for listing in found["pre"]:
@@ -48,10 +51,9 @@ def _unknown(node: LexborNode, out: Builder) -> None:
     """Stands for the normaliser of a kind of element that the page has not shown before."""
 
 
-def _walk(root: LexborNode, out: Builder) -> None:  # noqa: C901
+def _walk(root: LexborNode, out: Builder, *, has_marks: bool) -> None:  # noqa: C901
     """The hot loop, in one piece for speed. Text, plain blocks and plain spans, most of a page, call nothing."""
     run = out.run
-    has_marks = marks.clean(text := root.text()) != text
     known: dict[tuple[str | None, str | None, str | None], Normaliser | None] = {}
     # For each open element: the node after it, and its normaliser at work or whether it is a block.
     stack: list[tuple[LexborNode | None, Visit | bool]] = []

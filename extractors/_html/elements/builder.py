@@ -11,6 +11,7 @@ from extractors._errors import TooComplex
 from extractors._html.elements import marks
 from extractors._html.elements.inline import tidy, with_outer_spaces
 from extractors._html.elements.languages import LanguageCache
+from extractors._html.elements.sheets import OwnSheets
 from extractors._html.elements.spacing import Spacing
 from extractors._patterns import lazy_pattern
 
@@ -69,9 +70,10 @@ class OpenList:
 class Builder:
     """The state of one walk: the HTML written so far, and what is still open."""
 
-    def __init__(self, base_url: str, options: ExtractOptions, spacing: Spacing) -> None:
+    def __init__(self, base_url: str, options: ExtractOptions, sheets: OwnSheets, spacing: Spacing) -> None:
         self.base_url = base_url
         self.options = options
+        self.sheets = sheets
         self.html: list[str] = []
         self.run: list[str] = []
         """The inline HTML of the paragraph or line in progress."""

@@ -5,13 +5,15 @@ import re
 from selectolax.lexbor import LexborNode
 
 from extractors._html.elements import marks
-from extractors._html.elements.builder import Builder, OpenSpan, Visit, block
+from extractors._html.elements.builder import Builder, OpenSpan, Visit, block, children
 from extractors._html.elements.code_labels import take_header
+from extractors._html.elements.code_likeness import has_no_sentence, looks_like_code
 from extractors._html.elements.code_lines import Listing, code_text, is_gutter, read_listing
+from extractors._html.elements.code_rows import count_of_lines, mark_rows
 from extractors._html.elements.diffs import REMOVED, change_of
 from extractors._html.elements.languages import KNOWN, declared_language, fence_name, inner_code, language
 from extractors._html.elements.links import open_link
-from extractors._html.elements.monospace import looks_like_code
+from extractors._html.elements.monospace import is_monospaced
 from extractors._html.elements.nodes import class_words, classes, integer, neighbour, words_in
 from extractors._html.elements.phrases import code_span, with_breaks
 from extractors._html.elements.styling import effect_on, style_of
@@ -24,7 +26,8 @@ WIDGETS = (
 )
 """Editors and highlighters whose whole element is one listing."""
 WITHOUT_PRE = (
-    "div.fragment div.hljs div.w3-code div.codecolorer div.sourceCode div.code div.codeblock div.programlisting p.code"
+    "div.fragment div.hljs div.w3-code div.codecolorer div.sourceCode div.code div.codeblock div.programlisting p.code "
+    "div.termy div.termynal"
 )
 """Listings when they hold no `pre`, and otherwise only wrappers."""
 
@@ -37,7 +40,6 @@ NAMED_LIKE_CODE = frozenset(
 _SURELY_CODE = lazy_pattern(
     r"code[-_]{0,2}(?:block|box|snippet|sample|example)|source-?code|terminal|console", re.IGNORECASE
 )
-_SENTENCE_END = lazy_pattern(r"[^\W\d]{2}[.!?](?:\s|$)|[。！？]")
 _NOT_IN_CODE = "p, ul, img, a[href]:not([href^='#']), table, blockquote, form, iframe"
 _INNER_LISTINGS = ", ".join(f"div {selector}" for selector in f"{WIDGETS} {WITHOUT_PRE}".split())
 _NESTED_GUESSES = 4
@@ -53,16 +55,19 @@ def preformatted(node: LexborNode, out: Builder) -> None:
         for code in codes:
             write_listing(read_listing(code), language(node, code, out.languages), out)
         return
-    if neighbour(node, after=True) is not None and is_gutter(node) and _counts_up(code_text(node)):
+    if (after := neighbour(node, after=True)) is not None and _numbers_the_next(node, after, out):
         return
     _write_header(node, out)
     if not codes and (framed := _framed_code(node)) is not None:
-        write_listing(read_listing(framed), language(node, framed, out.languages), out)
+        label = next((word for word in node.text(separator=" ").lower().split(None, 1)[:1] if word in KNOWN), "")
+        is_outside = not framed.text().lstrip().lower().startswith(label)
+        write_listing(read_listing(framed), language(node, framed, out.languages) or (label if is_outside else ""), out)
         return
     inner = codes[0] if codes else inner_code(node)
     if codes and inner is not None and inner.id:
         out.pending_ids.append(inner.id)
     out.block_boundary()
+    mark_rows(node, out.sheets)
     listing = read_listing(node, names=out.pending_ids)
     if not (out.html and out.html[-1].startswith("<pre>") and _repeats_in_another_theme(node, listing.text)):
         write_listing(listing, language(node, inner, out.languages), out)
@@ -75,6 +80,14 @@ def _write_header(node: LexborNode, out: Builder) -> None:
         out.block_boundary()
 
 
+def _numbers_the_next(node: LexborNode, after: LexborNode, out: Builder) -> bool:
+    if is_gutter(node):
+        return _counts_up(code_text(node))
+    if not (after.tag == "pre" or after.mem_id in out.holds_code) or neighbour(node, after=False) is not None:
+        return False
+    return 1 < count_of_lines(node) == code_text(after).strip("\n").count("\n") + 1
+
+
 def _counts_up(text: str) -> bool:
     """Tells a gutter from a listing of numbers whose class only asks for one."""
     lines = [(at, integer(line, 0)) for at, line in enumerate(text.split("\n", 20)[:20]) if line.strip()]
@@ -85,7 +98,7 @@ def _framed_code(node: LexborNode) -> LexborNode | None:
     """The one `code` in a `pre` that holds a whole frame, with a title bar and its buttons."""
     if (child := node.first_child) is None or child.tag != "div" or child.css_first("button") is None:
         return None
-    codes = node.css("code")
+    codes = node.css("code, .cm-content")
     return codes[0] if len(codes) == 1 and len(node.text()) - len(codes[0].text()) < 40 else None
 
 
@@ -160,6 +173,7 @@ def without_pre(node: LexborNode, out: Builder) -> Visit | None:
     ):
         return block(node, out)
     _write_header(node, out)
+    mark_rows(node, out.sheets)
     listing = _read_without_pre(node)
     if listing.text.startswith("\xa0") and "fragment" in classes(node):
         # Doxygen sets each line off from its number with a no-break space.
@@ -204,7 +218,7 @@ def _is_listing(node: LexborNode, out: Builder) -> bool:
     listing = _read_without_pre(node)
     if declared_language(node) in KNOWN or (is_named and "data-lang" in node.attributes):
         return is_named or "\n" in listing.text.strip()
-    if _SURELY_CODE.search(node.attributes.get("class") or "") and first is None and _has_no_sentence(listing.text):
+    if _SURELY_CODE.search(node.attributes.get("class") or "") and first is None and has_no_sentence(listing.text):
         return True
     # People type code into comments, whose style keeps its spaces but whose font shows that it is prose.
     is_styled = style_of(node).get("white-space") == "pre"
@@ -213,8 +227,31 @@ def _is_listing(node: LexborNode, out: Builder) -> bool:
     )
 
 
-def _has_no_sentence(text: str) -> bool:
-    return "\n" in text.strip() and _SENTENCE_END.search(text) is None
+def listing_or_phrase(node: LexborNode, out: Builder) -> Visit | None:
+    """An inline element that is styled as a listing is, or a custom one that is named so."""
+    if node.mem_id in out.holds_code or node.mem_id in out.holds_heading:
+        return block(node, out)
+    if "\n" not in code_text(node).strip():
+        return children(node, out) if node.tag == "span" else inline(node, out)
+    return without_pre(node, out)
+
+
+def as_numbered_lines(node: LexborNode, out: Builder) -> bool:
+    """Write an `ol` whose items are a listing's lines, as GeSHi makes them, and say whether it was one."""
+    wrapper = node.parent
+    frames = [node, wrapper] if wrapper is not None and wrapper.tag == "div" else [node]
+    if not any(is_monospaced(each) or is_named_like_code(each.attributes.get("class") or "") for each in frames):
+        return False
+    if node.mem_id in out.holds_code or node.css_first(f"{_NOT_IN_CODE}, li ol") is not None:
+        return False
+    listing = read_listing(node, preformatted=False)
+    if is_code := looks_like_code(listing.text):
+        write_listing(listing, language(node, None, out.languages) or _bare_language(frames[-1]), out)
+    return is_code
+
+
+def _bare_language(node: LexborNode) -> str:
+    return next((name for name in classes(node) if name in KNOWN), "")
 
 
 def text_area(node: LexborNode, out: Builder) -> None:

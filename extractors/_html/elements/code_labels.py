@@ -1,6 +1,7 @@
 """Removes what is drawn around a listing: its language label, its commands and a gutter of line numbers."""
 
 import re
+from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
@@ -24,6 +25,7 @@ _SURELY_A_COMMAND = lazy_pattern(
 )
 _DECORATIONS = frozenset({"div", "span", "button", "header", "figcaption", "small", "a", "clipboard-copy", "ul", "p"})
 _HEADER_WORDS = frozenset({"header", "titlebar", "topbar", "filename"})
+_LABEL_WORDS = frozenset({"label", "lang", "language", "title", "badge", "caption", "absolute"})
 _CODE_WORDS = frozenset({"token", "hljs", "line", "diff", "hunk", "cm", "variable"})
 _WRAPPERS = 3
 _MOST_SIBLINGS = 5
@@ -33,15 +35,24 @@ def remove_labels(listing: LexborNode, out: Builder) -> None:
     node = listing
     for _ in range(_WRAPPERS):
         parent = node.parent
-        if parent is None or parent.tag not in ("div", "figure", "span"):
-            return
-        siblings = _decorations(node, out)
-        if siblings is None:
+        siblings = _decorations(node, out) if parent is not None and parent.tag in ("div", "figure", "span") else None
+        if parent is None or siblings is None:
+            _remove_bar_above(node, listing, out)
             return
         for sibling in siblings:
             if _is_only_a_label(sibling, listing, out):
                 sibling.decompose(recursive=False)
         node = parent
+
+
+def _remove_bar_above(node: LexborNode, listing: LexborNode, out: Builder) -> None:
+    """A title bar may stand among the paragraphs, with no wrapper that ties it to its listing."""
+    bar = neighbour(node, after=False)
+    if bar is None or bar.tag != "div" or bar.mem_id in out.holds_code or short_text(bar) is None:
+        return
+    is_bar = not class_words(bar).isdisjoint(_HEADER_WORDS | _LABEL_WORDS) or bar.css_first("button") is not None
+    if is_bar and _is_only_a_label(bar, listing, out):
+        detach(bar)
 
 
 def _decorations(node: LexborNode, out: Builder) -> list[LexborNode] | None:
@@ -70,12 +81,14 @@ def _is_only_a_label(node: LexborNode, listing: LexborNode, out: Builder, *, any
         return counts and node.tag != "p" and len(words) == code_text(listing).strip("\n").count("\n") + 1
     if _COMMAND_WORDS.issuperset(words):
         return _SURELY_A_COMMAND.search(text) is not None
-    name = words[0]
-    if (name not in KNOWN and name not in UNNAMED) or not _COMMAND_WORDS.issuperset(words[1:]):
+    if not _COMMAND_WORDS.issuperset(words[1:]):
+        return False
+    name, declared = words[0], language(listing, inner_code(listing), out.languages)
+    if name not in KNOWN and name not in UNNAMED and name != declared:
         return False
     if node.css_first("p, strong, b, code, img") is not None or text.rstrip().endswith(":"):
         return False
-    if declared := language(listing, inner_code(listing), out.languages):
+    if declared:
         return any_language or are_same(declared, name)
     out.languages[listing.mem_id, True] = "" if name in UNNAMED else name
     return True
@@ -83,6 +96,8 @@ def _is_only_a_label(node: LexborNode, listing: LexborNode, out: Builder, *, any
 
 def take_header(listing: LexborNode, out: Builder) -> str:
     """Remove a title bar that stands inside the listing's own element. Return its text, if that names a file."""
+    if (title := _take_labels_beside_code(listing, out)) is not None:
+        return title
     node = listing
     for _ in range(_WRAPPERS + 1):
         child = node.first_child
@@ -94,6 +109,29 @@ def take_header(listing: LexborNode, out: Builder) -> str:
             return _take_if_header(child, after, listing, out)
         node = child
     return ""
+
+
+def _take_labels_beside_code(listing: LexborNode, out: Builder) -> str | None:
+    """Where one `code` element holds the listing, a word beside it is a label. None if the listing is not so built."""
+    parts = list(islice(listing.iter(), _MOST_SIBLINGS))
+    if not 1 < len(parts) < _MOST_SIBLINGS or sum(part.tag == "code" for part in parts) != 1:
+        return None
+    if listing.text(deep=False).strip():
+        return None
+    titles, is_found = [], False
+    for part in parts:
+        if part.tag not in _DECORATIONS or not (text := short_text(part, " ")) or "\n" in text:
+            continue
+        is_named = not class_words(part).isdisjoint(_HEADER_WORDS | _LABEL_WORDS)
+        if not _is_only_a_label(part, listing, out, any_language=True):
+            if not is_named or len(text) > 100:
+                continue
+            titles.append(" ".join(code_text(part).split()))
+        detach(part)
+        is_found = True
+    for space in [child for child in listing.iter(include_text=True) if child.is_text_node] if is_found else ():
+        detach(space)
+    return " ".join(titles) if is_found else None
 
 
 def _take_if_header(node: LexborNode, after: LexborNode, listing: LexborNode, out: Builder) -> str:

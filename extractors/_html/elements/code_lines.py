@@ -66,7 +66,7 @@ _CHROME = lazy_pattern(
     | copy-code- (?: btn | button ) | clipboard | md-clipboard | test-arrow | viewcode-back
     # Pop-ups and annotations
     | twoslash- (?: popup-container | popup-code | popup-docs | meta-line | error-line | completion-list | tag-line )
-    | error-behind | ttc | tooltip | md-annotation | code-annotation-anchor
+    | error-behind | ttc | tooltip | hover-container | md-annotation | code-annotation-anchor
     # The language's name
     | language-id | code-lang (?:uage)? | lang (?:uage)? -label | shcb-language
     # Gutters, and the other furniture of editors and highlighters
@@ -128,7 +128,9 @@ def _role_by_attributes(node: LexborNode, attributes: dict[str, str | None], dep
     style = attributes.get("style") or ""
     if "aria-hidden" in attributes or "user-select" in style:
         return CodeRole.NUMBER if depth < _DEEPEST_GUTTER and node.text().strip() else CodeRole.TOKEN
-    if attributes.get("data-line", "no") in ("", None):
+    if attributes.get("role") == "tooltip":
+        return CodeRole.CHROME
+    if attributes.get("data-line", "no") in ("", None) or "data-ty" in attributes:
         return CodeRole.LINE
     # Medium makes each stanza a `span` with a short id.
     if _AS_BLOCK.search(style) or (not depth and _MEDIUM_ID.fullmatch(attributes.get("id") or "")):
@@ -161,8 +163,10 @@ def read_listing(
     gathered = _gather(root, preformatted, names, gutter)
     if gathered.numbers and not gutter:
         without = _gather(root, preformatted, None, {node.mem_id for node in gathered.numbers})
-        lines = sum(bool(line.strip()) for line in "".join(without.parts).split("\n"))
-        if line_numbers.form_a_gutter(gathered.numbers, lines):
+        code = "".join(without.parts)
+        if line_numbers.form_a_gutter(gathered.numbers, code):
+            if not without.changes and (bare := line_numbers.without_margin(code)) != code:
+                return Listing(bare)
             gathered = without
     parts = gathered.parts
     changes = gathered.changes and diffs.settled(gathered.changes, parts)

@@ -4,9 +4,11 @@ from collections.abc import Set
 
 from selectolax.lexbor import LexborNode
 
+from extractors._html.elements.code_likeness import looks_like_code
 from extractors._html.elements.code_lines import Listing, is_gutter, read_listing
+from extractors._html.elements.code_rows import count_of_lines
 from extractors._html.elements.grid import TableCell
-from extractors._html.elements.monospace import is_monospaced, looks_like_code
+from extractors._html.elements.monospace import is_monospaced
 from extractors._html.elements.nodes import class_words, short_text
 from extractors._html.elements.styling import effect_on
 from extractors._patterns import lazy_pattern
@@ -46,14 +48,13 @@ def _beside_numbers(row: list[TableCell], holds_code: Set[int]) -> Listing | Non
     # A `pre` in the cell is written as any other is.
     if len(row) < 2 or row[1].node.mem_id in holds_code or any(len(cell.node.text().strip()) > 2 for cell in row[2:]):
         return None
-    numbers = row[0].node.text(separator=" ").split()
-    if len(numbers) < 2 or numbers != [str(number) for number in range(1, len(numbers) + 1)]:
+    if (count := count_of_lines(row[0].node)) < 2:
         return None
     code = row[1].node
     listing = read_listing(code, preformatted=code.css_first("br, div") is None)
     lines = listing.text.strip("\n").count("\n") + 1
     is_code = _is_styled_as_code(code, [code]) or looks_like_code(listing.text)
-    return listing if is_code and abs(lines - len(numbers)) <= 2 else None
+    return listing if is_code and abs(lines - count) <= 2 else None
 
 
 def _is_styled_as_code(table: LexborNode, cells: list[LexborNode]) -> bool:

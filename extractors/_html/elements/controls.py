@@ -6,7 +6,7 @@ from selectolax.lexbor import LexborNode
 
 from extractors._html.elements.builder import Builder, Visit, as_usual, children
 from extractors._html.elements.links import link
-from extractors._html.elements.nodes import neighbour, short_text
+from extractors._html.elements.nodes import class_words, neighbour, short_text
 from extractors._html.elements.phrases import spaced
 from extractors._html.parsing.tree import ancestors
 from extractors._patterns import lazy_pattern
@@ -43,6 +43,7 @@ _ACTION = lazy_pattern(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+_COPIES = frozenset({"clipboard", "copy"})
 _VARIANTS = lazy_pattern(r"size|colou?r|varia|version|attribute|option", re.IGNORECASE)
 _ARRANGES = lazy_pattern(r"sort|order|page|limit|archive|quantity|qty|month|year|time|country|rating", re.IGNORECASE)
 _MOST_OPTIONS = 40
@@ -65,6 +66,8 @@ def button(node: LexborNode, out: Builder) -> Visit | None:
     label = short_text(node, " ")
     if label is None or node.mem_id in out.holds_heading:
         return children(node, out)
+    if not _COPIES.isdisjoint(class_words(node)) and len(label) < 20 and node.css_first("code") is None:
+        return spaced(node, out) if any(map(str.isdigit, label)) else None
     names_heading = out.separator == " " and not "".join(out.run[-3:]).strip()
     if len(label) < 60 and _ACTION.fullmatch(label) and not label.endswith("?") and not (names_heading and label):
         return spaced(node, out) if label and _is_read(node) else None

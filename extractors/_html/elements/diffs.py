@@ -26,7 +26,8 @@ _AMBIGUOUS_WORDS = {
 }
 _CONTEXT_WORDS = frozenset({"diff", "line", "row", "code", "highlight"})
 _BLOCK_TAGS = frozenset({"div", "tr", "td", "li", "p"})
-_ATTRIBUTES = ("data-diff", "data-diff-type", "data-line-type", "data-change")
+_ATTRIBUTES = ("data-diff", "data-diff-type", "data-line-type", "data-change", "data-type", "data-state", "data-status")
+_PYGMENTS = {"gd": REMOVED, "gi": ADDED}
 _SIGNS = {"-": REMOVED, "+": ADDED}
 # Those of the normal and context formats too.
 _OLD_SIGNS, _NEW_SIGNS = ("-", "−", "< ", "! ", "*** "), ("+", "> ", "! ")
@@ -40,6 +41,8 @@ def change_by_class(tag: str, classes: str) -> str:
     """`REMOVED`, `ADDED`, a background, or nothing."""
     if tag in _BY_TAG:
         return _BY_TAG[tag]
+    if classes in _PYGMENTS:
+        return _PYGMENTS[classes]
     words = words_in(classes.replace("d2h-", "diff-"))
     if signed := _SIGN_BY_STYLE.search(classes):
         return _SIGNS[signed["sign"]]
@@ -56,7 +59,8 @@ def change_by_class(tag: str, classes: str) -> str:
 
 def change_by_attribute(attributes: dict[str, str | None]) -> str:
     for value in filter(None, map(attributes.get, _ATTRIBUTES)):
-        return _SIGNS.get(value) or change_by_class("div", value)
+        if change := _SIGNS.get(value) or change_by_class("div", value):
+            return change
     if "data-line" in attributes and (change := change_by_class("div", (attributes.get("class") or "")[:200])):
         return change
     style = attributes.get("style") or ""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from extractors._html.css.values import pixels
-from extractors._html.elements import lists
+from extractors._html.elements import code, lists
 from extractors._html.elements.builder import Builder, OpenList, Visit, block
 from extractors._html.elements.nodes import integer, neighbour
 from extractors._html.elements.phrases import struck
@@ -19,10 +19,13 @@ _DEPTH_CLASS = lazy_pattern(
     r"""
     (?: indent- (?<! \w indent- ) | -depth  # Quill, Draft.js
       | lst-kix_\w+-                        # Google Docs
+      | list- (?: number | bullet )         # Etherpad
+      | level -? | depth-
     ) (?P<depth> \d )
     """,
     re.VERBOSE,
 )
+_DEPTH_ATTRIBUTES = ("data-indent", "data-stringify-indent", "data-level", "data-depth", "data-list-indent")
 _WORD_ITEM = lazy_pattern(r"mso-list:\s*l\d+\s+level(?P<level>\d)")
 _WORD_NUMBER = lazy_pattern(r"(?P<number>\d{1,4})[.)]")
 _WORD_LABEL = lazy_pattern(r"\(?[\w.]{1,12}[.)\d]")
@@ -46,6 +49,8 @@ def any_list(node: LexborNode, out: Builder) -> Visit | None:
         return None
     if (tag := node.tag) == "dl" or out.separator:
         return lists.whole_list(node, out)
+    if tag == "ol" and code.as_numbered_lines(node, out):
+        return None
     following, kinds = _next_list(node), _kinds_of_item(node)
     has_margins = tag == "ul" and any("margin" in (kind.get("style") or "") for kind in kinds)
     if has_margins and (indented := _indented_by_margins(node)):
@@ -57,8 +62,11 @@ def any_list(node: LexborNode, out: Builder) -> Visit | None:
     while following is not None and _holds_only_items(following):
         group.append(following)
         following = _next_list(following)
+    items = [item for each in group for item in _items(each)]
+    if len(group) == 1 and len({item.depth for item in items}) == 1 and not any("data-list" in kind for kind in kinds):
+        return lists.whole_list(node, out)  # It is nested as usual, and only names its level.
     out.written.update(each.mem_id for each in group)
-    return _nested([item for each in group for item in _items(each)], out)
+    return _nested(items, out)
 
 
 def _indented_by_margins(node: LexborNode) -> list[FlatItem]:
@@ -108,7 +116,7 @@ def _depth(attributes: dict[str, str | None]) -> int:
         return integer(level, 1) - 1
     if found := _DEPTH_CLASS.search(attributes.get("class") or ""):
         return int(found["depth"])
-    return integer(attributes.get("data-indent") or attributes.get("data-stringify-indent"), 0)
+    return integer(next(filter(None, map(attributes.get, _DEPTH_ATTRIBUTES)), None), 0)
 
 
 def _items(node: LexborNode) -> Iterator[FlatItem]:
@@ -120,7 +128,7 @@ def _items(node: LexborNode) -> Iterator[FlatItem]:
         is_quill = kind or "ql-indent" in (attributes.get("class") or "")
         style = _QUILL_STYLES[depth % 3] if is_quill else lists.counting_style(outer)
         is_ordered = kind == "ordered" or (node.tag == "ol" and kind not in ("bullet", *_TASK_BOXES))
-        yield FlatItem(item, depth, is_ordered, number, style, _TASK_BOXES.get(kind or "", ""))
+        yield FlatItem(item, depth, is_ordered, number, style, _TASK_BOXES.get(kind or "") or lists.task_box(item))
         number = None
 
 

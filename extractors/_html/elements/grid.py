@@ -6,10 +6,11 @@ from functools import lru_cache
 from selectolax.lexbor import LexborNode
 
 from extractors._html.elements.diffs import REMOVED, change_by_class
-from extractors._html.elements.nodes import classes, integer
-from extractors._html.elements.styling import effect_of, is_named_struck
+from extractors._html.elements.nodes import class_words, classes, integer, words_in
+from extractors._html.elements.styling import effect_of, is_named_struck, style_of
 
-_CELL_ROLES = frozenset({"cell", "gridcell", "columnheader", "rowheader"})
+CELL_ROLES = frozenset({"cell", "gridcell", "columnheader", "rowheader"})
+_GROUP_ROLES = ("rowgroup", "presentation", "none", "")
 _TO_THE_END = 10**9
 """What a row span of zero means: to the end of its section."""
 
@@ -48,9 +49,9 @@ def _aria_rows(node: LexborNode) -> list[list[TableCell]]:
     """The rows of a table made of `div`s, or none if anything in it is not a row of cells."""
     rows = []
     for part in _parts(node):
-        for row in _parts(part) if _role(part) == "rowgroup" else [part]:
+        for row in _parts(part) if part.is_element_node and _role(part) in _GROUP_ROLES else [part]:
             cells = _parts(row)
-            if _role(row) != "row" or any(_role(cell) not in _CELL_ROLES for cell in cells):
+            if _role(row) != "row" or any(_role(cell) not in CELL_ROLES for cell in cells):
                 return []
             rows.append([TableCell(cell, _role(cell).endswith("header"), 1, 1, []) for cell in cells])
     return rows
@@ -63,7 +64,18 @@ def _parts(node: LexborNode) -> list[LexborNode]:
 
 
 def _role(node: LexborNode) -> str:
-    return (node.attributes.get("role") or "") if node.is_element_node else ""
+    """What the element is in a table, by its role, its `display` or its class."""
+    if not node.is_element_node:
+        return "text"
+    if role := node.attributes.get("role"):
+        return role
+    words = class_words(node) | words_in(style_of(node).get("display", ""))
+    if "table" not in words:
+        return ""
+    if "group" in words or "body" in words:
+        return "rowgroup"
+    is_header = not words.isdisjoint(("head", "header", "th"))
+    return "row" if "row" in words else "columnheader" if is_header else "cell" if "cell" in words else ""
 
 
 def _cells(row: LexborNode, in_head: bool) -> list[TableCell]:

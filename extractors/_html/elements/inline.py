@@ -8,7 +8,7 @@ from extractors._patterns import lazy_pattern
 _BREAKS = lazy_pattern(r"<br>(?:\s|<br>)++")
 _EMPHASIS = lazy_pattern(r"<([bi])>(.*?)</\1>", re.DOTALL)
 # Emphasis that has no space, full stop or comma at one of its sides.
-_TOUCHING_EMPHASIS = lazy_pattern(r"<(?:[bi]>(?<=[^ \n]<.>)|/[bi]>[^ \n.,])")
+_TOUCHING_EMPHASIS = lazy_pattern(r"<(?:[bi]>(?<=[^ \n]<.>)|/[bi]>(?:[^ \n.,]|[.,]\d))")
 _SPLIT_EMPHASIS = lazy_pattern(r"</([bis])>( ?)<\1>")
 # Editors cut a link, even in mid-word, wherever its style changes.
 _LINK_TEXT = r"(?:[^<]++|<(?!/a>))++"
@@ -18,6 +18,8 @@ _STRUCK = lazy_pattern(r"<s>(.*?)</s>", re.DOTALL)
 _CJK = r"[\u3001-\u30ff\u4e00-\u9fff\uff01-\uff60]"
 # Compiled on use: such wide sets take milliseconds.
 _WRAPPED = rf"\n(?<={_CJK}\n)[ \t]*+(?={_CJK})"
+# A search for `49.99` must find it, though the page sets only `49` in bold.
+_CUT_NUMBER = lazy_pattern(r"\d(?:[.,]?\||\|[.,])\d")
 _SIGNS = frozenset("$€£¥~")
 _EMPHASIS_TAG = lazy_pattern(r"</?[bi]>")
 _TAG = lazy_pattern(r"<[^>]*>")
@@ -52,7 +54,8 @@ def _keep_if_expressible(found: re.Match[str]) -> str:
     html, inner = found.string, found[2]
     start, end = found.span()
     if (
-        _may_flank(html[start - 1 : start], inner[0])
+        not _CUT_NUMBER.search(f"{html[max(start - 2, 0) : start]}|{inner[:2]} {inner[-2:]}|{html[end : end + 2]}")
+        and _may_flank(html[start - 1 : start], inner[0])
         and _may_flank(html[end : end + 1], inner[-1])
         and not html.startswith(("<b>", "<i>", "<s>"), end)
         and (inner[0].isalnum() or not html.endswith(("</b>", "</i>", "</s>"), 0, start))

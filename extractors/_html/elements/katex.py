@@ -6,7 +6,7 @@ from selectolax.lexbor import LexborNode
 
 from extractors._html.elements.mathml import ACCENTS, TOKENS, join_atoms
 from extractors._html.elements.nodes import classes
-from extractors._html.parsing.tree import children
+from extractors._html.parsing.tree import ancestors, children
 from extractors._patterns import lazy_pattern
 
 _MAX_DEPTH = 60
@@ -14,6 +14,7 @@ _TOP = lazy_pattern(r"top:\s*(?P<em>-?\d{1,4}\.?\d*)em")
 _HEIGHT = lazy_pattern(r"height:\s*(?P<em>\d{1,4}\.?\d*)em")
 # A stroke is drawn before the relation that it negates.
 _NEGATION = lazy_pattern(r"\u0338 ?(?P<relation>\S)")
+_DELIMITERS = {"0.333em": "||", "0.556em": "‖‖", "0.667em": "[]"}
 _ALPHABETS = ("mathbb", "mathcal", "mathfrak", "mathbf", "mathscr")
 # KaTeX sets each digit of a number on its own.
 _BETWEEN_DIGITS = lazy_pattern(r"(?<=\d)\\,(?=\d)")
@@ -29,9 +30,11 @@ def to_tex(node: LexborNode, depth: int = 0) -> str:
     names = _names(node)
     if "color:transparent" in (node.attributes.get("style") or "").replace(" ", ""):
         return ""  # A phantom, which only takes up room.
+    if "delimsizing" in names and not node.text().strip("\u200b"):
+        return _drawn_delimiter(node)
     if "mtable" in names:
         return _table(node, depth)
-    if not {"mfrac", "msupsub", "sqrt", "op-limits", "accent", "overline", "vlist-t"}.isdisjoint(names):
+    if not {"mfrac", "msupsub", "sqrt", "op-limits", "accent", "overline", "x-arrow", "vlist-t"}.isdisjoint(names):
         return _stacked(node, names, depth)
     parts = [to_tex(child, depth + 1) for child in node.iter(include_text=True)]
     tex = _BETWEEN_DIGITS.sub("", join_atoms(parts))
@@ -44,6 +47,13 @@ def to_tex(node: LexborNode, depth: int = 0) -> str:
     if "mop" in names and tex.isalpha() and len(tex) > 1:
         return rf"\operatorname{{{tex}}}"
     return next((rf"\{name}{{{tex}}}" for name in _ALPHABETS if name in names), tex)
+
+
+def _drawn_delimiter(node: LexborNode) -> str:
+    """A tall bracket is a picture, and only its width tells its kind."""
+    picture = node.css_first("svg")
+    pair = _DELIMITERS.get(picture.attributes.get("width") or "", "()") if picture is not None else ("", "")
+    return pair[any("mclose" in classes(each) for each in ancestors(node, 1))]
 
 
 def _names(node: LexborNode) -> list[str]:
@@ -88,6 +98,8 @@ def _stacked(node: LexborNode, names: list[str], depth: int) -> str:
         return parts[base] + "".join(
             f"{'_' if at < base else '^'}{{{tex}}}" for at, tex in enumerate(parts) if at != base
         )
+    if "x-arrow" in names:
+        return rf"\xrightarrow{{{parts[-1]}}}" if node.css_first("svg[preserveAspectRatio^=xMax]") else f" {parts[-1]} "
     if "overline" in names:
         return rf"\overline{{{parts[0]}}}"
     if "accent" in names:

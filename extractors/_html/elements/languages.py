@@ -11,7 +11,8 @@ KNOWN = frozenset(
     "fsharp go golang graphql groovy haskell hcl html http ini java javascript js json json5 jsonc jsx julia kotlin "
     "latex less lisp lua makefile markdown matlab md mdx nginx nix objectivec ocaml perl php powershell proto py "
     "python r ruby rust sass scala scheme scss sh shell sql svelte swift terraform toml ts tsx typescript vim vue xml "
-    "mermaid yaml yml zig zsh".split()
+    "mermaid yaml yml zig zsh asm astro awk coffeescript cobol csv cuda fortran gherkin glsl gradle handlebars jinja "
+    "kt nim pascal prolog protobuf ps1 pwsh racket rb rs solidity tcl tex twig vb verilog vhdl".split()
 )
 UNNAMED = frozenset({"default", "none", "text", "txt", "plain", "plaintext", "auto", "undefined", "generic", "null"})
 
@@ -25,7 +26,15 @@ _PREFIXED = lazy_pattern(
     """,
     re.VERBOSE,
 )
-_ATTRIBUTES = ("data-language", "data-lang", "data-code-language", "data-enlighter-language", "data-tagsearch-lang")
+_ATTRIBUTES = (
+    "data-language",
+    "data-lang",
+    "data-code-language",
+    "data-highlight-language",
+    "data-enlighter-language",
+    "data-tagsearch-lang",
+    "syntax",
+)
 _SPHINX = {"python3": "python", "py3": "python", "ipython3": "python"}
 _SYNONYMS = (
     {"js", "javascript"},
@@ -33,6 +42,12 @@ _SYNONYMS = (
     {"py", "python", "pycon"},
     {"sh", "shell", "bash", "zsh", "console", "shellscript"},
     {"yml", "yaml"},
+    {"rb", "ruby"},
+    {"rs", "rust"},
+    {"kt", "kotlin"},
+    {"go", "golang"},
+    {"md", "markdown"},
+    {"docker", "dockerfile"},
     {"cpp", "c++"},
     {"cs", "c#", "csharp"},
 )
@@ -85,7 +100,7 @@ def _declared(node: LexborNode, *, near: bool) -> str | None:
         if name in KNOWN or name in UNNAMED or (not ambiguous and (near or len(name) > 5)) or "notranslate" in classes:
             return fence_name(name)
     names = [*classes.lower().split(), (attributes.get("lang") or attributes.get("language") or "").lower()]
-    marked = node.tag in ("pre", "code") or not _HIGHLIGHTERS.isdisjoint(names)
+    marked = node.tag in ("pre", "code", "code-block") or not _HIGHLIGHTERS.isdisjoint(names)
     return next((name for name in names if name in KNOWN), None) if marked else None
 
 

@@ -1,11 +1,12 @@
 """Finds a listing's line numbers where no class marks them, and tells them from numbers that are its content."""
 
 import re
-from itertools import islice, pairwise
+from itertools import pairwise
 
 from selectolax.lexbor import LexborNode
 
-from extractors._html.elements.nodes import neighbour, short_text
+from extractors._html.elements.code_likeness import looks_like_code
+from extractors._html.elements.nodes import neighbour
 from extractors._html.elements.styling import has_gap, is_block, lays_out_children, style_of
 from extractors._patterns import lazy_pattern
 
@@ -19,8 +20,9 @@ _GUTTER_STYLES = ("width", "min-width", "text-align", "float")
 _GUTTER_CLASS = lazy_pattern(r"\b(?:(?:min-)?w-\d|text-(?:right|end)\b)")
 
 
-def form_a_gutter(numbers: list[LexborNode], lines: int) -> bool:
-    """Whether these elements, each a number that opens a line, count the `lines` that remain without them."""
+def form_a_gutter(numbers: list[LexborNode], code: str) -> bool:
+    """Whether these elements, each a number that opens a line, count the lines of the `code` that remains."""
+    lines = sum(bool(line.strip()) for line in code.split("\n"))
     found = [match for node in numbers if (match := NUMBER.fullmatch(node.text()))]
     values = [int(match["digits"]) for match in found]
     if not lines or len(values) < lines or any(after <= before for before, after in pairwise(values)):
@@ -30,7 +32,18 @@ def form_a_gutter(numbers: list[LexborNode], lines: int) -> bool:
         return False
     is_padded = len(values) > 1 and all(match["padding"] for match in found) and "." not in found[0]["padding"]
     is_padded = is_padded or (len(values) > 1 and found[0]["digits"].startswith("00"))
-    return _is_own_column(numbers[0]) or (is_padded and bool(numbers[0].attributes))
+    if _is_own_column(numbers[0]) or (is_padded and bool(numbers[0].attributes)):
+        return True
+    # A highlighter colours the numbers in a program's output too, but what follows those is no code.
+    is_counted = steps == len(values) - 1 and (values[0] == 1 or found[0][0].startswith(" "))
+    return is_counted and bool(numbers[0].attributes) and looks_like_code(without_margin(code))
+
+
+def without_margin(code: str) -> str:
+    """The code, less the one space that set each line off from its number."""
+    lines = code.split("\n")
+    is_set_off = all(line[:1] in ("", " ", "\xa0") for line in lines) and lines[0][1:2].strip()
+    return "\n".join(line[1:] for line in lines) if is_set_off else code
 
 
 def _is_own_column(number: LexborNode) -> bool:
@@ -69,31 +82,3 @@ def _without_column(parts: list[str], start: int, count: int) -> list[str]:
     """Drop the numbers before `start` if they are a column that is drawn beside as many lines."""
     is_column = count > 1 and "".join(parts[:start]).split() == [str(number + 1) for number in range(count)]
     return parts[start:] if is_column and "".join(parts[start:]).rstrip("\n").count("\n") + 1 == count else parts
-
-
-def join_numbered_rows(listings: list[LexborNode]) -> list[LexborNode]:
-    """Some viewers give each line a `pre` of its own, beside its number. Put such rows in one, and return it."""
-    made: list[LexborNode] = []
-    joined: set[int] = set()
-    for listing in listings:
-        row = listing.parent
-        if row is None or row.mem_id in joined or not _is_numbered_row(row):
-            continue
-        rows = [row]
-        while (after := neighbour(rows[-1], after=True)) is not None and _is_numbered_row(after):
-            rows.append(after)
-        joined.update(each.mem_id for each in rows)
-        if len(rows) > 1:
-            whole = row.parser.create_node("pre")
-            row.insert_before(whole, move=True)
-            for each in rows:
-                whole.insert_child(each, move=True)
-            made.append(whole)
-    return made
-
-
-def _is_numbered_row(row: LexborNode) -> bool:
-    parts = list(islice(row.iter(), 3)) if row.tag == "div" else []
-    if len(parts) != 2 or parts[1].tag != "pre" or not NUMBER.fullmatch(short_text(parts[0]) or ""):
-        return False
-    return "\n" not in parts[1].text().strip("\n")

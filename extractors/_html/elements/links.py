@@ -19,6 +19,7 @@ _PERMALINK_WORDS = lazy_pattern(
 )
 _CONTROLS = frozenset({"source", "[source]", "[src]", "edit", "[edit]", "view source"})
 _NOTE_TARGET = lazy_pattern(r"fn|ftn|foot|note|cite|^#(?:bib|ref)", re.IGNORECASE)
+_ENDS_A_PHRASE = lazy_pattern(r"(?:\w|[^\W\d]{2}[.,])\Z")
 _NOTE_LABEL = lazy_pattern(r"\[?(\d{1,4}|[*†‡]+)\]?")
 
 
@@ -40,7 +41,9 @@ def link(node: LexborNode, out: Builder) -> Visit | None:
         if text is not None and _is_control(node, href, text, out):
             _give_id_to_heading(node, out)
             return None
-        if text and href[0] == "#" and (label := _NOTE_LABEL.fullmatch(text)) and _NOTE_TARGET.search(href):
+        label = _NOTE_LABEL.fullmatch(text) if text and href[0] == "#" else None
+        # A number that touches the word or the figure before it is a note's mark, whatever its target is called.
+        if label and (_NOTE_TARGET.search(href) or _touches_text(node)):
             out.text(f"[{label[1]}]")
             return None
     span = open_link(node, href, out, len(out.run))
@@ -56,6 +59,11 @@ def open_link(node: LexborNode, href: str | None, out: Builder, start: int) -> O
         opening = out.link_tags[href] = target and f'<a href="{target}">'
     out.count_added(len(opening))
     return OpenSpan(opening, "</a>", start, node) if opening else None
+
+
+def _touches_text(node: LexborNode) -> bool:
+    before = node.prev
+    return before is not None and _ENDS_A_PHRASE.search((before.text_content or "")[-3:]) is not None
 
 
 def _linked(node: LexborNode, out: Builder, span: OpenSpan) -> Visit:

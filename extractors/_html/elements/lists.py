@@ -101,12 +101,31 @@ def item(node: LexborNode, out: Builder) -> Visit:
         end(current, out)
     elif not _only_nests(node):
         start_item(current, out)
+        if box := task_box(node):
+            out.label(box)
     out.open_list = None
     yield node
     out.block_boundary()
     out.open_list = outer
     if outer is None:
         end(current, out)
+
+
+def task_box(item: LexborNode) -> str:
+    """The box of an item whose state only an attribute tells, where a style draws the tick."""
+    attributes = item.attributes
+    state = (attributes.get("aria-checked") or attributes.get("data-checked")) if attributes else None
+    if state not in ("true", "false") or item.css_first("input") is not None:
+        return ""
+    return "[x] " if state == "true" else "[ ] "
+
+
+def drawn_checkbox(node: LexborNode, out: Builder) -> Visit | None:
+    """Notion's exports draw the box as an empty `div`."""
+    if node.first_child is not None or out.run or out.html[-1:] != ["<li>"]:
+        return block(node, out)
+    out.label("[x] " if "checkbox-on" in classes(node) else "[ ] ")
+    return None
 
 
 def _only_nests(node: LexborNode) -> bool:

@@ -22,13 +22,15 @@ _FORMS = {
     "msubsup": (3, "{0}_{{{1}}}^{{{2}}}"),
     "munderover": (3, "{0}_{{{1}}}^{{{2}}}"),
 }
+_BRACES = {"munder": "underbrace", "mover": "overbrace"}
 _FENCES = (("open", "("), ("close", ")"))
 _ENCLOSURES = {"strike": "cancel", "radical": "sqrt", "box": "boxed", "top": "overline", "bottom": "underline"}
 _ZERO = lazy_pattern(r"\s*0[0.]*[a-z%]*\s*")
 _STACK = lazy_pattern(r"\{(?P<above>.{0,500}?) \\atop (?P<below>.{0,500})\}")
 _GLYPH = lazy_pattern(r"(?:^|mjx-c)([0-9A-F]{2,5})\b")
 _VERTICAL_OFFSET = lazy_pattern(r"translate\([^,)]*,\s*(-?[0-9]{1,9})")
-ACCENTS = {"^": "hat", "ˆ": "hat", "¯": "bar", "‾": "bar", "―": "bar", "→": "vec", "⃗": "vec", "~": "tilde", "˙": "dot"}
+ACCENTS = {"^": "hat", "ˆ": "hat", "→": "vec", "⃗": "vec", "~": "tilde", "˜": "tilde", "˙": "dot", "¨": "ddot"}
+ACCENTS |= dict.fromkeys(["¯", "‾", "―", "–", " \u0304"], "bar")
 # Function application and invisible operators are dropped; TeX's own special characters are escaped.
 TOKENS = str.maketrans(
     {"\\": r"\backslash "} | {sign: "\\" + sign for sign in "{}%#&$_"} | dict.fromkeys("\u2061\u2062\u2063\u2064", "")
@@ -45,6 +47,8 @@ def to_tex(node: LexborNode, depth: int = 0) -> str:
     parts = [to_tex(child, depth + 1) for child in elements]
     if tag == "mover" and len(parts) == 2 and parts[1] in ACCENTS:
         return rf"\{ACCENTS[parts[1]]}{{{parts[0]}}}"
+    if tag in _BRACES and len(parts) == 2 and parts[1] in ("⏟", "⏞"):
+        return rf"\{_BRACES[tag]}{{{parts[0]}}}"
     if tag == "mfrac" and len(parts) == 2 and _has_no_bar(node):
         return rf"{{{parts[0]} \atop {parts[1]}}}"
     if tag in _FORMS and len(parts) == _FORMS[tag][0]:
@@ -63,7 +67,7 @@ def to_tex(node: LexborNode, depth: int = 0) -> str:
         case "mmultiscripts":
             return _multiscripts(elements, parts)
         case "menclose":
-            return _enclosed(node.attributes.get("notation") or "", join_atoms(parts))
+            return _enclosed(_notation(node), join_atoms(parts))
         case "maction":
             return parts[0]
     return join_atoms(parts)
@@ -104,6 +108,11 @@ def _multiscripts(elements: list[LexborNode], parts: list[str]) -> str:
         for scripts in (parts[1:split], parts[split + 1 :])
     )
     return f"{{}}{before}{parts[0]}{after}" if before else parts[0] + after
+
+
+def _notation(enclosure: LexborNode) -> str:
+    is_struck = enclosure.tag != "menclose" and enclosure.css_first("line, mjx-ustrike, mjx-dstrike") is not None
+    return "strike" if is_struck else enclosure.attributes.get("notation") or ""
 
 
 def _enclosed(notation: str, tex: str) -> str:

@@ -1,6 +1,7 @@
 """Formulas as unescaped TeX between dollar signs, whichever library drew them."""
 
 import re
+from urllib.parse import unquote, unquote_plus
 
 from selectolax.lexbor import LexborNode
 
@@ -13,7 +14,7 @@ from extractors._patterns import lazy_pattern
 
 CLASSES = (
     ".katex .katex-display .ql-formula .mwe-math-element .math .arithmatex .math-container .stem code.math "
-    "code.language-math"
+    "code.language-math .katex-eq .wp-katex-eq .math-tex"
 )
 SOURCE_ATTRIBUTES = ("data-math", "data-latex", "data-tex", "data-formula", "data-equation")
 RENDERINGS = ".MathJax .MathJax_Display .MathJax_SVG .MathJax_SVG_Display .MathJax_CHTML .MJXc-display"
@@ -22,6 +23,15 @@ _COST = 200
 """A formula is as much work as this many characters, so a page may hold 150,000."""
 
 _IMAGE_CLASSES = frozenset({"math", "latex", "tex", "formulaInl", "formulaDsp", "ql-img-inline-formula"})
+_HOLD_SOURCE = frozenset({"inline", "display", "math-inline", "math-display", "katex-eq", "wp-katex-eq"})
+# Services that draw the TeX in an image's address.
+_IN_ADDRESS = lazy_pattern(
+    r"""
+    (?: codecogs\.com / \w+ \. (?: latex | image ) | m[ia]\w\wtex\.cgi ) \? (?P<query> [^\#]+ )
+    | (?: /equation\?tex | latex\.php\?latex | cht=tx &chl | /render/math\?math ) = (?P<value> [^&\#]+ )
+    """,
+    re.VERBOSE,
+)
 _DELIMITERS = ((r"\[", r"\]", True), ("$$", "$$", True), (r"\(", r"\)", False), ("$", "$", False))
 _COMMENT = lazy_pattern(r"(?<!\\)%.*")
 _MARKUP = lazy_pattern(r"<(?=[A-Za-z/!?])|\](?=\()")
@@ -39,6 +49,8 @@ _IN_PROSE = lazy_pattern(
     """,
     re.VERBOSE,
 )
+# Between `\(` and `\)`, a group of a basic regular expression would hold words, dots or stars.
+_SIMPLE_FORMULA = lazy_pattern(r"(?:[^\W\d_]{1,2}\b|\d+(?:\.\d+)?|[ =<>+/(),|-]|[^\x00-\x7f])++")
 _LOOKS_LIKE_TEX = lazy_pattern(
     r"""
       (?<![:\\]) \\[a-zA-Z]{2}     # a command, and not a Windows path
@@ -105,9 +117,7 @@ def container(node: LexborNode, out: Builder) -> Visit | None:
         source = child.attributes.get("data-latex") or to_tex(child) if child.is_element_node else ""
     elif not source and child is not None and child.next is None:
         text = (child.text_content or "").strip()
-        if text.startswith(("\\", "$")) or (
-            text and (node.tag == "d-math" or {"inline", "display", "math-inline", "math-display"} & set(names))
-        ):
+        if text.startswith(("\\", "$")) or (text and (node.tag == "d-math" or not _HOLD_SOURCE.isdisjoint(names))):
             source = text
     if source and not _is_switch(source, node):
         formula(source, out, display=display)
@@ -141,17 +151,20 @@ def script(node: LexborNode, out: Builder) -> None:
 def formula_image(attributes: dict[str, str | None], out: Builder) -> bool:
     """Write an image that was made from TeX as that TeX, and say whether it was one."""
     alt, names = attributes.get("alt"), (attributes.get("class") or "").split()
-    if not alt or _IMAGE_CLASSES.isdisjoint(names):
-        return False
-    formula(alt, out, display="formulaDsp" in names)
-    return True
+    tex = attributes.get("data-equation-content") or (None if _IMAGE_CLASSES.isdisjoint(names) else alt)
+    if not tex and "?" in (source := attributes.get("src") or "") and (found := _IN_ADDRESS.search(source[:2000])):
+        tex = unquote(found["query"]).replace("&space;", " ") if found["query"] else unquote_plus(found["value"])
+    if tex:
+        formula(tex, out, display="formulaDsp" in names)
+    return bool(tex)
 
 
 def prose(text: str, out: Builder) -> None:
     """Write text in which a script would have typeset the formulas. Prices, paths and patterns stay text."""
     done = 0
     for found in _IN_PROSE.finditer(text) if "\\" in text or "^" in text or "_" in text else ():
-        if _LOOKS_LIKE_TEX.search(found[found.lastgroup or 0]):
+        inner = found[found.lastgroup or 0]
+        if _LOOKS_LIKE_TEX.search(inner) or (found.lastgroup == "parentheses" and _SIMPLE_FORMULA.fullmatch(inner)):
             out.text(text[done : found.start()])
             formula(found[0], out, display=found.lastgroup == "environment")
             done = found.end()

@@ -1,44 +1,15 @@
 """Code that only its font marks: the paragraphs or cells that word processors and mail editors make of it."""
 
-import re
-
 from selectolax.lexbor import LexborNode
 
+from extractors._html.elements.code_likeness import has_no_sentence, looks_like_code
 from extractors._html.elements.code_lines import read_listing
 from extractors._html.elements.nodes import containers, neighbour
 from extractors._html.elements.styling import effect_on, is_monospace
 from extractors._html.parsing.tree import ancestors, detach
-from extractors._patterns import lazy_pattern
 
 _MAY_BE_MONOSPACED = "[style*=font], [class*=mono], font[face]"
 _LINES = frozenset({"p", "div", "td"})
-_CODE_LINE = lazy_pattern(
-    r"""
-      [{};(\[] \s* $ | \S \s? [:+]?= \s? \S | \w \( | \w :: \w | [-=]> | </\w | \s --? [a-z]  # punctuation
-    | ^ \s* (?: [$\#>%]+ \s | \#! | // | [})\]] | <[a-z?!] )  # a prompt, a comment, a closing bracket or a tag
-    | ^ \s* (?: - \s )? [a-z_] [\w.-]* : (?: \s | $ )        # a key
-    | ^ \s* (?: import | from | def | class | return | SELECT | FROM | WHERE | sudo | cd | git | npm | pip ) \s
-    | ^ \s* (?: if | elif | else | for | while | try | except | with ) \b .* : $
-    | \S (?: [ ]{3} | \t ) \s* \S | [│├└]                    # columns and trees
-    """,
-    re.VERBOSE,
-)
-
-
-def looks_like_code(text: str) -> bool:
-    """Whether a text of several lines is more likely a listing than prose that the page's source wraps."""
-    lines = [line[:300].replace("\xa0", " ").rstrip() for line in text.split("\n", 200)[:200] if line.strip()]
-    if len(lines) < 2:
-        return False
-    indents = [len(line) - len(line.lstrip()) for line in lines]
-    # Only the source is indented, unless a line after the first, which follows the tag, starts at the margin.
-    is_indented = min(indents[1:]) == 0
-    marked = sum(
-        (is_indented and indent > 0) or bool(_CODE_LINE.search(line))
-        for line, indent in zip(lines, indents, strict=True)
-    )
-    sentences = sum(len(line.split()) > 12 and line.endswith((".", "?", "!")) for line in lines)
-    return 2 * (marked - sentences) >= len(lines)
 
 
 def is_monospaced(node: LexborNode) -> bool:
@@ -95,7 +66,8 @@ def _fence(lines: list[LexborNode]) -> None:
     if len(lines) == 1 and first.tag == "div" and effect_on(first).is_preformatted:
         return  # It is a listing as it stands, and may name its language.
     text = "\n".join(_text_of(line) for line in lines)
-    if not looks_like_code(text):
+    is_one_box = len(lines) == 1 and first.tag == "div" and is_monospaced(first) and "\n" in text
+    if not (looks_like_code(text) or (is_one_box and has_no_sentence(text))):
         return
     listing = first.parser.create_node("pre")
     listing.insert_child(text)

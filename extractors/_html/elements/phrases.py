@@ -104,7 +104,8 @@ def line_break(node: LexborNode, out: Builder) -> None:
 
 def aside(node: LexborNode, out: Builder) -> Visit:
     """A note that is drawn in the margin or in a pop-up, and stands in mid-sentence in the source."""
-    return between(" (", ") ", node, out) if out.run else spaced(node, out)
+    ends_phrase = node.next is not None and (node.next.text_content or "").startswith((".", ",", ";", "。", "，"))
+    return between(" (", ")" if ends_phrase else ") ", node, out) if out.run else spaced(node, out)
 
 
 def spaced(node: LexborNode, out: Builder) -> Visit:

@@ -1,10 +1,12 @@
 """Which normaliser takes which element."""
 
+import re
 from functools import lru_cache, partial
 
 from selectolax.lexbor import LexborNode
 
 from extractors._html.elements import (
+    amounts,
     code,
     controls,
     drawings,
@@ -21,6 +23,7 @@ from extractors._html.elements import (
     tables,
 )
 from extractors._html.elements.builder import Builder, Normaliser, Visit, block, children, skip
+from extractors._html.elements.grid import CELL_ROLES
 from extractors._html.elements.nodes import short_text
 from extractors._html.elements.styling import Effect, effect_of, is_block, is_named_struck, stated_style
 from extractors._patterns import lazy_pattern
@@ -48,6 +51,7 @@ _INLINE_TAGS: dict[str, Normaliser] = {
     "i em var dfn": phrases.italic,
     "s del strike": phrases.struck,
     "code kbd samp tt": code.inline,
+    "code-block code-snippet code-sample code-example syntax-highlight": code.listing_or_phrase,
     "cite": quotes.citation,
     "q": phrases.quotation,
     "sup": scripts.raised,
@@ -74,6 +78,7 @@ _CLASSES: dict[str, Normaliser] = {
     controls.ICON_FONTS: controls.icon,
     code.WIDGETS: code.widget,
     code.WITHOUT_PRE: code.without_pre,
+    "div.checkbox-on div.checkbox-off": lists.drawn_checkbox,
     "div.mermaid": code.diagram,
     "span.block span.d-block span.structfield": block,
     "span.badge span.pill span.chip code.tsd-tag span.footnote": phrases.spaced,
@@ -86,7 +91,8 @@ _CLASSES: dict[str, Normaliser] = {
     signatures.CLASSES: signatures.signature,
     scripts.FRACTIONS: scripts.fraction,
     ".rightside": signatures.aside,
-    "div.summary-table": tables.table,
+    "span.out-of-band span.sub-heading": signatures.version,
+    "div.summary-table div.table div.divTable div.div-table div.rTable": tables.table,
 }
 
 BLOCKS = frozenset(tag for tags in _BLOCK_TAGS for tag in tags.split())
@@ -99,13 +105,26 @@ _CLASS_NAMES = frozenset(selector.partition(".")[2] for selector in _BY_SELECTOR
 
 _BY_ROLE: dict[str | None, Normaliser] = {"heading": headings.heading, "table": tables.table, "grid": tables.table}
 _MAY_BE_NAMED_STRUCK = frozenset({"span", "p", "div", "li", "a", "b", "strong", "small"})
+_REMOVED_CLASS = lazy_pattern(
+    r"""
+      (?: (?: diff | diff-html | text | word | is | ice | change ) [-_]{0,2} )? (?: del | deleted | deletion | removed )
+    | diff [-_]{0,2} (?: delete | remove )
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 _LONGEST_CLASSES = 2000
 # Nearly every element fails these quick tests, and is spared the slower ones.
 _TELLING_CLASS = lazy_pattern(
-    "strike|through|crossed|price|sup|align-[st]|subscript|whitespace-[pb]|language-|" + "|".join(code.NAMED_LIKE_CODE)
+    "strike|struck|through|crossed|sout|tachado|strichen|pri[cx]|preis|del|remov|sup|align-[st]|subscript|-top-[12]|"
+    "bottom-[12]|whitespace-[pb]|language-|" + "|".join(code.NAMED_LIKE_CODE)
 )
-_TELLING_STYLE = lazy_pattern("line-through|vertical-align|variant-position|white-space|relative|mso-list")
-TELLING_ATTRIBUTES = frozenset({"role", "data-lang", "data-language", "data-as", *maths.SOURCE_ATTRIBUTES})
+_TELLING_STYLE = lazy_pattern(
+    "line-through|overline|vertical-align|variant-position|font-feature|relative|translatey|table|inline-[bf]|"
+    "white-space|mso-list"
+)
+TELLING_ATTRIBUTES = frozenset(
+    {"role", "data-lang", "data-language", "data-as", "data-a-strike", *maths.SOURCE_ATTRIBUTES}
+)
 
 
 @lru_cache(maxsize=8192)
@@ -139,15 +158,35 @@ def by_attributes(tag: str | None, classes: str, css: str) -> Normaliser | None:
         tag == "p" and effect.is_preformatted
     ):
         rule = code.possible_listing
+    elif tag == "span" and rule is None and (special := _for_span(effect, css)):
+        rule = special
     elif (effect.is_raised or effect.is_lowered) and (rule is None or tag in ("i", "em", "b", "strong")):
         rule = scripts.raised_by_style if effect.is_raised else scripts.lowered
     elif effect.keeps_breaks and (rule is None or rule is block or tag in ("li", "dd", "blockquote")):
         rule = partial(phrases.with_breaks, rule=rule or children)
     if effect.is_struck:
         return partial(phrases.struck, rule=rule or children)
-    if tag in _MAY_BE_NAMED_STRUCK and is_named_struck(classes):
+    if rule is block and tag == "div" and "price" in classes.lower():
+        rule = amounts.in_blocks
+    elif rule is block and tag == "div" and css and stated_style("", css[:2000]).get("display") == "table":
+        rule = tables.table
+    if tag in _MAY_BE_NAMED_STRUCK and (is_named_struck(classes) or (tag == "span" and _is_named_removed(names))):
         return partial(_struck_if_short, rule=rule or children)
     return rule
+
+
+def _for_span(effect: Effect, css: str) -> Normaliser | None:
+    if effect.is_preformatted:
+        return code.listing_or_phrase
+    if "overline" in css:
+        return scripts.overlined
+    is_box = ("inline-block" in css or "inline-flex" in css) and effect == Effect()
+    return scripts.stacked if is_box else None
+
+
+def _is_named_removed(names: list[str]) -> bool:
+    """A comparison of two texts marks the old words so."""
+    return any(_REMOVED_CLASS.fullmatch(name) for name in names)
 
 
 def _may_be_a_listing(classes: str, effect: Effect) -> bool:
@@ -164,6 +203,10 @@ def by_other_attributes(tag: str | None, attributes: dict[str, str | None]) -> N
     """For a plain element that one of `TELLING_ATTRIBUTES` makes into something else."""
     if any(map(attributes.get, maths.SOURCE_ATTRIBUTES)):
         return maths.container
+    if attributes.get("data-a-strike") == "true":
+        return phrases.struck
+    if tag == "span" and attributes.get("role") in CELL_ROLES:
+        return phrases.spaced
     # Mintlify writes each paragraph as `<span data-as="p">`.
     if "data-as" in attributes and "class" not in attributes and "style" not in attributes:
         return block

@@ -1,6 +1,7 @@
 """Superscripts, subscripts and stacked fractions, whose digits must not run into those beside them."""
 
 import re
+from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
@@ -9,10 +10,11 @@ from extractors._html.elements.builder import Builder, Visit, as_usual, children
 from extractors._html.elements.inline import without_tags
 from extractors._html.elements.nodes import class_words, short_text
 from extractors._html.elements.phrases import between, spaced
-from extractors._html.elements.styling import style_of
+from extractors._html.elements.styling import is_block, lays_out_children, style_of
+from extractors._html.parsing.tree import children as element_children
 from extractors._patterns import lazy_pattern
 
-FRACTIONS = "span.frac span.sfrac span.fraction"
+FRACTIONS = "span.frac span.sfrac span.fraction span.intbl span.fract"
 
 _LONGEST_SCRIPT = 20
 """Anything longer is small print, not an exponent or an index."""
@@ -91,7 +93,7 @@ def lowered(node: LexborNode, out: Builder) -> Visit:
     before = without_tags(out.run[-1][-200:])[-1:] if out.run else " "
     if not text or len(text) > _LONGEST_SCRIPT or before.isspace():
         return children(node, out)
-    if not before.isdigit() and (text.isdigit() or out.separator == " "):
+    if not before.isdigit() and (text.isdigit() or out.separator == " ") and not _next_character(node).isdigit():
         return children(node, out)
     return between(f"{marks.LESS_THAN}sub&gt;", f"{marks.LESS_THAN}/sub&gt;", node, out)
 
@@ -109,13 +111,37 @@ def _reference(node: LexborNode, link: LexborNode, label: str, out: Builder) -> 
 
 def fraction(node: LexborNode, out: Builder) -> Visit | None:
     """A numerator that a style stacks on its denominator. The stroke is a border, or is there for screen readers."""
-    parts = node.css("span, sup, sub") if short_text(node) else []
+    parts = node.css("span, sup, sub, em, strong") if short_text(node) else []
     above = next((part for part in parts if part.tag == "sup" or class_words(part) & _NUMERATOR), None)
     below = next((part for part in parts if part.tag == "sub" or class_words(part) & _DENOMINATOR), None)
+    if (above is None or below is None) and parts and len(halves := element_children(node)) == 2:
+        is_bare = not node.text(deep=False).strip() and all(half.text().strip() for half in halves)
+        above, below = halves if is_bare else (None, None)
     if above is None or below is None:
         return as_usual(node, out)
     whole = node.text().rpartition(below.text() or " ")[0].rpartition(above.text() or " ")[0].strip("+\u2060 ")
     return _divided(whole, above, below, out)
+
+
+def stacked(node: LexborNode, out: Builder) -> Visit | None:
+    """An inline box is a fraction if a border lies between its two rows."""
+    rows = [child for child in islice(node.iter(), 3) if child.is_element_node]
+    if len(rows) == 2 and (lays_out_children(style_of(node)) or all(is_block(style_of(row)) for row in rows)):
+        borders = (row.attributes.get("style") or "" for row in rows)
+        if any(f"border-{side}" in css for side, css in zip(("bottom", "top"), borders, strict=True)):
+            return fraction(node, out)
+    return children(node, out)
+
+
+def overlined(node: LexborNode, out: Builder) -> Visit | None:
+    """A bar marks the digits that repeat, the reach of a root, or a mean."""
+    text = short_text(node) or ""
+    if out.run and out.run[-1].rstrip().endswith("√"):
+        return between("(", ")", node, out)
+    if not (0 < len(text) <= 6 and text.isalnum()):
+        return children(node, out)
+    out.text("".join(f"{character}\u0305" for character in text))
+    return None
 
 
 def _divided(whole: str, above: LexborNode, below: LexborNode, out: Builder) -> Visit:

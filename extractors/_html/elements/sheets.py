@@ -9,59 +9,70 @@ from extractors._html.elements.diffs import tint
 from extractors._html.elements.styling import Style, is_monospace, script_position, style_of
 from extractors._html.limits import MAX_SECONDS, paced, time_limit
 from extractors._html.parsing.tree import ancestors
+from extractors._patterns import lazy_pattern
 
 # One of these is in any rule that gives a property a value that matters.
 _TELLING_TEXTS = ("line-through", "-align:su", "-align: su", "-space:pre", "-space: pre", "courier", "consolas")
 _TELLING_PROPERTIES = ("text-decoration-line", "vertical-align", "white-space", "font-family")
 _BOX_PROPERTIES = ("display", "float", "margin-left", "margin-right", "padding-left", "padding-right")
-_SCRIPT_PROPERTIES = ("vertical-align", "position", "top", "bottom", "font-size")
+_SCRIPT_PROPERTIES = ("vertical-align", "position", "top", "bottom", "font-size", "transform")
 _NEED_NO_STYLE = frozenset({"pre", "code", "kbd", "samp", "tt", "sup", "sub", "s", "del", "textarea", "html", "body"})
+_SIGN = lazy_pattern(r"""content: ?["'](?:(?P<plus>\+)|[-−]) ?["']""")
+_CLASS_BEFORE = lazy_pattern(r"\.(?P<name>[a-zA-Z_][a-zA-Z0-9_-]{0,80})::?before")
 _MAX_BOXES = 1000
 _SMALL_SHEET = 5000
+
+
+@time_limit()
+def inline_effects(cascade: Cascade) -> None:
+    """Copy into `style` attributes the few values that change what a text says, so that one rule reads both."""
+    found: dict[Element, set[str]] = {}
+    for rule, (_, _, scope) in cascade.rules_containing(*_TELLING_TEXTS):
+        # The usual rules for `pre` and `code` name only tags.
+        is_particular = "." in rule.selectors or "#" in rule.selectors or "[data-" in rule.selectors
+        for element in filter(_may_change, cascade.matching(rule, scope) if is_particular else ()):
+            names = (name for name in _TELLING_PROPERTIES if name.removesuffix("-line") in rule.block)
+            found.setdefault(element, set()).update(names)
+    values = [(element, name, element.value(name)) for element in paced(found) for name in sorted(found[element])]
+    for element, name, value in values:
+        if _is_telling(name, value, element.node):
+            _add_style(element.node, name, value)
+
+
+def _add_style(node: LexborNode, name: str, value: str) -> None:
+    node.attrs["style"] = f"{node.attrs.get('style') or ''};{name}:{value}"
 
 
 class OwnSheets:
     def __init__(self, cascade: Cascade | None) -> None:
         self._cascade = cascade if cascade is not None and cascade.sheets else None
         self.exist = self._cascade is not None
+        self.are_whole = self._cascade is not None and self._cascade.is_whole
+        """No linked sheet could add to them, so that nothing needs guessing."""
         self._boxes, self._seconds = 0, 0.0
 
-    def inline_effects(self) -> None:
-        """Copy into `style` attributes the few values that change what a text says, so that one rule reads both."""
-        if (cascade := self._cascade) is None:
+    def inline_changes(self) -> None:
+        """Copy a diff's backgrounds and signs onto the lines of listings. Only a small sheet is likely to hold such."""
+        if (cascade := self._cascade) is None or all(len(each.sheet.text) >= _SMALL_SHEET for each in cascade.sheets):
             return
-        found: dict[Element, set[str]] = {}
-        for rule, (_, _, scope) in cascade.rules_containing(*_TELLING_TEXTS):
-            # The usual rules for `pre` and `code` name only tags.
-            is_particular = "." in rule.selectors or "#" in rule.selectors or "[data-" in rule.selectors
-            for element in filter(_may_change, cascade.matching(rule, scope) if is_particular else ()):
-                names = (name for name in _TELLING_PROPERTIES if name.removesuffix("-line") in rule.block)
-                found.setdefault(element, set()).update(names)
-        values = [(element, name, element.value(name)) for element in paced(found) for name in sorted(found[element])]
-        for element, name, value in values:
-            if _is_telling(name, value, element.node):
-                attributes = element.node.attrs
-                attributes["style"] = f"{attributes.get('style') or ''};{name}:{value}"
-
-    def inline_tints(self) -> None:
-        """Copy red and green backgrounds onto the lines of listings. Only a small sheet is likely to hold such."""
-        if (cascade := self._cascade) is None:
-            return
-        if all(len(each.sheet.text) >= _SMALL_SHEET for each in cascade.sheets):
-            return
-        for rule, (sheet, _, scope) in cascade.rules_containing("background"):
-            if len(sheet.text) < _SMALL_SHEET and "." in rule.selectors and tint(rule.block):
+        for rule, (sheet, _, scope) in cascade.rules_containing("background", "content"):
+            if len(sheet.text) >= _SMALL_SHEET or "." not in rule.selectors:
+                continue
+            if sign := _SIGN.search(rule.block):
+                names = {found["name"] for found in _CLASS_BEFORE.finditer(rule.selectors)}
+                for node in paced(cascade.root.css(", ".join(f"pre .{name}" for name in names)) if names else ()):
+                    node.attrs["data-diff"] = "+" if sign["plus"] else "-"
+            elif tint(rule.block):
                 for element in cascade.matching(rule, scope):
                     if any(each.tag == "pre" for each in ancestors(element.node, 3)):
-                        attributes, value = element.node.attrs, element.value("background-color")
-                        attributes["style"] = f"{attributes.get('style') or ''};background-color:{value}"
+                        _add_style(element.node, "background-color", element.value("background-color"))
 
     def box(self, node: LexborNode) -> Style:
         """The element's display and the room beside it."""
         return self._style(node, _BOX_PROPERTIES)
 
-    def is_raised(self, node: LexborNode) -> bool:
-        return script_position(self._style(node, _SCRIPT_PROPERTIES)) == "super"
+    def script_position(self, node: LexborNode) -> str:
+        return script_position(self._style(node, _SCRIPT_PROPERTIES))
 
     def _style(self, node: LexborNode, properties: tuple[str, ...]) -> Style:
         """Each answer is costly, so a page gets only so many."""

@@ -9,6 +9,7 @@ from extractors._html.elements.phrases import as_code
 CLASSES = "div.memproto p.src div.member-signature div.type-signature div.tsd-signature"
 """Doxygen, Haddock, Javadoc and TypeDoc."""
 
+_CONTROLS = frozenset({"source", "[src]", "·", "[", "−", "]"})
 _TERMS = frozenset({"sig", "sig-object", "def-line", "deftypefn", "deffn", "defvr", "deftp", "src"})
 
 
@@ -34,7 +35,19 @@ def aside(node: LexborNode, out: Builder) -> Visit | None:
     for _ in range(2):
         heading = neighbour(heading, after=True) or heading
         if heading.is_element_node and "code-header" in classes(heading):
-            words = (short_text(node, " ") or "").split()
-            out.after_heading = " ".join(word for word in words if word.lower() not in ("source", "[src]", "·"))
+            out.after_heading = _version(node)
             return None
     return as_usual(node, out)
+
+
+def version(node: LexborNode, out: Builder) -> Visit | None:
+    """Rustdoc puts a page's version in one line with its controls."""
+    if node.css_first("a.src, a.srclink, #toggle-all-docs") is None or short_text(node) is None:
+        return as_usual(node, out)
+    out.text(f" {_version(node)} ")
+    return None
+
+
+def _version(node: LexborNode) -> str:
+    words = (short_text(node, " ") or "").split()
+    return " ".join(word for word in words if word.lower() not in _CONTROLS)

@@ -12,15 +12,19 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
+from extractors._html.elements.currency import AMOUNT, CENTS, CENTS_WORDS, CURRENCIES, CURRENCY, decimal_mark_after
 from extractors._html.elements.nodes import class_words, classes, short_text
 from extractors._html.elements.sheets import OwnSheets
 from extractors._html.elements.styling import Style, effect_on, has_gap, is_block, lays_out_children, style_of
 from extractors._patterns import lazy_pattern
 
-CURRENCIES = "$€£¥₹₽"
-NEVER_APART = frozenset(" \n\t\xa0.,;:)(")
+NEVER_APART = frozenset(" \n\t\xa0.,;:)")
 """The commonest of the characters before which no space is ever put, so that asking can be skipped."""
 ENDS_A_FIELD = ".,:;!?%)]>★€£₽°"
+_SIGNS = "-−+#(~≈±"
+_EXPONENT = lazy_pattern(r"[-−+]?\d{1,3}|[a-z]")
+_RAISED_WORDS = frozenset({"sup", "superscript", "supscript", "exponent", "raised", "hochgestellt"})
+_LIKELY_RAISED_WORDS = frozenset({"exp", "power", "pow", "up", "super", "hoch"})
 _DEEPEST = 8
 _MOST_SEARCHES = 50
 _CODE_TAGS = frozenset({"code", "tt", "var", "kbd", "samp"})
@@ -39,7 +43,6 @@ _TYPE_NAME = lazy_pattern(
     """,
     re.VERBOSE,
 )
-_CENTS_WORDS = frozenset({"cents", "cent", "fraction", "decimal", "decimals", "pence", "penny", "centavos", "kopecks"})
 # The classes of a run of text that differs from the next only in its looks.
 _RUN_CLASS = lazy_pattern(
     r"""
@@ -52,12 +55,8 @@ _RUN_CLASS = lazy_pattern(
 )
 _COLOUR_CLASS = lazy_pattern(r"(?:dark:)?text-(?:[a-z]+-\d+|white|black|primary|secondary)|red|green|blue|orange|white")
 _WORD = lazy_pattern(r"[^\W_]+")
+_FIGURE = lazy_pattern(r"\d[\d.,]{0,12}+(?<![.,])[kKM%]?")
 _LAST_WORD = lazy_pattern(r"[^\W_]*\Z")
-_CURRENCY = lazy_pattern(rf"[A-Z]{{0,2}}[{CURRENCIES}]|(?<![a-zA-Z])(?:EUR|USD|GBP|CHF|kr|zł|Kč|lei|руб)\b\.?|[元円￥]")
-_AMOUNT = lazy_pattern(
-    rf"(?<![\d.,])(?P<currency>(?:{_CURRENCY.pattern})\s?)?\d{{1,3}}(?:(?P<group>[.,\s]?)\d{{3}})*\Z"
-)
-_CENTS = lazy_pattern(rf"\d\d(?P<currency>\s?(?:{_CURRENCY.pattern}))?")
 _UNSPACED_SCRIPTS = (("\u0e00", "\u0eff"), ("\u3000", "\u30ff"), ("\u3400", "\u9fff"), ("\uff00", "\uffef"))
 
 
@@ -91,22 +90,49 @@ class Spacing:
 
     def before(self, node: LexborNode, text: str) -> str:
         """What to write between `node`, whose text is `text`, and the text that it touches."""
-        if not (text[0].isalnum() or text[0] in CURRENCIES):
+        is_signed = text[0] in _SIGNS and text[1:2].isdigit()
+        if not (text[0].isalnum() or text[0] in CURRENCIES or is_signed):
             return " " if text[0] == "[" and _is_slice_type_after_name(node, text) else ""
         if (junction := _junction(node, text)) is None:
             return ""
-        if self._is_raised_by_sheet(junction):
+        position = self._script_position(junction)
+        if position == "super":
             return _decimal_mark(junction, is_raised=True) or "^"
+        if position == "sub" and junction.left.text[-1].isdigit():
+            return "_"
+        if is_signed:
+            return " " if self._is_signed_field(junction) else ""
         return _decimal_mark(junction) or (" " if self._are_apart(junction) else "")
 
-    def _is_raised_by_sheet(self, junction: Junction) -> bool:
-        """Only a few digits that touch another are worth asking about."""
+    def _script_position(self, junction: Junction) -> str:
+        """Where a class's name or a sheet puts the text. Only one as short as an exponent is worth asking about."""
         left, right = junction.left, junction.right
-        if not (self._sheets.exist and left.text[-1].isdigit() and len(right.text) <= 3 and right.text.isdigit()):
-            return False
+        if not (right.elements and len(right.text) < 6 and _EXPONENT.fullmatch(right.text)):
+            return ""
+        if not (left.text[-1].isalnum() or left.text[-1] == ")"):
+            return ""
         if any(each.tag == "a" or _is_script(each) or _is_field(each) for each in right.elements):
+            return ""
+        words = frozenset().union(*map(class_words, right.elements))
+        # Beside another element, `power` or `exp` may name a field.
+        if words & _RAISED_WORDS or (words & _LIKELY_RAISED_WORDS and (not left.elements or left.text == "10")):
+            return "super"
+        if "sub" in words and not left.elements:
+            return "sub"
+        return next(filter(None, map(self._sheets.script_position, right.elements)), "")
+
+    def _is_signed_field(self, junction: Junction) -> bool:
+        """`Berlin` and `-3°`, or `4.5` and `(120)`, but not the parts of a date, a sum or a call."""
+        left, right = junction.left, junction.right
+        if not (left.elements and right.elements and (left.text[-1].isalnum() or left.text[-1] in "%°)€")):
             return False
-        return any(map(self._sheets.is_raised, right.elements))
+        if any(map(_is_script, right.elements)) or any(map(_is_run, (left.elements[0], right.elements[0]))):
+            return False
+        if _is_styled_apart(junction, style_of):
+            return True
+        is_joined = right.text[0] in "-(" and right.text[1:].rstrip(")").replace("-", "").isdigit()
+        is_joined = is_joined and (right.text[0] == "-") == left.text[-1].isdigit()
+        return not (is_joined or _is_in_sentence(junction) or left.elements[0].tag in _SYNOPSIS_TAGS)
 
     def _are_apart(self, junction: Junction) -> bool:
         left, right = junction.left, junction.right
@@ -123,6 +149,8 @@ class Spacing:
         if last in ".," and right.text[0].isdigit() and not left.text[-2:-1].isalpha():
             return False
         if _is_styled_apart(junction, style_of) or (_looks_apart(junction) and not self._is_known_word(junction)):
+            return True
+        if not (self._sheets.are_whole or (left.elements and right.elements)) and _is_a_figure_of_its_own(junction):
             return True
         return last.isalnum() and self._sheets.exist and _is_styled_apart(junction, self._sheets.box)
 
@@ -248,7 +276,7 @@ def _looks_apart(junction: Junction) -> bool:
         return not (last.isalpha() and first.islower())
     # A synopsis is spelt as one word of literal and variable parts.
     if all(each.tag in _SYNOPSIS_TAGS for each in outer) and any(each.tag in _CODE_TAGS for each in outer):
-        return False
+        return len(before) > 1 and _TYPE_NAME.fullmatch(right.text) is not None
     if _starts_a_phrase(left.text, right.text) or (outer[1].tag == "small" and len(before) > 2 and after.islower()):
         return True
     if _is_in_sentence(junction) or all(map(_is_run, outer)):
@@ -272,8 +300,23 @@ def _looks_apart(junction: Junction) -> bool:
     if len(before) < 2 or len(after) < 2:
         return False
     is_marked = all(any(map(_is_named, side.elements)) for side in (left, right))
-    is_unspaced = any(low <= first <= high for low, high in _UNSPACED_SCRIPTS)
-    return is_marked and not (is_unspaced or any(map(_is_run, outer)) or _is_a_sentence(junction.parent))
+    return is_marked and not (_is_unspaced(first) or any(map(_is_run, outer)) or _is_a_sentence(junction.parent))
+
+
+def _is_a_figure_of_its_own(junction: Junction) -> bool:
+    """A number in an element, which touches bare text: `<b>12</b>posts`, or `<span class="step">1</span>48 kg`."""
+    left, right = junction.left, junction.right
+    figure = left if left.elements else right
+    if not figure.elements or not _FIGURE.fullmatch(figure.text) or any(map(_is_run, figure.elements)):
+        return False
+    word = _first_word(right.text) if figure is left else _last_word(left.text)
+    if word.isdigit():
+        return any(each.tag == "small" or _is_named(each) for each in figure.elements)
+    return len(word) > 3 and word.isalpha() and not _is_unspaced(word[0]) and not _is_in_sentence(junction)
+
+
+def _is_unspaced(character: str) -> bool:
+    return any(low <= character <= high for low, high in _UNSPACED_SCRIPTS)
 
 
 def _starts_a_phrase(left: str, right: str) -> bool:
@@ -328,20 +371,21 @@ def _is_field(node: LexborNode) -> bool:
 def _decimal_mark(junction: Junction, *, is_raised: bool = False) -> str:
     """Shops draw a price's cents small, in place of a decimal mark."""
     left, right = junction.left, junction.right
-    if not (left.text[-1].isdigit() and right.elements and (cents := _CENTS.fullmatch(right.text.strip()))):
+    if not (left.text[-1].isdigit() and right.elements and (cents := CENTS.fullmatch(right.text.strip()))):
         return ""
-    if (amount := _AMOUNT.search(left.text[-24:])) is None:
+    if (amount := AMOUNT.search(left.text[-24:])) is None:
         return ""
     whole = short_text(junction.parent) or ""
-    has_currency = amount["currency"] or cents["currency"] or (len(whole) < 20 and _CURRENCY.search(whole))
+    has_currency = amount["currency"] or cents["currency"] or (len(whole) < 20 and CURRENCY.search(whole))
     sign = left.elements[0].prev if left.elements else None
-    has_currency = has_currency or (sign is not None and _CURRENCY.fullmatch(short_text(sign) or ""))
+    has_currency = has_currency or (sign is not None and CURRENCY.fullmatch(short_text(sign) or ""))
     after = right.elements[0].next or junction.parent.next
     is_price = has_currency or "price" in class_words(junction.parent) or cents[0] == "00"
-    is_price = is_price or (after is not None and _CURRENCY.match((after.text_content or "").lstrip()))
-    is_cents = any(not _CENTS_WORDS.isdisjoint(class_words(each)) for each in right.elements)
+    is_price = is_price or (after is not None and CURRENCY.match((after.text_content or "").lstrip()))
+    is_cents = any(not CENTS_WORDS.isdisjoint(class_words(each)) for each in right.elements)
     # A currency sign in an element of its own shows that the parts of one amount are styled.
-    is_in_parts = has_currency and _CURRENCY.sub("", whole).strip() == left.text.strip() + right.text.strip()
+    is_amount = has_currency or "price" in class_words(junction.parent)
+    is_in_parts = is_amount and CURRENCY.sub("", whole).strip() == left.text.strip() + right.text.strip()
     if not (is_cents or is_in_parts or (is_price and (is_raised or any(map(_is_script, right.elements))))):
         return ""
-    return "," if amount["group"] == "." else "."
+    return decimal_mark_after(amount)

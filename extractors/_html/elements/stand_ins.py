@@ -11,12 +11,16 @@ from extractors._html.parsing.index import ElementIndex
 from extractors._html.parsing.tree import ancestors, attribute, detach
 from extractors._patterns import lazy_pattern
 
-_NOTE_CLASSES = ("note", "Note", "fn")
+_NOTE_CLASSES = ("note", "Note", "fn", "tooltip", "popover", "annotation")
 _NOTE_WORDS = frozenset({"footnote", "footnotes", "sidenote", "endnote", "marginnote"})
 _SPOKEN_CLASSES = ("sr-only", "ffscreen", "isually", "screen-reader")
 _INLINE = frozenset({"span", "sup", "a", "button", "label", "small", "cite"})
 _POP_UP_WORDS = frozenset({"footnote", "sidenote", "note", "tooltip", "popup", "popover", "content", "body", "text"})
-_NOTE_ATTRIBUTES = ("data-note", "data-footnote", "data-footnote-content", "data-content", "data-tooltip", "title")
+_LIKELY_NOTE_WORDS = frozenset({"note", "fn", "fnref", "noteref", "tooltip", "popover", "annotation"})
+_NOTE_ATTRIBUTES = (
+    *("data-note", "data-footnote", "data-footnote-content", "data-content", "data-bs-content"),
+    *("data-tooltip", "data-tip", "data-tippy-content", "data-original-title", "data-text", "title"),
+)
 _MARK = lazy_pattern(r"[\[(]?(?P<label>\d{1,3}|[*†‡]{1,3}|[a-z])[\])]?")
 _AMOUNT = lazy_pattern(r"\D{0,20}(?P<number>\d[\d.,\s]{0,12}[.,]\d\d)\D{0,8}")
 _DRAWN_AMOUNT = lazy_pattern(r"(?P<before>\D*)\d[\d.,\s]*(?P<sign>€)?\d+(?P<after>\D*)")
@@ -94,7 +98,7 @@ def _mark_in(node: LexborNode) -> LexborNode | None:
         if neighbour(each, after=False) is not None:
             # A mere "note" may be any remark on a number, unless the number closely follows a word.
             touches = each.prev is not None and (each.prev.text_content or " ")[-1] not in " \n\t\xa0$€£"
-            return mark if words & _NOTE_WORDS or (touches and words & {"note", "fn"}) else None
+            return mark if words & _NOTE_WORDS or (touches and words & _LIKELY_NOTE_WORDS) else None
     return None
 
 

@@ -45,7 +45,9 @@ _UTILITIES: dict[str, Style] = {
         "sup super superscript align-super": {"vertical-align": "super"},
         "subscript align-sub": {"vertical-align": "sub"},
         "align-top align-text-top": {"vertical-align": "top"},
-        "text-xs text-sm small": {"font-size": "smaller"},
+        "relative position-relative": {"position": "relative"},
+        "-top-1 -top-1.5 -top-2 bottom-1 bottom-1.5 bottom-2": {"top": "-4px"},
+        "text-xs text-sm small text-[10px] text-[0.6em] text-[0.7em] text-[0.75em]": {"font-size": "smaller"},
         "whitespace-pre": {"white-space": "pre"},
         "whitespace-pre-wrap whitespace-break-spaces": {"white-space": "pre-wrap"},
         "whitespace-pre-line": {"white-space": "pre-line"},
@@ -56,11 +58,14 @@ _UTILITIES: dict[str, Style] = {
 _SPACING_UTILITY = lazy_pattern(r"[mp](?P<side>[xlsre]?)-?(?:[1-9]\d?(?:\.5)?|0\.5|auto|\[[1-9.].*\])")
 _LEFT, _RIGHT = {"margin-left": "4px"}, {"margin-right": "4px"}
 _SIDES = {"l": _LEFT, "s": _LEFT, "r": _RIGHT, "e": _RIGHT, "x": _LEFT | _RIGHT, "": _LEFT | _RIGHT}
+_SCRIPT_FEATURE = lazy_pattern(r"(?P<raised>sups)|subs|sinf")
+_MOVED = lazy_pattern(r"translatey\((?P<down>[^)]*)\)", re.IGNORECASE)
 _STRUCK_CLASS = lazy_pattern(
     r"""
       (?<!no-) (?<!not-) (?: strike [-_]? (?: through | out ) | line [-_]? through | striked | crossed [-_]? out )
-    | text-strike | price [-_]{0,2} (?: strike | old | was | compare-at ) $
-    | \b (?: strike | old | was | compare-at ) [-_]? price $
+    | (?<![a-z]) (?: struck | sout | tachado | durchgestrichen | streichpreis | prix-barre ) (?![a-z])
+    | text-strike | price [-_]{0,2} (?: strike | old | was | compare (?:-at)? | crossed ) $
+    | \b (?: strike | old | was | compare (?:-at)? | crossed ) [-_]? price $
     """,
     re.IGNORECASE | re.VERBOSE,
 )
@@ -123,6 +128,8 @@ def script_position(style: Style) -> str:
     """`super`, `sub` or nothing."""
     alignment = style.get("font-variant-position") or style.get("vertical-align", "")
     size = style.get("font-size", "")
+    if feature := _SCRIPT_FEATURE.search(style.get("font-feature-settings", "")):
+        return "super" if feature["raised"] else "sub"
     if alignment in ("super", "sub"):
         return alignment
     is_small = "small" in size or 0 < _pixels(size) < 13
@@ -130,6 +137,8 @@ def script_position(style: Style) -> str:
     is_small = is_small or "mso-text-raise" in style
     if not rise and is_small and style.get("position") == "relative":
         rise = _pixels(style.get("bottom", "")) - _pixels(style.get("top", ""))
+    if not rise and is_small and (moved := _MOVED.search(style.get("transform", ""))):
+        rise = -_pixels(moved["down"])
     if rise >= 3 or (is_small and alignment in ("top", "text-top")):
         return "super"
     return "sub" if rise <= -3 and is_small else ""

@@ -27,6 +27,8 @@ def table(node: LexborNode, out: Builder) -> Visit | None:
     out.block_boundary()
     groups = row_groups(node)
     rows = [row for group in groups for row in group]
+    if not rows and node.tag != "table":
+        return block(node, out)
     if _is_admonition(rows):
         return _unwrap(node, [rows[0][1:], rows[1]], out)
     if node.mem_id not in out.holds_table and (

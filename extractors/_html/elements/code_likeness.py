@@ -1,0 +1,40 @@
+"""Whether a text reads as code, where its markup leaves that open."""
+
+import re
+
+from extractors._patterns import lazy_pattern
+
+_CODE_LINE = lazy_pattern(
+    r"""
+      [{};(\[] \s* $ | \S \s? [:+]?= \s? \S | \w \( | \w :: \w | [-=]> | </\w | \s --? [a-z]  # punctuation
+    | ^ \s* (?: [$\#>%]+ \s | \#! | // | [})\]] | <[a-z?!] )  # a prompt, a comment, a closing bracket or a tag
+    | ^ \s* (?: - \s )? [a-z_] [\w.-]* : (?: \s | $ )        # a key
+    | ^ \s* (?: import | from | def | class | return | SELECT | FROM | WHERE | sudo | cd | git | npm | pip ) \s
+    | ^ \s* (?: if | elif | else | for | while | try | except | with ) \b .* : $
+    | \S (?: [ ]{3} | \t ) \s* \S | [│├└]                    # columns and trees
+    """,
+    re.VERBOSE,
+)
+_SENTENCE_END = lazy_pattern(r"[^\W\d]{2}[.!?](?:\s|$)|[。！？]")
+
+
+def looks_like_code(text: str) -> bool:
+    """Whether a text of several lines is more likely a listing than prose that the page's source wraps."""
+    lines = [line[:300].replace("\xa0", " ").rstrip() for line in text.split("\n", 200)[:200] if line.strip()]
+    if len(lines) < 2:
+        return False
+    indents = [len(line) - len(line.lstrip()) for line in lines]
+    # Only the source is indented, unless a line after the first, which follows the tag, starts at the margin.
+    is_indented = min(indents[1:]) == 0
+    marked = sum(
+        (is_indented and indent > 0) or bool(_CODE_LINE.search(line))
+        for line, indent in zip(lines, indents, strict=True)
+    )
+    sentences = sum(len(line.split()) > 12 and line.endswith((".", "?", "!")) for line in lines)
+    return 2 * (marked - sentences) >= len(lines)
+
+
+def has_no_sentence(text: str) -> bool:
+    """Whether there are several lines, or one that reads as code, and no sentence ends in them."""
+    text = text.strip()
+    return _SENTENCE_END.search(text) is None and ("\n" in text or _CODE_LINE.search(text[:300]) is not None)

@@ -1,0 +1,129 @@
+"""Listings whose lines are rows that only a style sheet sets apart. Each becomes one `pre` with its lines marked."""
+
+from itertools import islice
+
+from selectolax.lexbor import LexborNode
+
+from extractors._html.elements.code_likeness import looks_like_code
+from extractors._html.elements.code_lines import read_listing
+from extractors._html.elements.line_numbers import NUMBER
+from extractors._html.elements.monospace import is_monospaced
+from extractors._html.elements.nodes import class_words, neighbour, short_text
+from extractors._html.elements.sheets import OwnSheets
+from extractors._html.elements.styling import is_block, style_of
+from extractors._html.parsing.tree import ancestors, children, detach
+
+_ROW_WORDS = frozenset({"line", "row", "ln"})
+_NOT_IN_CODE = "img, a[href]:not([href^='#']), h1, h2, h3, h4, h5, h6, table, input"
+_MOST_GUESSES = 200
+_LEVELS = 4
+
+
+def mark_rows(listing: LexborNode, sheets: OwnSheets) -> None:
+    """Where a listing has no line break at all, find the elements that are drawn as its lines."""
+    if "\n" in listing.text().strip():
+        return
+    rows = _only_elements(listing)
+    if len(rows) == 1:
+        rows = _only_elements(rows[0])
+    if len(rows) < 2 or rows[0].tag not in ("span", "code") or any(row.tag != rows[0].tag for row in rows):
+        return
+    if rows[0].tag == "code" or all(_ROW_WORDS & class_words(row) for row in rows) or is_block(sheets.box(rows[-1])):
+        _mark(rows)
+
+
+def _mark(rows: list[LexborNode]) -> None:
+    for row in rows:
+        row.attrs["data-line"] = ""
+
+
+def _only_elements(node: LexborNode) -> list[LexborNode]:
+    """The children, unless there is text among them."""
+    return [] if node.text(deep=False).strip() else children(node)
+
+
+def _put_in_listing(rows: list[LexborNode]) -> LexborNode:
+    whole = rows[0].parser.create_node("pre")
+    rows[0].insert_before(whole, move=True)
+    for row in rows:
+        whole.insert_child(row, move=True)
+    return whole
+
+
+def join_rows(listings: list[LexborNode]) -> list[LexborNode]:
+    """Some viewers give each line a `pre` of its own, often beside its number. Put such rows in one, and return it."""
+    made: list[LexborNode] = []
+    joined: set[int] = set()
+    for listing in listings:
+        is_row = _is_line if _is_line(listing) else _is_numbered_row
+        row = listing if is_row is _is_line else listing.parent
+        if row is None or row.mem_id in joined or not is_row(row):
+            continue
+        rows = [row]
+        while (after := neighbour(rows[-1], after=True)) is not None and is_row(after):
+            rows.append(after)
+        joined.update(each.mem_id for each in rows)
+        if len(rows) > 1:
+            made.append(_put_in_listing(rows))
+    return made
+
+
+def _is_line(node: LexborNode) -> bool:
+    if node.tag != "pre" or not (attributes := node.attributes):
+        return False
+    has_no_margin = "style" in attributes and style_of(node).get("margin-top") in ("0", "0px", "0em")
+    is_marked = has_no_margin or "data-prefix" in attributes or (attributes.get("class") or "").endswith("line")
+    return is_marked and "\n" not in node.text().strip("\n") and node.css_first("br, div") is None
+
+
+def _is_numbered_row(row: LexborNode) -> bool:
+    parts = list(islice(row.iter(), 3)) if row.tag == "div" else []
+    if len(parts) != 2 or parts[1].tag != "pre" or not NUMBER.fullmatch(short_text(parts[0]) or ""):
+        return False
+    return "\n" not in parts[1].text().strip("\n")
+
+
+def fence_numbered_lines(root: LexborNode) -> None:
+    """Find the listings that nothing marks but their numbers: lines that count from one, and read as code."""
+    texts = root.traverse(include_text=True, skip_empty=True)
+    ones = (node for node in texts if (text := node.text_content) and (text == "1" or text.startswith("1\n2")))
+    for node in list(islice(ones, _MOST_GUESSES)):
+        for holder in ancestors(node, _LEVELS):
+            if neighbour(node, after=False) is not None or (holder.tag == "div" and _fence_if_numbered(holder)):
+                break
+            node = holder
+
+
+def _fence_if_numbered(holder: LexborNode) -> bool:
+    parts = _only_elements(holder)
+    if len(parts) < 2:
+        return False
+    if len(parts) == 2 and (count := count_of_lines(parts[0])) > 1:
+        numbers, rows = parts[:1], parts[1:]
+    else:
+        is_grid = len(parts) % 2 == 0 and short_text(parts[0]) == "1"
+        numbers, rows = (parts[::2], parts[1::2]) if is_grid else (list(map(_opening, parts)), parts)
+        count = len(rows)
+        if any(short_text(number) != str(at) for at, number in enumerate(numbers, 1)):
+            return False
+    if holder.css_first(_NOT_IN_CODE) is not None:
+        return False
+    gutter = {number.mem_id for number in numbers}
+    text = "\n".join(read_listing(row, gutter=gutter).text.removesuffix("\n") for row in rows)
+    if text.count("\n") + 1 != count or not (looks_like_code(text) or is_monospaced(rows[0])):
+        return False
+    for number in numbers:
+        detach(number)
+    _mark(rows)
+    _put_in_listing(rows)
+    return True
+
+
+def _opening(row: LexborNode) -> LexborNode:
+    return next((child for child in row.iter() if child.is_element_node), row)
+
+
+def count_of_lines(column: LexborNode) -> int:
+    """How far a column of numbers counts from one. Zero if it holds anything else."""
+    numbers = column.text(separator=" ").split()
+    return len(numbers) if all(number == str(at) for at, number in enumerate(numbers, 1)) else 0

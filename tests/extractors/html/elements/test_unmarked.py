@@ -1,0 +1,171 @@
+"""Meaning that no usual tag or class marks: it shows in the page's structure, its attributes or its own sheet."""
+
+import pytest
+
+import extractors
+
+CODE = "def f():\n    return 1\nprint(f())"
+LINES = CODE.split("\n")
+FENCE = f"```\n{CODE}\n```"
+
+
+def read(html):
+    page = f"<link rel=stylesheet href=/site.css><body>{html}"
+    return extractors.extract(page.encode(), url="https://site.example/", whole_page=True).markdown
+
+
+def rows(template):
+    return "".join(template.format(n=number, line=line) for number, line in enumerate(LINES, 1))
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        f"<div class=a>{rows('<div class=b><span class=c>{n}</span><span class=d>{line}</span></div>')}</div>",
+        f"<div class=code>{rows('<span>{n}</span><code>{line}</code>')}</div>",
+        f"<div><div>1<br>2<br>3</div><div style='font-family:monospace;white-space:pre'>{CODE}</div></div>",
+        f"<div><pre class=dim>1\n2\n3</pre><pre><code>{CODE}</code></pre></div>",
+        f"<div>{rows('<pre class=line>{line}</pre>')}</div>",
+        f"<div>{rows('<pre data-prefix={n}><code>{line}</code></pre>')}</div>",
+        f"<pre>{rows('<code>{line}</code>')}</pre>",
+        f"<pre><code>{rows('<span class=line-context>{line}</span>')}</code></pre>",
+        f"<style>.k{{display:block}}</style><pre>{rows('<span class=k>{line}</span>')}</pre>",
+        f"<div style='font-family:monospace'><ol>{rows('<li><div>{line}</div></li>')}</ol></div>",
+        f"<div class=termy>{rows('<span data-ty>{line}</span>')}</div>",
+        "<pre>" + rows("<span style='color:teal'> {n}</span> {line}\n") + "</pre>",
+        f"<span style='white-space:pre;font-family:monospace'>{CODE}</span>",
+        f"<code-block>{CODE}</code-block>",
+        f"<pre>{CODE}<span role=tooltip>Prints one</span></pre><button class=CodeCopy>(or Ctrl + C)</button>",
+    ],
+)
+def test_a_listing_is_fenced_with_its_lines_and_without_its_numbers(html):
+    assert read(html) == FENCE
+
+
+@pytest.mark.parametrize(
+    ("html", "wanted"),
+    [
+        (
+            "<div><div><span>1</span><span>Open it</span></div><div><span>2</span><span>Fill it</span></div></div>",
+            "1 Open it\n\n2 Fill it",
+        ),
+        ("<pre><span class=mi>1</span> apple\n<span class=mi>2</span> pears</pre>", "```\n1 apple\n2 pears\n```"),
+        ("<div class=snippet><ol><li>Open the lid</li><li>Fill it</li></ol></div>", "1. Open the lid\n2. Fill it"),
+        ("<pre><span class=prompt>$ </span><code>ls</code></pre>", "```\n$ ls\n```"),
+        ("<div class=code-block>Sponsored by us</div>", "Sponsored by us"),
+    ],
+)
+def test_what_only_resembles_a_numbered_listing_stays_as_it_is(html, wanted):
+    assert read(html) == wanted
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        f"<pre><small>python</small><code>{CODE}</code></pre>",
+        f"<pre><code>{CODE}</code><span class=corner>Python</span></pre>",
+        f"<pre class=language-python>\n\t<span class='absolute top-0'>python</span>\n<code>{CODE}</code>\n\t</pre>",
+        f"<pre><div><div>Python<button>Run</button></div><div><div class=cm-content>{CODE}</div></div></div></pre>",
+        f"<main><div class=codeHeader>Python</div><pre><code class=lang-python>{CODE}</code></pre></main>",
+    ],
+)
+def test_a_label_beside_the_code_moves_to_the_fence(html):
+    assert read(html) == f"```python\n{CODE}\n```"
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<pre><span class=gd>port = 1</span>\n<span class=gi>port = 2</span></pre>",
+        "<pre><span class=line-removed>port = 1</span><span class=line-added>port = 2</span></pre>",
+        "<pre><div data-type=removed>port = 1</div><div data-type=added>port = 2</div></pre>",
+        "<style>.o::before{content:'-'}.n:before{content:'+ '}.o,.n{display:block}</style>"
+        "<pre><span class=o>port = 1</span><span class=n>port = 2</span></pre>",
+    ],
+)
+def test_changed_lines_get_their_signs(html):
+    assert read(html) == "```diff\n-port = 1\n+port = 2\n```"
+
+
+@pytest.mark.parametrize(
+    ("html", "wanted"),
+    [
+        ("It is <span class=diff-removed>40</span><span class=diff-added>25</span> now", "It is ~~40~~ 25 now"),
+        ("<span data-a-strike=true>$43</span> $28", "~~$43~~ $28"),
+        ("<span class=precio-tachado>45</span> 30", "~~45~~ 30"),
+        ("10<span class=exponent>7</span> l and 2<span class=exp>16</span>", "10^7 l and 2^16"),
+        ("10<span class='relative -top-1 text-xs'>9</span>", "10^9"),
+        ("10<span style=\"font-feature-settings:'sups'\">6</span>", "10^6"),
+        ("10<span style='display:inline-block;transform:translateY(-.4em);font-size:.7em'>5</span>", "10^5"),
+        (
+            "<style>.u{position:relative;top:-.5em;font-size:75%}</style>"
+            "10<span class=u>-3</span> m<span class=u>2</span>",
+            "10^-3 m^2",
+        ),
+        ("log<sub>2</sub>8 and 101<span class=sub>2</span>", "log<sub>2</sub>8 and 101_2"),
+        ("Room 19<span class=q7>4</span> is free", "Room 19 4 is free"),
+        ("<b>12</b>posts", "**12** posts"),
+        ("<span>Berlin</span><span>-3°</span>", "Berlin -3°"),
+        ("<span>120.5</span><span>+1.2%</span>", "120.5 +1.2%"),
+        ("<span>4.5</span><span>(120)</span>", "4.5 (120)"),
+        ("<span>2020</span><span>-01</span> <span>ls</span><span>(1)</span>", "2020-01 ls(1)"),
+        ("<code>user_id</code><code>string</code>", "`user_id` `string`"),
+        ("$<b>649</b>.99", "$649.99"),
+        ("<span class=price><span class=a>12</span><span class=b>50</span></span>", "12.50"),
+        ("<div class=price><div>19</div><div>95</div><div>€</div></div>", "19.95 €"),
+        ("<div class=price><div>19</div><div>95</div></div>", "19\n\n95"),
+        ("It was 77<a href=#r7>7</a> then", "It was 77[7] then"),
+        (
+            "It was 14<a class=footnote data-tippy-content='Counted in May only' href=#>2</a>.",
+            "It was 14[2] (Counted in May only).",
+        ),
+        ("0.<span style='text-decoration:overline'>3</span>", "0.3\u0305"),
+        ("√<span style='text-decoration:overline'>x+1</span>", "√(x+1)"),
+        (
+            "<span style='display:inline-block'><span style='display:block;border-bottom:1px solid'>57</span>"
+            "<span style='display:block'>59</span></span>",
+            "57/59",
+        ),
+        ("<img src='https://latex.codecogs.com/svg.image?x%5E2+1'>", "$x^2+1$"),
+        ("<img src='/equation?tex=a%2Bb+c'> <img data-equation-content=q^2 src=/e>", "$a+b c$ $q^2$"),
+        (r"In \(ℤ / 4ℤ\), but \(ab*\)", r"In $ℤ / 4ℤ$, but \\(ab\*\\)"),
+        (
+            "<span class=katex><span class=mopen><span class='delimsizing mult'><svg width=0.333em></svg></span></span>"
+            "<span class=mord>x</span>"
+            "<span class=mclose><span class='delimsizing mult'><svg width=0.667em></svg></span></span></span>",
+            "$|x]$",
+        ),
+        ("<math><munder><mi>a</mi><mo>⏟</mo></munder></math>", r"$\underbrace{a}$"),
+        (
+            "<span class=out-of-band><span class=since>1.5.0</span> · <a class=srclink href=/s>source</a> · "
+            "<a id=toggle-all-docs href=javascript:void(0)>[<span>−</span>]</a></span>",
+            "1.5.0",
+        ),
+    ],
+)
+def test_a_phrase_says_what_it_shows(html, wanted):
+    assert read(html) == wanted
+
+
+@pytest.mark.parametrize("level", ["class=level-{}", "data-level={}", "data-depth={}"])
+def test_a_flat_list_is_nested_by_its_levels(level):
+    items = "".join(f"<li {level.format(depth)}>{text}</li>" for depth, text in ((1, "One"), (2, "Sub"), (1, "Two")))
+    assert read(f"<ol>{items}</ol>") == "1. One\n   1. Sub\n2. Two"
+
+
+def test_a_task_keeps_the_state_that_a_style_draws():
+    items = "<li aria-checked=true>A</li><li data-checked=false>B</li><li><div class=checkbox-on></div> C</li>"
+    assert read(f"<ul>{items}</ul>") == "- [x] A\n- [ ] B\n- [x] C"
+
+
+@pytest.mark.parametrize(
+    ("table", "row", "cell"),
+    [
+        ("<div style=display:table>", "style=display:table-row", "style=display:table-cell"),
+        ("<div class=divTable><div class=divTableBody>", "class=divTableRow", "class=divTableCell"),
+        ("<div role=table><div>", "role=row", "role=cell"),
+    ],
+)
+def test_a_table_of_divs_is_a_table(table, row, cell):
+    lines = "".join(f"<div {row}><div {cell}>{a}</div><div {cell}>{b}</div></div>" for a, b in (("S", 48), ("M", 52)))
+    assert read(table + lines).endswith("| S | 48 |\n| M | 52 |")
