@@ -12,6 +12,7 @@ from extractors._document import ExtractOptions
 from extractors._errors import BadOption, NoContent
 from extractors._html.limits import paced, time_limit
 from extractors._html.parsing.tree import ancestors, attribute, detach, parse
+from extractors._patterns import lazy_pattern
 
 _KEEP, _REMOVE = "data-reader-keep", "data-reader-remove"
 _DEEPEST = 2_000
@@ -19,9 +20,9 @@ _NEAR_ANCESTORS = 3
 """A code block's language is often named by a class a level or two above it."""
 _ROW_HOLDERS = ("thead", "tbody", "tfoot")
 _STRUCK = ("del", "s", "strike")
-_SIMPLE_NAME = re.compile(r"[A-Za-z][\w-]{0,39}")
+_SIMPLE_NAME = lazy_pattern(r"[A-Za-z][\w-]{0,39}")
 _MOST_OFFERED = 8
-_LEADING_PSEUDO_CLASS = re.compile(
+_LEADING_PSEUDO_CLASS = lazy_pattern(
     r"""
       (?P<literal> "[^"]*+" | '[^']*+' | \\. )
     | (?<![^\s>+~,(]) :

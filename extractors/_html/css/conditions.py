@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from extractors._html.css.properties import expand
 from extractors._html.css.values import LAPTOP, MONITOR, Screen, closing_bracket, pixels, split_outside_brackets
+from extractors._patterns import lazy_pattern
 
 
 class Truth(IntEnum):
@@ -27,8 +28,8 @@ def negate(truth: Truth) -> Truth:
 
 
 _MAX_CHARS = 2000
-_WORD_OR_BRACKET = re.compile(r"\s*(?P<word>[^\s(]*)(?P<bracket>\()?")
-_COMPARISON = re.compile(r"\s*([<>]=?|=)\s*")
+_WORD_OR_BRACKET = lazy_pattern(r"\s*(?P<word>[^\s(]*)(?P<bracket>\()?")
+_COMPARISON = lazy_pattern(r"\s*([<>]=?|=)\s*")
 _OPERATORS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq}
 _PREFERENCES = {
     "orientation": "landscape",
@@ -44,7 +45,7 @@ _PREFERENCES = {
     "prefers-reduced-motion": "no-preference",
 }
 _OTHER_ENGINES = ("-moz-", "-ms-", "-o-", "-webkit-touch-callout", "-webkit-overflow-scrolling", "-webkit-hyphens")
-_SUPPORTED_PROPERTY = re.compile(
+_SUPPORTED_PROPERTY = lazy_pattern(
     r"""--.* | (?:-webkit-)?
     (?: display | position | visibility | opacity | color | content | content-visibility | contain | container-type
       | top | right | bottom | left | inset | (?:min-|max-)?(?:width|height) | aspect-ratio | float | z-index | gap

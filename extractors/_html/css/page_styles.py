@@ -15,6 +15,7 @@ from extractors._html.limits import paced
 from extractors._html.parsing.index import ElementIndex
 from extractors._html.parsing.shadow import ShadowTrees
 from extractors._html.parsing.tree import attribute
+from extractors._patterns import lazy_pattern
 
 COMPUTED_MARK = "data-computed-styles"
 """On the root of a rendered page, where inline styles hold all that the browser computed."""
@@ -38,7 +39,7 @@ _LAYOUT_CLASSES = {
 }
 _KNOWN_CLASSES = HIDING_CLASSES | _LAYOUT_CLASSES
 _SMALL_SHEET = 5000
-_FONTS_ONLY = re.compile(r"//(?:fonts\.googleapis\.com|fonts\.bunny\.net|use\.typekit\.net)/")
+_FONTS_ONLY = lazy_pattern(r"//(?:fonts\.googleapis\.com|fonts\.bunny\.net|use\.typekit\.net)/")
 
 
 def read_styles(index: ElementIndex, shadows: ShadowTrees, *, is_fragment: bool = False) -> tuple[Cascade, str]:

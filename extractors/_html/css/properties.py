@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from extractors._html.css.values import UNKNOWN, colour, fraction, pixels, split_outside_brackets
+from extractors._patterns import lazy_pattern
 
 _CSS_WIDE_KEYWORDS = frozenset({"inherit", "initial", "unset", "revert", "revert-layer"})
 
@@ -54,20 +55,20 @@ def _sides(pattern: str) -> tuple[str, ...]:
 
 _SIZES = tuple(prefix + size for prefix in ("", "min-", "max-") for size in ("width", "height"))
 _LENGTHS = frozenset({*_sides("{}"), *_sides("margin-{}"), *_sides("padding-{}"), *_SIZES, "font-size", "text-indent"})
-_UNITLESS = re.compile(r"[-+]?[0.]*[1-9][\d.]*")
-_LENGTH_KEYWORD = re.compile(
+_UNITLESS = lazy_pattern(r"[-+]?[0.]*[1-9][\d.]*")
+_LENGTH_KEYWORD = lazy_pattern(
     r"""auto | none | stretch | (?:-webkit-)?(?:(?:min|max|fit)-content|fill-available)
       | (?:x{1,3}-)?(?:small|large) | medium | smaller | larger | math
     """,
     re.VERBOSE,
 )
-_LENGTH = re.compile(
+_LENGTH = lazy_pattern(
     r"""[-+]?[\d.]+(?:e[-+]?\d+)?[a-z%]* (?:[ ]hanging|[ ]each-line)*
       | (?:(?:-webkit-)?calc|calc-size|min|max|clamp|round|mod|abs|env|attr|if|anchor|anchor-size|fit-content) \( .*
     """,
     re.VERBOSE,
 )
-_DISPLAY = re.compile(
+_DISPLAY = lazy_pattern(
     r"""none | contents | inline-(?:block|flex|grid|table) | -webkit-(?:inline-)?(?:box|flex)
       | table-(?:cell|caption|(?:row|column)(?:-group)?|(?:header|footer)-group) | ruby-text
       | (?:(?:block|inline|flow-root|flow|flex|grid|table|list-item|ruby|math)(?:[ ]|$)){1,3}
@@ -123,7 +124,7 @@ def four_sides(value: str) -> list[str]:
             return parts
 
 
-_FONT = re.compile(
+_FONT = lazy_pattern(
     r"""(?:(?:[a-z-]+|[1-9]00)[ ])*?   # Style, weight and the like.
         (?P<size> 0 | [\d.]+[a-z%]+ | [a-z]+\(.*?\) | (?:x+-)?(?:small|large)(?:e?r)? | medium )
         (?:[ ]?/[ ]?(?P<line_height>[^ ]+))?
@@ -139,7 +140,7 @@ def _font(value: str) -> list[str]:
     return [UNKNOWN] * 3 if value[0].isalpha() else []
 
 
-_NOT_A_COLOUR = re.compile(
+_NOT_A_COLOUR = lazy_pattern(
     r"""none | (?:no-)?repeat(?:-[xy])? | space | round | scroll | fixed | local | cover | contain | auto
       | top | right | bottom | left | center | \w+-box | text | [-+.\d].* | calc\(.*
     """,

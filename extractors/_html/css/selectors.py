@@ -8,6 +8,7 @@ from extractors._html.css.conditions import MAYBE, NO, YES, Truth
 from extractors._html.css.declarations import unescape
 from extractors._html.css.values import closing_bracket, split_outside_brackets
 from extractors._html.limits import check_time
+from extractors._patterns import lazy_pattern
 
 Specificity = tuple[int, int, int]
 
@@ -15,7 +16,7 @@ ANY = "*"
 """The key of a selector whose subject has no class (`.name`), id (`#name`), tag or attribute (`[name`)."""
 
 _NAME = r"(?:[\w-]++|[^\x00-\x7f]|\\[0-9a-fA-F]{1,6}\s?|\\.)++"
-_PART = re.compile(
+_PART = lazy_pattern(
     rf"""(?P<combinator> \s*+[>+~]\s*+ | \s++ )
        | (?P<name> [.\#](?!-?\d){_NAME} )
        | (?P<attribute> \[ [^\]]*+ \] )
@@ -24,8 +25,8 @@ _PART = re.compile(
     """,
     re.VERBOSE,
 )
-_PLAINLY_VALID = re.compile(r"(?:[.#]?[A-Za-z_][\w-]*+(?: ?> ?(?=.)| )?)++(?::hover|:focus|::?before|::?after)?")
-ATTRIBUTE_NAME = re.compile(r"\[[\w-]++(?=[\]=~^$*])")
+_PLAINLY_VALID = lazy_pattern(r"(?:[.#]?[A-Za-z_][\w-]*+(?: ?> ?(?=.)| )?)++(?::hover|:focus|::?before|::?after)?")
+ATTRIBUTE_NAME = lazy_pattern(r"\[[\w-]++(?=[\]=~^$*])")
 # The last words of the classes that scripts add to open or reveal something.
 _STATE_WORDS = frozenset(
     {
@@ -35,7 +36,7 @@ _STATE_WORDS = frozenset(
         *("initialized", "hydrated", "enabled", "hover", "js"),
     }
 )
-STATE_ATTRIBUTE = re.compile(
+STATE_ATTRIBUTE = lazy_pattern(
     r"\[\s*(?P<name>open|aria-(?:expanded|selected|current|pressed)|data-(?:state|open|active|show|expanded|selected))(?![\w-])"
 )
 _PSEUDO_CLASSES = {
@@ -45,8 +46,8 @@ _PSEUDO_CLASSES = {
     **dict.fromkeys(("enabled", "disabled", "valid", "invalid", "required", "optional", "indeterminate"), MAYBE),
     **dict.fromkeys(("placeholder-shown", "read-only", "read-write", "autofill", "host-context"), MAYBE),
 }
-_STRUCTURAL = re.compile(r"(?:first|last|only)-(?:child|of-type)|nth-(?:last-)?(?:child|of-type)|empty|has")
-_NEAR_COMBINATOR = re.compile(r"\s*+([>+,])\s*+")
+_STRUCTURAL = lazy_pattern(r"(?:first|last|only)-(?:child|of-type)|nth-(?:last-)?(?:child|of-type)|empty|has")
+_NEAR_COMBINATOR = lazy_pattern(r"\s*+([>+,])\s*+")
 _OLD_PSEUDO_ELEMENTS = frozenset({"before", "after", "first-line", "first-letter"})
 _PSEUDO_ELEMENTS = _OLD_PSEUDO_ELEMENTS | {"marker", "placeholder", "selection", "backdrop", "file-selector-button"}
 NEVER_MATCHING = frozenset(

@@ -18,11 +18,12 @@ from extractors._html.css.requirements import Requirements
 from extractors._html.css.selectors import validity
 from extractors._html.css.values import closing_bracket, split_outside_brackets
 from extractors._html.limits import MAX_SELECTOR_CHARS, MAX_STYLE_NESTING, check_time, refuse
+from extractors._patterns import lazy_pattern
 
 Layer = tuple[str, ...]
 """The names of a cascade layer and of those around it, the outermost first."""
 
-_AT_RULE = re.compile(r"@(?P<keyword>[\w-]*)(?P<prelude>.*)", re.DOTALL)
+_AT_RULE = lazy_pattern(r"@(?P<keyword>[\w-]*)(?P<prelude>.*)", re.DOTALL)
 _MAX_REMEMBERED_CHARS = 400_000
 _anonymous_layers = count()
 

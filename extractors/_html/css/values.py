@@ -5,6 +5,8 @@ from colorsys import hls_to_rgb
 from functools import lru_cache
 from typing import NamedTuple
 
+from extractors._patterns import lazy_pattern
+
 UNKNOWN = "?"
 """Stands for a value that depends on the screen, on a state such as `:hover`, or on a sheet that was not read."""
 
@@ -18,9 +20,9 @@ LAPTOP, MONITOR = Screen(1280, 720), Screen(1920, 1080)
 DEFAULT_FONT_SIZE = 16.0
 
 _MAX_CHARS = 500
-_DIMENSION = re.compile(r"(?P<number>[-+]?(?:\d*\.\d+|\d+)(?:e[-+]?\d+)?)(?P<unit>[a-z]*|%)")
-_TOKEN = re.compile(r"[-+]?[\d.]+(?:e[-+]?\d+)?[a-z%]*|[a-z-]*\(|\S")
-_UNIT = re.compile(r"\d(?!e[-+]?\d)[a-z]")
+_DIMENSION = lazy_pattern(r"(?P<number>[-+]?(?:\d*\.\d+|\d+)(?:e[-+]?\d+)?)(?P<unit>[a-z]*|%)")
+_TOKEN = lazy_pattern(r"[-+]?[\d.]+(?:e[-+]?\d+)?[a-z%]*|[a-z-]*\(|\S")
+_UNIT = lazy_pattern(r"\d(?!e[-+]?\d)[a-z]")
 _ABSOLUTE_UNITS = {"": 1, "px": 1, "pt": 96 / 72, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 9.6 / 2.54, "q": 0.945}
 _VIEWPORT_UNITS = {"vw": LAPTOP.width, "vmax": LAPTOP.width, "vh": LAPTOP.height, "vmin": LAPTOP.height}
 _FONT_UNITS = {"em": 1, "ex": 0.5, "ch": 0.5, "lh": 1.2}
@@ -179,8 +181,8 @@ _NAMED_COLOURS = {
     "whitesmoke": "#f5f5f5",
     "mintcream": "#f5fffa",
 }
-_HEX_COLOUR = re.compile(r"#(?:[0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8})")
-_COLOUR_FUNCTION = re.compile(r"(?P<space>rgb|hsl|oklch|oklab|lch|lab)a?\((?P<arguments>.*)\)")
+_HEX_COLOUR = lazy_pattern(r"#(?:[0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8})")
+_COLOUR_FUNCTION = lazy_pattern(r"(?P<space>rgb|hsl|oklch|oklab|lch|lab)a?\((?P<arguments>.*)\)")
 
 
 @lru_cache(maxsize=1024)

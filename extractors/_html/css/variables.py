@@ -1,16 +1,16 @@
 """Fills in `var()`."""
 
-import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from extractors._html.css.declarations import lower_case
 from extractors._html.css.values import UNKNOWN, closing_bracket
 from extractors._html.limits import check_time
+from extractors._patterns import lazy_pattern
 
 _MAX_VALUE_CHARS = 2000
 _MAX_STEPS = 1000
-_VALUE_END = re.compile(r"[;!}]")
+_VALUE_END = lazy_pattern(r"[;!}]")
 
 
 class _Reference(NamedTuple):

@@ -8,23 +8,24 @@ from selectolax.lexbor import LexborNode
 
 from extractors._html.judging.regions import is_outer, main_region
 from extractors._html.parsing.tree import attribute
+from extractors._patterns import lazy_pattern
 from extractors.text import count_words
 
 _ENOUGH_CHARACTERS = 4000
 _ENOUGH_NODES = 20_000
 _FRAME_TAGS = frozenset({"nav", "footer", "button", "select", "svg", "label", "script"})
 _FRAME_ROLES = frozenset({"navigation", "contentinfo", "banner"})
-_FRAME_NAME = re.compile(
+_FRAME_NAME = lazy_pattern(
     r"(?:^|\s)(?:(?:site|page|global|main)[-_])?(?:footer|legal|copyright|navbar|topbar|nav|menu)(?:\s|$)"
 )
-_BANNER_NAME = re.compile(r"cookie|consent|gdpr|onetrust")
+_BANNER_NAME = lazy_pattern(r"cookie|consent|gdpr|onetrust")
 _INLINE = frozenset({"b", "strong", "i", "em", "span", "code", "small", "u", "mark", "abbr", "sup", "sub", "font"})
 
 _QUOTING = frozenset({"blockquote", "q", "code", "samp", "em", "cite"})
 _LONGEST_LEAD_IN = 12
-_SENTENCE_END = re.compile(r"[.!?…]\s|[。！？]")
-_OPENING_QUOTE = re.compile(r"""(?:(?:^|\s)["']|[“„«‘「『])[^"“”»」』]*$""")
-_EXPLAINING = re.compile(
+_SENTENCE_END = lazy_pattern(r"[.!?…]\s|[。！？]")
+_OPENING_QUOTE = lazy_pattern(r"""(?:(?:^|\s)["']|[“„«‘「『])[^"“”»」』]*$""")
+_EXPLAINING = lazy_pattern(
     r"""
     \b(?: if | when | whenever | means? | says? | saying | reads | shows? | displays? | appears? | message | sees?
         | asks? | tells? | visitors | users | wenn | bedeutet | meldung | erscheint | zeigt | besucher

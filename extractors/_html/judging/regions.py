@@ -5,13 +5,14 @@ import re
 from selectolax.lexbor import LexborNode
 
 from extractors._html.parsing.tree import ancestors, attribute
+from extractors._patterns import lazy_pattern
 
 _MOST_CANDIDATES = 50
 _DEEPEST = 60
 _MAIN = "main, [role=main]"
 _OUTER_TAGS = frozenset({"header", "footer", "nav", "aside", "dialog"})
 _OUTER_ROLES = frozenset({"banner", "contentinfo", "navigation", "complementary", "dialog", "alertdialog", "menu"})
-_OUTER_NAME = re.compile(
+_OUTER_NAME = lazy_pattern(
     r"""
     (?:^|\s) (?: (?:site|page|global|main|top|left|right|user|login)[-_]? )?
     (?: header | masthead | footer | side-?bar | top-?bar | bar | navbar | nav | menu

@@ -11,6 +11,7 @@ from extractors._html.metadata.declared import Declarations, is_a, text_of
 from extractors._html.metadata.values import MAX_FIELD, letters, unescaped
 from extractors._html.parsing.index import ElementIndex
 from extractors._html.parsing.tree import ancestors, attribute
+from extractors._patterns import lazy_pattern
 
 _AUTHOR_NAMES = (
     "citation_author",
@@ -22,7 +23,7 @@ _AUTHOR_NAMES = (
     "byl",
 )
 _AUTHOR_CLASSES = ("uthor", "autor", "yline", "username", "user-details", "creator")
-_NOT_AUTHOR_CLASS = re.compile(
+_NOT_AUTHOR_CLASS = lazy_pattern(
     r"comment|review|testimonial|quote|bio|avatar|image|img|photo|desc|title|date|role|label|authori[sztf]"
 )
 _BY = r"""
@@ -33,9 +34,9 @@ _BY = r"""
     | aut (?: h?or | eur ) (?: in | s )? \b
     | автор \b | 作者
 """
-_BYLINE = re.compile(rf"^ (?i:{_BY}) :? \s+ (?P<name> [A-ZÀ-Þ] [^\n]{{2,60}} )", re.MULTILINE | re.VERBOSE)
-_BEFORE_NAME = re.compile(rf"^ \W* (?: (?: about[ ]the[ ] )? (?:{_BY}) [:：]? \s* )?", re.IGNORECASE | re.VERBOSE)
-_AFTER_NAME = re.compile(
+_BYLINE = lazy_pattern(rf"^ (?i:{_BY}) :? \s+ (?P<name> [A-ZÀ-Þ] [^\n]{{2,60}} )", re.MULTILINE | re.VERBOSE)
+_BEFORE_NAME = lazy_pattern(rf"^ \W* (?: (?: about[ ]the[ ] )? (?:{_BY}) [:：]? \s* )?", re.IGNORECASE | re.VERBOSE)
+_AFTER_NAME = lazy_pattern(
     r"""
     \s*
     (?: [|·•»(/] | [ ][-–—][ ]                                             # a separator
@@ -47,9 +48,9 @@ _AFTER_NAME = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-_ELSEWHERE = re.compile(r"comment|review|testimonial|quote|related|log-?in|sign-?in")
-_MENU = re.compile(r"(?<![a-z])(?:menu|nav|navbar|navigation|breadcrumbs?|dropdown)(?![a-z])")
-_NOT_A_NAME = re.compile(
+_ELSEWHERE = lazy_pattern(r"comment|review|testimonial|quote|related|log-?in|sign-?in")
+_MENU = lazy_pattern(r"(?<![a-z])(?:menu|nav|navbar|navigation|breadcrumbs?|dropdown)(?![a-z])")
+_NOT_A_NAME = lazy_pattern(
     r"""
       .* [?$] .*  # a question or a price
     | undefined | unknown | null | none | home | menu | more | .* profil .* | search | login | register | index | page

@@ -9,12 +9,13 @@ from typing import Any
 from extractors._html.limits import paced
 from extractors._html.parsing.index import ElementIndex
 from extractors._html.parsing.tree import ancestors, attribute
+from extractors._patterns import lazy_pattern
 from extractors._urls import resolve_page
 
 _MAX_JSON = 8_000_000
 _MAX_LINKED_DATA = 500_000
 
-_FALLBACK_REFRESH = re.compile(
+_FALLBACK_REFRESH = lazy_pattern(
     r"""refresh ["']? \s++ content= (?P<quote>["']) (?P<content> \d; \s*+ url= (?P<url> .{1,2000}? ) ) (?P=quote)""",
     re.IGNORECASE | re.VERBOSE,
 )

@@ -8,8 +8,9 @@ from selectolax.lexbor import LexborNode
 from extractors._html.parsing.index import ElementIndex, still_in_page
 from extractors._html.parsing.tree import ancestors, attribute, next_element, previous_element
 from extractors._html.visibility.tabs import Pair, pair_listings
+from extractors._patterns import lazy_pattern
 
-_FOLDED = re.compile(
+_FOLDED = lazy_pattern(
     r"""(?<![a-z])
     (?: tabs? | tabbed | tabpanel? | tabcontent | pane
       | accordi[ao]ns? | collapse | collapsed | collapsible | faqs? | answer | disclosure | toggle | spoiler
@@ -18,15 +19,15 @@ _FOLDED = re.compile(
     )(?![a-z])""",
     re.VERBOSE,
 )
-OVERLAY = re.compile(r"modal|dialog|popup|pop-up|overlay|lightbox|tooltip|drawer|menu|cookie|consent")
-_TITLE_BAR = re.compile(r"title|head|summary|trigger|label")
-_FOLDS = re.compile(r"collaps|(?<![a-z])(?:fold|closed|expandable|callout|admonition)")
+OVERLAY = lazy_pattern(r"modal|dialog|popup|pop-up|overlay|lightbox|tooltip|drawer|menu|cookie|consent")
+_TITLE_BAR = lazy_pattern(r"title|head|summary|trigger|label")
+_FOLDS = lazy_pattern(r"collaps|(?<![a-z])(?:fold|closed|expandable|callout|admonition)")
 _NOT_CONTROLS = ("ul", "section", "nav", "main", "footer", "article", "table")
 _BOXES = ("div", "section", "ul", "li", "dd")
 _CONTROLS = ("popovertarget", "aria-controls", "data-target", "data-bs-target", "onclick")
 _CONTROL_ATTRIBUTES = (*_CONTROLS, "href")
 _CLICKABLE = "button, summary, label, h2, h3, h4, h5, dt, a[href^='#'], [role=button], [aria-expanded], [onclick]"
-_MORE = re.compile(
+_MORE = lazy_pattern(
     r"""\W*
     (?: (?:read|show|see|view)[ ](?:more|all|less|full[ ]\w+|answer|solution) | more | expand
       | mehr(?:[ ]\w+)? | weiterlesen         # German
@@ -36,7 +37,7 @@ _MORE = re.compile(
     )\W*""",
     re.IGNORECASE | re.VERBOSE,
 )
-_WORD_START = re.compile(r"[A-Z](?<=[a-z].)")
+_WORD_START = lazy_pattern(r"[A-Z](?<=[a-z].)")
 
 
 class Folds:

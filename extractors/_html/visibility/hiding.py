@@ -13,6 +13,7 @@ from extractors._html.visibility.candidates import Technique
 from extractors._html.visibility.folds import OVERLAY, Folds, names_of, unfold
 from extractors._html.visibility.surroundings import Surroundings
 from extractors._html.visibility.verdicts import TEXT_ONLY, Unpainted
+from extractors._patterns import lazy_pattern
 from extractors.text import has_invisible, smuggles_text, strip_invisible
 
 # Tailwind's utilities that undo each technique.
@@ -28,7 +29,7 @@ _VARIANT = r"""(?: (?<!print)(?<!before)(?<!after)(?<!focus) :!?   # Tailwind's,
                  | \b(?:sm|md|lg|xl|xxl)[-_] )                     # Bootstrap's, as in `d-md-block`.
 """
 _PROPERTIES = {Technique.DISPLAY: "display", Technique.VISIBILITY: "visibility", Technique.OPACITY: "opacity"}
-_ANIMATED = re.compile(
+_ANIMATED = lazy_pattern(
     r"""transform | transition | animat | translate | fade | reveal | scroll | motion | appear
       | aos | data-w-id | framer | \bwow\b | elementor-invisible   # The marks of animation libraries.
     """,
@@ -36,8 +37,8 @@ _ANIMATED = re.compile(
 )
 _FADING = (Technique.OPACITY, Technique.VISIBILITY, Technique.SCALE)
 _CHROME = frozenset({"nav", "header", "footer", "form", "button", "a", "svg", "label", "select"})
-_LETTERS = re.compile(r"[^\W\d_]{2}")
-_RESTYLES = re.compile(r"opacity|visib|[cC]lass|style")
+_LETTERS = lazy_pattern(r"[^\W\d_]{2}")
+_RESTYLES = lazy_pattern(r"opacity|visib|[cC]lass|style")
 
 
 class Hider:

@@ -3,7 +3,6 @@
 Nothing is laid out, so each test takes the place and the size that would be most likely to leave something in sight.
 """
 
-import re
 from math import ceil, inf
 from typing import NamedTuple
 
@@ -22,6 +21,7 @@ from extractors._html.css.computed import (
 )
 from extractors._html.css.values import DEFAULT_FONT_SIZE, LAPTOP, UNKNOWN, Units, pixels, split_outside_brackets
 from extractors._html.visibility.boxes import Spared, functions, inside, may_be_fixed
+from extractors._patterns import lazy_pattern
 
 
 class _Axis(NamedTuple):
@@ -43,7 +43,7 @@ _FAR = 4000
 """An offset that has no use but to hide, however long the text."""
 _LARGE_OFFSET = 300
 _SMALL_OFFSET = 30
-_THREE_DIGITS = re.compile(r"(?<![.\d])\d{3}|-\d\d(?:r?em|in|cm)")
+_THREE_DIGITS = lazy_pattern(r"(?<![.\d])\d{3}|-\d\d(?:r?em|in|cm)")
 _MAX_MOVED_BACK = 4
 _LETTER_WIDTH = 0.55
 _LETTERS_IN_LINE = 30

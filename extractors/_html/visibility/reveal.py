@@ -17,16 +17,17 @@ from extractors._html.parsing.tree import (
     replace_with_children,
     text_length,
 )
+from extractors._patterns import lazy_pattern
 
 # A placeholder `B:1` or `P:1` awaits the fragment `S:1`; an application may put a prefix before both.
-_PLACEHOLDER = re.compile(r"(?P<prefix>.{0,64})(?P<kind>[BP]):(?P<number>\w+)")
+_PLACEHOLDER = lazy_pattern(r"(?P<prefix>.{0,64})(?P<kind>[BP]):(?P<number>\w+)")
 _TOGGLE_ATTRIBUTES = frozenset({"aria-expanded", "aria-controls", "data-toggle", "data-bs-toggle"})
 _MAX_FALLBACKS = 500
 _MAX_FALLBACK_IMAGE = 4096
-_TAG = re.compile(r"<[^<>]*+>")
-_GIST = re.compile(r"(?:https?:)?//(gist\.github\.com/(?:[\w-]{1,40}/)?[0-9a-f]{1,40})\.js")
+_TAG = lazy_pattern(r"<[^<>]*+>")
+_GIST = lazy_pattern(r"(?:https?:)?//(gist\.github\.com/(?:[\w-]{1,40}/)?[0-9a-f]{1,40})\.js")
 _HEADINGS = ("h2", "h3", "h4", "h5", "h6", "dt")
-_SCRIPT_NOTICE = re.compile(r"javascript|\bscripts?\b|\bJS\b", re.IGNORECASE)
+_SCRIPT_NOTICE = lazy_pattern(r"javascript|\bscripts?\b|\bJS\b", re.IGNORECASE)
 
 
 def reveal(tree: LexborHTMLParser, body: LexborNode) -> tuple[ElementIndex, ShadowTrees]:

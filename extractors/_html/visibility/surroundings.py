@@ -1,6 +1,5 @@
 """Remembers the words next to hidden text, by which to tell later whether it stood in the main content."""
 
-import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -8,9 +7,10 @@ from selectolax.lexbor import LexborNode
 
 from extractors._html.limits import paced
 from extractors._html.parsing.tree import ancestors, detach
+from extractors._patterns import lazy_pattern
 
 # Markdown writes these as they are.
-_PLAIN_RUN = re.compile(r"[^\W_]+(?: [^\W_]+)*")
+_PLAIN_RUN = lazy_pattern(r"[^\W_]+(?: [^\W_]+)*")
 _PHRASE_CHARS = 60
 _MAX_LEVELS = 8
 _MAX_STEPS = 100

@@ -17,6 +17,7 @@ from extractors._html.parsing.tree import (
     previous_element,
     text_length,
 )
+from extractors._patterns import lazy_pattern
 
 _MAX_NAME = 120
 _TOGGLE_ATTRIBUTES = frozenset({"data-toggle", "data-bs-toggle", "data-tab", "panel"})
@@ -34,7 +35,7 @@ _MAX_SIBLINGS = 24
 _NAMED_PANELS = frozenset({"tab-pane", "tab-panel", "tabs-panel", "tab-content", "tab-item", "code-tab", "tab"})
 _NAME_ATTRIBUTES = ("data-title", "data-label", "data-tab-title", "data-tab-name", "data-name", "label", "title")
 # Alpine's tabs set a variable, `tab = 'npm'`, and its panels test it, `tab === 'npm'`.
-_STATE = re.compile(
+_STATE = lazy_pattern(
     r"""\s*+ (?P<variable>[\w.$]++) \s*+ ={1,3} \s*+ (?!true|false) ['"]? (?P<value>[\w .+#-]++)""", re.VERBOSE
 )
 
