@@ -217,6 +217,8 @@ class _Parser:
             if argument:
                 compound.any_of += (self._inner(argument),)
         elif name in ("root", "scope"):
+            if compound.tag not in ("", "html"):
+                compound.at_most = NO
             compound.tag = "html"
         elif name in ("link", "any-link"):
             compound.native += ("a[href]",)
