@@ -61,7 +61,8 @@ def _simplified(found: re.Match[str]) -> str:
 
 
 def _escaped(found: re.Match[str]) -> str:
-    return f"\\{ord(found[0][-1]):06x}"
+    # An escape takes one space after it along, which must not be the page's own.
+    return f"\\{ord(found[0][-1]):06x} "
 
 
 def unescape(name: str) -> str:

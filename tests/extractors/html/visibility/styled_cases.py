@@ -16,6 +16,7 @@ PAINTED = [
     (f"<div><template shadowrootmode=open>{P}</template></div>", ".k{display:none}"),
     (P, "@supports not (display:grid){.k{display:none}}"),
     (P, ".none{.k{display:none}}"),
+    (P, "span:root .k{display:none}"),
     (P, ".k,::-moz-thing{display:none}"),
     (P, ".k,::-moz-thing{&{display:none}}"),
     (P, "@layer a{p.k.k{display:none}}p{display:block}"),
@@ -51,6 +52,9 @@ PAINTED = [
 ]
 
 UNPAINTED = [
+    ('<div class="w-[1]"><p>@</p></div>', r".w-\[1\] p{display:none}"),
+    ('<p title="a, b">@</p>', '[title="a, b"]{display:none}'),
+    (P, ":is(:is(:is(:is(.x)))),.k{display:none}"),
     ('<p class="a>b">@</p>', r".a\>b{display:none}"),
     ('<div class="x1"><p>@</p></div>', r".x\31  p{display:none}"),
     ('<p class="x1b">@</p>', r".x\31 b{display:none}"),
