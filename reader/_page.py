@@ -1,5 +1,6 @@
 """One snapshot of one address: what the cache holds and every view reads."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,8 +12,8 @@ class Focus(NamedTuple):
 
     offsets: tuple[int, ...]
     """In the only sections that are worth ranking."""
-    weight: float
-    """How much its matches count. A page that is about the subject is likelier to answer than one that mentions it."""
+    rarities: Mapping[str, float]
+    """Of the question's terms and their stand-ins, in the whole site."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -42,6 +43,8 @@ class Page:
     stale: bool = False
     """The site is down, so this is a copy that it could not confirm. A note says so."""
     focus: Focus | None = None
+    standing: float = 0
+    """In research on a site: the logarithm of one more than the number of its pages that are known to link here."""
 
     @property
     def partial(self) -> bool:

@@ -22,7 +22,6 @@ _STUB, _STUB_CHARS = 0.2, 30
 _PROXIMITY = 0.3
 _OPENING_UNITS = 3
 _MOST_NAMED = 4
-_LONGEST_NAME = 8
 _RERANKED = 80
 _RAREST = 2
 
@@ -39,6 +38,13 @@ class ScoredUnit(NamedTuple):
     unit: int
 
 
+class FoundConcept(NamedTuple):
+    concept: Concept
+    by_page: list[list[TermMatch]]
+    rarities: Mapping[str, float]
+    """Of each variant, in all the pages together."""
+
+
 class Ranking:
     """Word rarity is measured over all the pages together, so that scores can be compared between them."""
 
@@ -48,13 +54,15 @@ class Ranking:
         self.pages = [PageScores(searched) for searched in ranges]
         total = sum(len(searched.term_index.units) for searched in ranges)
         attainable = 0.0
+        self.matches: list[FoundConcept] = []
         for concept in self.query.concepts:
             seen = [list(term_matches(concept, searched.term_index)) for searched in ranges]
             rarities = _rarities(seen, total)
+            self.matches.append(FoundConcept(concept, seen, rarities))
             for page_scores, matches in zip(self.pages, seen, strict=True):
                 page_scores.add(concept, matches, rarities)
-            if concept.kind in ("word", "letters") and not concept.is_minor:
-                attainable += concept.weight * min(rarities[""], _rarity(_RAREST, total))
+            if concept.is_keyword:
+                attainable += concept.weight * min(rarities[""], rarity_of(_RAREST, total))
         for page_scores in self.pages:
             page_scores.check_names(self.query.identifiers)
         hits = [
@@ -67,7 +75,7 @@ class Ranking:
             ScoredUnit(score + self.pages[page].closeness(unit), page, unit) for score, page, unit in hits[:_RERANKED]
         ]
         self.hits = sorted(hits, key=best_first)
-        if len(self.query.pieces) <= _LONGEST_NAME:
+        if self.query.may_be_a_name:
             self._raise_named(ranges)
         self.strength = self.hits[0].score / attainable if self.hits and attainable else 0.0
         """The best score, as a share of the weight of the query's words. A sentence that has them all gets over 0.5."""
@@ -162,7 +170,7 @@ class PageScores:
         block = units[unit].block
         if block.kind == "code":
             return _CODE
-        if text.rstrip().endswith("]") and text.lstrip(" -*").startswith("["):
+        if is_only_a_link(text):
             return _ONLY_A_LINK
         if self._index.leads[block.part] == unit:
             return _LEAD
@@ -183,6 +191,10 @@ class PageScores:
         return _PROXIMITY * sum(pairs.values())
 
 
+def is_only_a_link(text: str) -> bool:
+    return text.rstrip().endswith("]") and text.lstrip(" -*").startswith("[")
+
+
 def _rarities(seen: list[list[TermMatch]], total: int) -> dict[str, float]:
     """The inverse frequency of each variant of a concept. A stand-in is never rarer than the word itself."""
     counts: defaultdict[str, int] = defaultdict(int)
@@ -190,10 +202,10 @@ def _rarities(seen: list[list[TermMatch]], total: int) -> dict[str, float]:
         for match in page:
             counts[match.variant] += len(match.counts)
     frequencies = {variant: max(count, counts[""]) for variant, count in counts.items()}
-    return {variant: _rarity(count, total) for variant, count in frequencies.items()}
+    return {variant: rarity_of(count, total) for variant, count in frequencies.items()}
 
 
-def _rarity(count: int, total: int) -> float:
+def rarity_of(count: int, total: int) -> float:
     return math.log(1 + (max(total - count, 0) + 0.5) / (count + 0.5))
 
 

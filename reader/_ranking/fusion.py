@@ -19,9 +19,12 @@ _LEAST_LIKENESS = 0.3
 
 
 def fuse(
-    ranking: Ranking, ranges: Sequence[SearchRange], vectors: Sequence[PageVectors], embedder: Embedder
+    hits: Sequence[ScoredUnit],
+    ranking: Ranking,
+    ranges: Sequence[SearchRange],
+    vectors: Sequence[PageVectors],
+    embedder: Embedder,
 ) -> list[ScoredUnit]:
-    hits = ranking.hits
     by_words = {(page, unit): score / hits[0].score for score, page, unit in hits}
     rest = filter(None, chain.from_iterable(zip_longest(*map(_leads_first, range(len(ranges)), ranges))))
     everything = chain(by_words, (key for key in rest if key not in by_words))

@@ -12,6 +12,7 @@ from reader._ranking.related import related_words
 
 MOST_CONCEPTS = 96
 _MOST_IDENTIFIERS = 8
+_LONGEST_NAME = 8
 _QUESTION_WORD = re.compile("|".join(UNSPACED_QUESTION_WORDS))
 _SCRIPT_RUN = re.compile(
     r"""
@@ -50,6 +51,10 @@ class Concept(NamedTuple):
     is_minor: bool = False
     """It can tell matches apart, but makes no match by itself."""
 
+    @property
+    def is_keyword(self) -> bool:
+        return self.kind in ("word", "letters") and not self.is_minor
+
 
 class ParsedQuery:
     def __init__(self, text: str, language: str) -> None:
@@ -86,15 +91,17 @@ class ParsedQuery:
         letters = [concept.text for concept in self.concepts if concept.kind == "letters" and not concept.is_minor]
         return [*letters, *(terms.stem(word, self.language) for word in self.keywords)]
 
+    @property
+    def may_be_a_name(self) -> bool:
+        return len(self.pieces) <= _LONGEST_NAME
+
     def names(self, part: Part) -> float:
         """1 if the query is the part's title or a name in it, 0.6 if it is but for spelling, and otherwise 0."""
         typed, joined = self.text.strip(" `").removesuffix("()"), "".join(self.pieces)
-        names = [
-            ending for name in names_of(part) for ending in (name, name.rpartition(".")[2], name.rpartition(":")[2])
-        ]
+        names = short_names(part)
         if typed in names:
             return 1.0
-        return 0.6 if joined and any(joined == "".join(filter(str.isalnum, name.lower())) for name in names) else 0.0
+        return 0.6 if joined and any(joined == run_together(name) for name in names) else 0.0
 
     @property
     def is_english(self) -> bool:
@@ -122,6 +129,15 @@ class ParsedQuery:
         for run in terms.UNSPACED_RUN.findall(text) or terms.UNSPACED_RUN.findall(self.text):
             for word in _SCRIPT_RUN.findall(run):
                 yield from _grams(word, alone=word == run)
+
+
+def short_names(part: Part) -> list[str]:
+    """Its names, each also without what qualifies it."""
+    return [ending for name in names_of(part) for ending in (name, name.rpartition(".")[2], name.rpartition(":")[2])]
+
+
+def run_together(name: str) -> str:
+    return "".join(filter(str.isalnum, name.lower()))
 
 
 def _grams(word: str, alone: bool) -> Iterator[Concept]:

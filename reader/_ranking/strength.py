@@ -1,13 +1,13 @@
 """How well a query is matched, how far down its ranking the evidence goes, and what to offer when it is weak."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
 from reader._markdown.blocks import Part
 from reader._markdown.titles import is_entry
 from reader._ranking import terms
-from reader._ranking.bm25 import ScoredUnit, SearchRange, best_first
+from reader._ranking.bm25 import ScoredUnit, SearchRange
 from reader._ranking.languages import FUNCTION_WORDS, language_of
 from reader._ranking.related import related_words
 from reader._ranking.term_index import TermIndex
@@ -24,9 +24,7 @@ _CUTS = (
     (0.0, 0.25, 60),
 )
 _LEAST_SHARE = 0.25
-_PAGE_WEIGHT = 0.15
-_LEAST_UNITS = 50
-"""Added to a page's size, so that a stub with one match does not count as all about the subject."""
+_LIKELY_SHARE, _MOST_LIKELY = 0.28, 80
 _MOST_BESIDE_THE_BEST = 3
 _AS_GOOD = 0.995
 _MOST_HITS = 10_000
@@ -41,16 +39,9 @@ def relevant(hits: Sequence[ScoredUnit]) -> list[ScoredUnit]:
     return [hit for hit in hits[:_MOST_HITS] if hit.score >= hits[0].score * _LEAST_SHARE]
 
 
-def favour_pages_on_the_subject(hits: Sequence[ScoredUnit], ranges: Sequence[SearchRange]) -> list[ScoredUnit]:
-    """Where no sentence stands out, one on a page that matches throughout is the likelier answer."""
-    densities = defaultdict[int, float](float)
-    sizes = [len(searched.term_index.units) + _LEAST_UNITS for searched in ranges]
-    for score, page, _ in hits:
-        densities[page] += score * score / sizes[page]
-    densest = max(densities.values(), default=0) or 1
-    weights = {page: (density / densest) ** _PAGE_WEIGHT for page, density in densities.items()}
-    weighed = (ScoredUnit(score * weights[page], page, unit) for score, page, unit in hits[:_MOST_HITS])
-    return sorted(weighed, key=best_first)
+def likely(hits: Sequence[ScoredUnit]) -> list[ScoredUnit]:
+    """Of hits that were ranked across pages, those with a chance of being the answer that is worth their room."""
+    return [hit for hit in hits[:_MOST_LIKELY] if hit.score >= hits[0].score * _LIKELY_SHARE]
 
 
 def supported(hits: Sequence[ScoredUnit], strength: float, ranges: Sequence[SearchRange]) -> list[ScoredUnit]:

@@ -103,6 +103,14 @@ class TermIndex:
         return first | sentences
 
     @cached_property
+    def part_lengths(self) -> Counter[Part]:
+        """In characters, without the parts under each."""
+        lengths = Counter[Part]()
+        for unit, text in zip(self.units, self.texts, strict=False):
+            lengths[unit.block.part] += len(text)
+        return lengths
+
+    @cached_property
     def neighbours(self) -> list[list[int]]:
         """For each unit, those beside it under the same title."""
         neighbours: list[list[int]] = [[] for _ in self.units]

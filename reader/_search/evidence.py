@@ -22,6 +22,7 @@ from reader._views.evidence import Quote
 USUAL_CHARS = 10_000
 _UNBOUNDED_CHARS = 1_000_000
 _MOST_UNREAD = 10
+_TITLE_CHARS = 48
 _EXCERPT = "excerpt"
 
 
@@ -83,12 +84,13 @@ def _quote(passages: Sequence[Quote], about: Research, room: int) -> Research:
         page, source = passage.pages[0], _source(passage.pages[0])
         credited = [page, *(other for other in passage.pages[1:] if other.document.source != _EXCERPT)]
         marks = "".join(f"[{numbers.setdefault(_source(each), len(numbers) + 1)}]" for each in credited)
-        place = f"@{passage.offset}"
+        place, title = passage.place or f"@{passage.offset}", one_line(source.title, _TITLE_CHARS)
         if page.document.source == _EXCERPT:
-            place = f"(excerpt from {about.provider}; the page could not be read)"
+            place = f"{title} (excerpt from {about.provider}; the page could not be read)"
             excerpted[source.url] = None
-        heading = one_line(" > ".join(passage.section[-2:]) or source.title, 100)
-        quotes.append(f"{marks} {heading} {place}\n{printable(passage.text).strip()}")
+        elif place.startswith("@"):
+            place = f"{title} {place}"
+        quotes.append(f"{marks} {place}\n{printable(passage.text).strip()}")
     if not quotes or room == 1:
         return replace(about, notes=(*about.notes, "No passage matches, or none fits. Reword the question."))
     return replace(about, content="\n\n".join(quotes), sources=tuple(numbers), excerpted=tuple(excerpted))

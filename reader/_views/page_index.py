@@ -33,7 +33,6 @@ class PageIndex:
         self._notation = document.notation
         self._built: dict[str, Any] = {}
         self._lock = threading.RLock()
-        self.focus: Focus | None = None
         self.store_key = ""
         """Its name in the store on disk, if it may be kept there."""
 
@@ -77,7 +76,6 @@ class PageIndex:
 
         focused = copy.copy(self)
         focused._built, focused.store_key = {"structure": narrowed(self.structure, focus.offsets)}, ""
-        focused.focus = focus
         return focused
 
     def outline(self, start: int, end: int, room: int, anchored: bool = False) -> Outline:

@@ -62,13 +62,15 @@ def choose(
     most: int,
     *,
     from_each_page: bool,
+    brief: bool = False,
 ) -> Choice:
     """The best hits that fit in `room` characters and `most` passages (0 for any number).
 
     There is a ranking for each question, and the next turn goes to the question that has had the least room.
     With `from_each_page`, a page's best passage is shown even if another page has said the same.
+    With `brief`, all but the first few labels are cut short however much room there is.
     """
-    selection, repeats = _Selection(ranges, room, most), list[Repeat]()
+    selection, repeats = _Selection(ranges, room, most, brief), list[Repeat]()
     waiting = {question: deque(hits) for question, hits in enumerate(rankings) if hits}
     spent, misses, share = dict.fromkeys(waiting, 0), dict.fromkeys(waiting, 0), room // max(len(waiting), 1)
     while waiting:
@@ -94,11 +96,11 @@ def choose(
 class _Selection:
     """The chosen units, grouped by the part that they stand in."""
 
-    def __init__(self, ranges: Sequence[SearchRange], room: int, most: int) -> None:
+    def __init__(self, ranges: Sequence[SearchRange], room: int, most: int, brief: bool) -> None:
         self.room = room + 2
         self.groups: dict[tuple[int, Part], dict[int, float]] = {}
         self._indexes = [searched.term_index for searched in ranges]
-        self._most, self._is_tight = most, room < _TIGHT_CHARS
+        self._most, self._is_tight = most, brief or room < _TIGHT_CHARS
         self._count = 0
         self._shown: dict[str, ScoredUnit] = {}
 

@@ -5,17 +5,16 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from reader._markdown.titles import without_parameters
+from reader._page import Page
 from reader._ranking import terms
-from reader._ranking.bm25 import Ranking, SearchRange, best_first, demote_repeats
+from reader._ranking.bm25 import Ranking, SearchRange, demote_repeats
 from reader._ranking.languages import language_of
 from reader._ranking.related import related_words
 from reader._ranking.strength import (
-    STRONG,
     WEAK,
-    favour_pages_on_the_subject,
+    likely,
     nearest_parts,
     nearest_terms,
-    relevant,
     supported,
 )
 from reader._result import one_line
@@ -29,8 +28,6 @@ _CODE_NAME = re.compile(r"[a-z]{2,}[A-Z][a-z]|.*[_-]")
 """An identifier that is no product's name, as PostgreSQL and macOS are."""
 _MOST_NAMED = 8
 _HITS_WITHOUT_THE_SUBJECT = 3
-_HITS_IN_A_WHOLE_SITE = 20
-"""Among all of a site's pages, even a strong match has many near equals."""
 _REST_MATCHED, _HITS_FOR_THE_REST = 0.5, 15
 """A question whose other words match well may have had the unknown one only as an aside."""
 _UNITS_OF_A_WHOLE_VOCABULARY = 3_000
@@ -39,35 +36,40 @@ _UNITS_OF_A_WHOLE_VOCABULARY = 3_000
 
 class Question:
     def __init__(
-        self, text: str, page_indexes: Sequence[PageIndex], ranges: Sequence[SearchRange], embedder: "Embedder | None"
+        self,
+        text: str,
+        page_indexes: Sequence[PageIndex],
+        ranges: Sequence[SearchRange],
+        embedder: "Embedder | None",
+        sources: Sequence[Page] = (),
     ) -> None:
+        """`sources` are the pages themselves, if they are one body of text in which the answer may be anywhere."""
         self._page_indexes, self._ranges = page_indexes, ranges
         self._ranking = Ranking(ranges, text)
         self.query = self._ranking.query
         hits = self._ranking.hits
         self._sharing_words = {hit.page for hit in hits}
+        if sources:
+            from reader._ranking.across_pages import rank_across_pages
+
+            hits = rank_across_pages(self._ranking, [each.term_index for each in ranges], sources)
         # An English model only adds noise to other languages.
         if embedder and (self.query.is_english or embedder.is_multilingual):
             from reader._ranking.fusion import fuse
             from reader._ranking.semantic import PageVectors
 
             vectors = [PageVectors(each.store_key, each.once("vectors", dict)) for each in page_indexes]
-            hits = fuse(self._ranking, ranges, vectors, embedder)
-        weights = {page: each.focus.weight for page, each in enumerate(page_indexes) if each.focus}
-        if weights:
-            hits = sorted((hit._replace(score=hit.score * weights.get(hit.page, 1)) for hit in hits), key=best_first)
+            hits = fuse(hits, self._ranking, ranges, vectors, embedder)
         self.ranked = demote_repeats(hits, ranges)
-        if len(ranges) > 1 and not weights and self._ranking.strength < STRONG:
-            self.ranked = favour_pages_on_the_subject(self.ranked, ranges)
-        self.matching = {hit.page for hit in hits}
-        self.hits = supported(self.ranked, self._ranking.strength, ranges)
-        if weights:
-            self.hits = max(self.hits, relevant(self.ranked)[:_HITS_IN_A_WHOLE_SITE], key=len)
+        self.matching = self._sharing_words | {hit.page for hit in hits}
+        self.hits = likely(self.ranked) if sources else supported(self.ranked, self._ranking.strength, ranges)
         self._unknown = [word for word in self._lacked_by(0) if all(word in self._lacked_by(at) for at in self._pages)]
-        if self._lacks_the_subject():
+        lacks_half = 2 * len(self._unknown) >= max(len(set(self.query.keywords)), 1)
+        # Whoever asks a site a question does not know its words, so one that it lacks is no reason to stop early.
+        is_aside = bool(sources) and self.query.is_question and not lacks_half and not self._lacks_a_name()
+        if self._lacks_the_subject() and not is_aside:
             is_rest_matched = self.query.is_question and self._ranking.strength >= _REST_MATCHED
             self.hits = self.hits[: _HITS_FOR_THE_REST if is_rest_matched else _HITS_WITHOUT_THE_SUBJECT]
-        lacks_half = 2 * len(self._unknown) >= max(len(set(self.query.keywords)), 1)
         self.is_weak = self._ranking.strength < WEAK or lacks_half or self._lacks_the_subject()
 
     def explain(self, page: int, dropped: str, is_alone: bool) -> Iterator[str]:
@@ -136,8 +138,11 @@ class Question:
         words = [word for word, read_as in scores.absent.items() if not (read_as or word in pieces)]
         return [*scores.absent_names, *(word for word in words if not self._is_everyday(word))]
 
+    def _lacks_a_name(self) -> bool:
+        return any(word in self.query.identifiers and _CODE_NAME.match(word) for word in self._unknown)
+
     def _lacks_the_subject(self) -> bool:
-        if any(word in self.query.identifiers and _CODE_NAME.match(word) for word in self._unknown):
+        if self._lacks_a_name():
             return True
         uncommon = [word for word in self._unknown if not self._has_stand_ins(word)]
         is_large = sum(len(each.term_index.units) for each in self._ranges) >= _UNITS_OF_A_WHOLE_VOCABULARY

@@ -6,57 +6,64 @@ renamed over it, so readers need no lock and never see half an update.
 
 import hashlib
 import json
+import math
 import re
 import shutil
 import sqlite3
 from array import array
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from extractors.indexes import page_identity, split_anchor
+from extractors.text import LINK_END
 from reader._cache.encryption import decrypt, encrypt
 from reader._cache.kept_sites import KeptSite, PageLabel, page_name
 from reader._codec import digest_of
 from reader._errors import CacheError
-from reader._ranking import terms
 from reader._site.crawl import is_list_of_links
-from reader._site.kept.sections import SectionedPage, index_terms
+from reader._site.kept.sections import STEPS_OF_PRESENCE, Section, SectionedPage
 
 FILE_NAME = "index.sqlite"
 
-_VERSION = 1
+_VERSION = 2
 """Raise it when the tables or the terms change. Such an index is then made anew."""
 _TABLES = """
     CREATE TABLE facts (facts TEXT);
     CREATE TABLE pages (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT UNIQUE, key BLOB, language TEXT,
-                        heading INTEGER, fingerprints BLOB);
+                        heading INTEGER, fingerprints BLOB, address INTEGER);
     CREATE INDEX pages_by_heading ON pages (heading);
     CREATE TABLE repeats (page INTEGER, original INTEGER);
-    CREATE TABLE sections (id INTEGER PRIMARY KEY AUTOINCREMENT, page INTEGER, start INTEGER);
-    CREATE INDEX sections_by_page ON sections (page);
-    CREATE VIRTUAL TABLE words USING fts5 (title, above, body, folders, content='', tokenize='ascii');
-    CREATE VIRTUAL TABLE frequencies USING fts5vocab (words, row);
+    CREATE TABLE links (page INTEGER, address INTEGER, PRIMARY KEY (page, address)) WITHOUT ROWID;
+    CREATE TABLE layout (pages BLOB, starts BLOB, priors BLOB, standings BLOB);
+    CREATE TABLE postings (term INTEGER, frequency INTEGER, sections BLOB, presences BLOB);
+    CREATE INDEX postings_by_term ON postings (term, frequency);
 """
-_SEARCH = """
-    SELECT page, start, score
-    FROM (SELECT rowid, -bm25(words, 4, 1, 1, 0) AS score FROM words WHERE words MATCH ? ORDER BY score DESC LIMIT ?)
-    AS best JOIN sections ON sections.id = best.rowid ORDER BY score DESC
+_INBOUND_LINKS = """
+    SELECT id, inbound FROM pages JOIN (SELECT address, count(*) AS inbound FROM links GROUP BY address) USING (address)
 """
-_MOST_DEAD_ROWS = 0.2
-"""A contentless table cannot forget a row, so those of replaced pages stay until they are this share of all."""
+_POSTINGS_AT_ONCE, _TERMS_AT_ONCE = 1_000_000, 40_000
+"""They are written in batches, so that memory does not grow with the site. A term has a row in each."""
+_MOST_DEAD_SECTIONS = 0.2
+"""The postings of replaced pages stay until their sections are this share of all."""
 _CONTAINED = 0.7
 """A page repeats another if it has that one's heading and this share of its blocks."""
 _MOST_NAMESAKES = 20
+_LINK_END = re.compile(LINK_END)
 _PRINT_VIEW = re.compile(r"(?<![a-z])print(?:able|view)?(?![a-z])", re.IGNORECASE)
 
 
-class Candidate(NamedTuple):
-    page: int
-    start: int
-    score: float
+class Layout(NamedTuple):
+    """Arrays, as bytes. Three go by the number of a section, and `standings` by that of a page."""
+
+    pages: bytes
+    """0 for a section whose page has been replaced."""
+    starts: bytes
+    priors: bytes
+    standings: bytes
 
 
 class SectionIndex:
@@ -74,18 +81,19 @@ class SectionIndex:
         self.revision, self.language = str(facts["revision"]), str(facts["language"])
         self.pages, self.sections = int(facts["pages"]), int(facts["sections"])
 
-    def frequency(self, term: str) -> int:
-        """How many sections have it."""
-        row = self._database.execute("SELECT doc FROM frequencies WHERE term = ?", [self._token(term)]).fetchone()
-        return int(row[0]) if row else 0
+    def layout(self) -> Layout:
+        return _layout(self._database)
 
-    def search(self, wanted: Iterable[str], most: int, folder: str = "") -> list[Candidate]:
-        """The best sections that have any of the terms. A term that is named twice counts twice."""
-        query = " OR ".join(map(self._token, wanted))
-        if not query:
-            return []
-        query = f"({query}) AND {self._token(folder)}" if folder else query
-        return [Candidate(*row) for row in self._database.execute(_SEARCH, [query, most])]
+    def frequency(self, term: str) -> int:
+        """How many sections have it in their own text or title."""
+        query = "SELECT total(frequency) FROM postings WHERE term = ?"
+        return int(self._database.execute(query, [self._token(term)]).fetchone()[0])
+
+    def postings(self, term: str) -> tuple[bytes, bytes]:
+        """The numbers of the sections that are about it, and a byte for each that says how far."""
+        query = "SELECT CAST(sections AS BLOB), CAST(presences AS BLOB) FROM postings WHERE term = ?"
+        rows = self._database.execute(query, [self._token(term)]).fetchall()
+        return b"".join(row[0] or b"" for row in rows), b"".join(row[1] or b"" for row in rows)
 
     def page(self, number: int) -> tuple[str, str]:
         """Its key, and the digest of the text that was indexed."""
@@ -156,12 +164,12 @@ def _open_draft(draft: Path, current: Path | None) -> sqlite3.Connection:
 
 
 def _copy_if_usable(current: Path, draft: Path) -> bool:
-    with suppress(OSError, sqlite3.Error):
+    with suppress(OSError, ValueError, sqlite3.Error):
         shutil.copyfile(current, draft)
         with closing(sqlite3.connect(draft)) as database:
-            (written,) = database.execute("SELECT count(*) FROM words_docsize").fetchone()
-            dead = written - int(_facts(database)["sections"])
-            return _is_sound(database) and dead <= _MOST_DEAD_ROWS * written
+            pages = array("I", _layout(database).pages)
+            is_this_version = bool(_facts(database))
+            return is_this_version and _is_sound(database) and pages[1:].count(0) <= _MOST_DEAD_SECTIONS * len(pages)
     return False
 
 
@@ -170,6 +178,11 @@ class _IndexWriter:
         self._site = site
         self._database = database
         self._token = _tokenizer(site)
+        held = database.execute("SELECT pages, starts, priors FROM layout").fetchone() or [bytes(4)] * 3
+        self._pages, self._starts, self._priors = array("I", held[0]), array("I", held[1]), array("f", held[2])
+        self._postings: defaultdict[str, tuple[array[int], bytearray]] = defaultdict(lambda: (array("I"), bytearray()))
+        self._frequencies = Counter[str]()
+        self._waiting = 0
 
     def update(
         self, wanted: Mapping[str, PageLabel], revision: str, progress: Callable[[int, int], None] | None
@@ -183,15 +196,15 @@ class _IndexWriter:
             self._add(name, wanted[name])
             if progress:
                 progress(done, len(missing))
-        if not present:
-            execute("INSERT INTO words (words) VALUES ('optimize')")
+        self._write_postings()
+        self._write_layout()
         languages = Counter(language for (language,) in execute("SELECT language FROM pages"))
         facts = {
             "version": _VERSION,
             "revision": revision,
             "language": max(languages, key=languages.__getitem__, default="english"),
             "pages": languages.total(),
-            "sections": execute("SELECT count(*) FROM sections").fetchone()[0],
+            "sections": len(self._pages) - self._pages.count(0),
         }
         execute("DELETE FROM facts")
         execute("INSERT INTO facts VALUES (?)", [json.dumps(facts)])
@@ -203,30 +216,61 @@ class _IndexWriter:
         for page, original in repeats:
             if original in pages:
                 pages.add(page)
-        for table, column in (("pages", "id"), ("sections", "page"), ("repeats", "page")):
+        for table, column in (("pages", "id"), ("links", "page"), ("repeats", "page")):
             self._database.executemany(f"DELETE FROM {table} WHERE {column} = ?", ([page] for page in pages))
+        self._pages = array("I", (0 if page in pages else page for page in self._pages))
 
     def _add(self, name: str, label: PageLabel) -> None:
         if not (kept := self._site.page(label.key)):
             return
         execute, document = self._database.execute, kept.snapshot.document
-        page = SectionedPage(document)
+        page = SectionedPage(document, label.final_url)
         originals = dict(self._repeated_by(page))
         row = name, encrypt(self._site.key, f"{label.key}\n{label.digest}".encode()), page.language, page.headings[0]
         packed = array("I", set(page.fingerprints)).tobytes()
-        number = execute("INSERT INTO pages VALUES (NULL, ?, ?, ?, ?, ?)", [*row, packed]).lastrowid
+        address = self._address(label.final_url)
+        number = execute("INSERT INTO pages VALUES (NULL, ?, ?, ?, ?, ?, ?)", [*row, packed, address]).lastrowid
+        assert number
         self._database.executemany("INSERT INTO repeats VALUES (?, ?)", ([number, each] for each in originals))
         if is_list_of_links(document.markdown):
             return
-        steps = label.final_url.partition("?")[0].split("/")
-        folders = " ".join(self._token("/".join(steps[:depth]) + "/") for depth in range(4, len(steps)))
-        for start, *texts in page.sections(set[int]().union(*originals.values())):
-            section = execute("INSERT INTO sections VALUES (NULL, ?, ?)", [number, start]).lastrowid
-            columns = [" ".join(map(self._token, index_terms(terms.normal(text), page.language))) for text in texts]
-            execute(
-                "INSERT INTO words (rowid, title, above, body, folders) VALUES (?, ?, ?, ?, ?)",
-                [section, *columns, folders],
-            )
+        targets = {target.strip("<>") for target in _LINK_END.findall(document.markdown)}
+        linked = set(map(self._address, targets)) - {address}
+        self._database.executemany("INSERT INTO links VALUES (?, ?)", ([number, each] for each in linked))
+        for section in page.sections(set[int]().union(*originals.values())):
+            self._add_section(number, section)
+
+    def _add_section(self, page: int, section: Section) -> None:
+        number = len(self._pages)
+        self._pages.append(page)
+        self._starts.append(section.start)
+        self._priors.append(section.prior)
+        self._frequencies.update(section.own_terms)
+        for term, presence in section.presences.items():
+            sections, presences = self._postings[term]
+            sections.append(number)
+            presences.append(min(math.ceil(presence * STEPS_OF_PRESENCE), 255))
+        self._waiting += len(section.presences)
+        if self._waiting > _POSTINGS_AT_ONCE or len(self._postings) > _TERMS_AT_ONCE:
+            self._write_postings()
+
+    def _write_postings(self) -> None:
+        rows = ((self._token(term), self._frequencies[term], *lists) for term, lists in self._postings.items())
+        self._database.executemany("INSERT INTO postings VALUES (?, ?, ?, ?)", rows)
+        self._postings.clear()
+        self._frequencies.clear()
+        self._waiting = 0
+
+    def _write_layout(self) -> None:
+        inbound = dict(self._database.execute(_INBOUND_LINKS))
+        standings = array("f", (math.log1p(inbound.get(page, 0)) for page in range(max(self._pages) + 1)))
+        self._database.execute("DELETE FROM layout")
+        self._database.execute(
+            "INSERT INTO layout VALUES (?, ?, ?, ?)", [self._pages, self._starts, self._priors, standings]
+        )
+
+    def _address(self, url: str) -> int:
+        return self._token(page_identity(split_anchor(url)[0]))
 
     def _repeated_by(self, page: SectionedPage) -> Iterator[tuple[int, set[int]]]:
         """The pages that a one-page edition or a print view holds, each with its fingerprints."""
@@ -245,6 +289,13 @@ def _is_sound(database: sqlite3.Connection) -> bool:
     return bool(database.execute("PRAGMA quick_check").fetchone() == ("ok",))
 
 
+def _layout(database: sqlite3.Connection) -> Layout:
+    row = database.execute("SELECT * FROM layout").fetchone()
+    if not (row and all(isinstance(each, bytes) for each in row)):
+        raise sqlite3.DatabaseError("the layout is damaged")
+    return Layout(*row)
+
+
 def _facts(database: sqlite3.Connection) -> dict[str, str | int]:
     with suppress(ValueError, TypeError, LookupError):
         facts: dict[str, str | int] = json.loads(database.execute("SELECT facts FROM facts").fetchone()[0])
@@ -253,11 +304,11 @@ def _facts(database: sqlite3.Connection) -> dict[str, str | int]:
     raise sqlite3.DatabaseError("not an index of this version")
 
 
-def _tokenizer(site: KeptSite) -> Callable[[str], str]:
+def _tokenizer(site: KeptSite) -> Callable[[str], int]:
     key = hashlib.sha256(f"terms:{site.key}".encode()).digest()
 
     @lru_cache(maxsize=50_000)
-    def token(term: str) -> str:
-        return "t" + hashlib.blake2s(term.encode(errors="replace"), key=key, digest_size=5).hexdigest()
+    def token(term: str) -> int:
+        return int.from_bytes(hashlib.blake2s(term.encode(errors="replace"), key=key, digest_size=6).digest())
 
     return token

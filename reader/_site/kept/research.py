@@ -18,12 +18,10 @@ from reader._pipeline.collector import PageCollector
 from reader._pipeline.pipeline import Pipeline
 from reader._result import one_line
 from reader._site.crawl import crawl
-from reader._site.kept.candidates import find_candidates
 from reader._site.kept.finding import FoundSite, describe_age, find_kept_site
 from reader._site.kept.index import FILE_NAME, SectionIndex, is_current, update_index
 from reader._urls import parse_url
 
-_MOST_PAGES = 25
 _MOST_CHARS = 3_000_000
 """Of whole pages, each of which is opened and scanned for its sections."""
 
@@ -109,9 +107,11 @@ def _spare_folder() -> tempfile.TemporaryDirectory[str]:
 
 
 def _select_from(index: SectionIndex, pipeline: Pipeline, found: FoundSite, question: str) -> _Selection:
+    from reader._site.kept.candidates import find_candidates  # Imported on use: it loads numpy.
+
     candidates = find_candidates(index, question, found.folder)
     pages, outdated, unavailable, room = list[Page](), [], 0, _MOST_CHARS
-    for number in list(candidates)[:_MOST_PAGES]:
+    for number, (focus, standing) in candidates.items():
         key, digest = index.page(number)
         kept = found.site.page(key)
         if not kept or not pipeline.is_open_to_us(kept.snapshot):
@@ -119,10 +119,10 @@ def _select_from(index: SectionIndex, pipeline: Pipeline, found: FoundSite, ques
             continue
         snapshot = pipeline.cache.checked(kept.snapshot.final_url, kept.snapshot)
         outdated += [one_line(snapshot.final_url, 150)] if snapshot.outdated else []
-        # The index's offsets are of no use in a page that a crawl has replaced since.
-        focus = candidates[number] if snapshot.digest == digest else None
         address = snapshot.final_url + (parse_url(key.partition(" ")[0]).route if snapshot.rendered else "")
-        pages.append(replace(snapshot.as_page(address), final_url=address, focus=focus))
+        page = replace(snapshot.as_page(address), final_url=address, standing=standing)
+        # The index's offsets are of no use in a page that a crawl has replaced since.
+        pages.append(replace(page, focus=focus) if snapshot.digest == digest else page)
         if (room := room - len(snapshot.document.markdown)) < 0:
             break
     notes = [f"Changed or gone since the crawl, so fetch anew: {', '.join(outdated)}"] if outdated else []

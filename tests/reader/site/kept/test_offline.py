@@ -107,7 +107,7 @@ def test_the_pages_are_enough_to_answer(manual, kept_folder, name, damage):
 def test_an_index_that_opens_but_cannot_be_searched_is_made_anew(manual, kept_folder):
     reader.crawl(manual.root)
     with closing(sqlite3.connect(next(kept_folder.glob("*/index.sqlite")))) as database:
-        database.executescript("DROP TABLE words_idx")
+        database.executescript("DROP TABLE postings")
     assert "nine minutes" in reader.research("sluice gate", site=manual.root).content
 
 
