@@ -52,9 +52,9 @@ def find_candidates(index: SectionIndex, question: str, folder: str) -> dict[int
 class _Search:
     def __init__(self, index: SectionIndex, query: ParsedQuery, folder: str) -> None:
         self._index, self._query = index, query
-        layout = index.layout()
-        self._pages, self._starts = np.frombuffer(layout.pages, np.uint32), np.frombuffer(layout.starts, np.uint32)
-        self._priors, self._standings = (np.frombuffer(each, np.float32) for each in (layout.priors, layout.standings))
+        arrays = index.arrays()
+        self._pages, self._starts = np.frombuffer(arrays.pages, np.uint32), np.frombuffer(arrays.starts, np.uint32)
+        self._priors, self._standings = (np.frombuffer(each, np.float32) for each in (arrays.priors, arrays.standings))
         self._is_searched = (self._pages > 0) & (self._presence(folder) > 0 if folder else True)
         self._rarities: dict[str, float] = {}
         self._slips_left = _MOST_SLIPS

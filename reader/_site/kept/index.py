@@ -38,7 +38,7 @@ _TABLES = """
     CREATE INDEX pages_by_heading ON pages (heading);
     CREATE TABLE repeats (page INTEGER, original INTEGER);
     CREATE TABLE links (page INTEGER, address INTEGER, PRIMARY KEY (page, address)) WITHOUT ROWID;
-    CREATE TABLE layout (pages BLOB, starts BLOB, priors BLOB, standings BLOB);
+    CREATE TABLE arrays (pages BLOB, starts BLOB, priors BLOB, standings BLOB);
     CREATE TABLE postings (term INTEGER, frequency INTEGER, sections BLOB, presences BLOB);
     CREATE INDEX postings_by_term ON postings (term, frequency);
 """
@@ -56,7 +56,7 @@ _LINK_END = re.compile(LINK_END)
 _PRINT_VIEW = re.compile(r"(?<![a-z])print(?:able|view)?(?![a-z])", re.IGNORECASE)
 
 
-class Layout(NamedTuple):
+class SectionArrays(NamedTuple):
     """Arrays, as bytes. Three go by the number of a section, and `standings` by that of a page."""
 
     pages: bytes
@@ -81,8 +81,8 @@ class SectionIndex:
         self.revision, self.language = str(facts["revision"]), str(facts["language"])
         self.pages, self.sections = int(facts["pages"]), int(facts["sections"])
 
-    def layout(self) -> Layout:
-        return _layout(self._database)
+    def arrays(self) -> SectionArrays:
+        return _arrays(self._database)
 
     def frequency(self, term: str) -> int:
         """How many sections have it in their own text or title."""
@@ -167,7 +167,7 @@ def _copy_if_usable(current: Path, draft: Path) -> bool:
     with suppress(OSError, ValueError, sqlite3.Error):
         shutil.copyfile(current, draft)
         with closing(sqlite3.connect(draft)) as database:
-            pages = array("I", _layout(database).pages)
+            pages = array("I", _arrays(database).pages)
             is_this_version = bool(_facts(database))
             return is_this_version and _is_sound(database) and pages[1:].count(0) <= _MOST_DEAD_SECTIONS * len(pages)
     return False
@@ -178,7 +178,7 @@ class _IndexWriter:
         self._site = site
         self._database = database
         self._token = _tokenizer(site)
-        held = database.execute("SELECT pages, starts, priors FROM layout").fetchone() or [bytes(4)] * 3
+        held = database.execute("SELECT pages, starts, priors FROM arrays").fetchone() or [bytes(4)] * 3
         self._pages, self._starts, self._priors = array("I", held[0]), array("I", held[1]), array("f", held[2])
         self._postings: defaultdict[str, tuple[array[int], bytearray]] = defaultdict(lambda: (array("I"), bytearray()))
         self._frequencies = Counter[str]()
@@ -197,7 +197,7 @@ class _IndexWriter:
             if progress:
                 progress(done, len(missing))
         self._write_postings()
-        self._write_layout()
+        self._write_arrays()
         languages = Counter(language for (language,) in execute("SELECT language FROM pages"))
         facts = {
             "version": _VERSION,
@@ -261,12 +261,12 @@ class _IndexWriter:
         self._frequencies.clear()
         self._waiting = 0
 
-    def _write_layout(self) -> None:
+    def _write_arrays(self) -> None:
         inbound = dict(self._database.execute(_INBOUND_LINKS))
         standings = array("f", (math.log1p(inbound.get(page, 0)) for page in range(max(self._pages) + 1)))
-        self._database.execute("DELETE FROM layout")
+        self._database.execute("DELETE FROM arrays")
         self._database.execute(
-            "INSERT INTO layout VALUES (?, ?, ?, ?)", [self._pages, self._starts, self._priors, standings]
+            "INSERT INTO arrays VALUES (?, ?, ?, ?)", [self._pages, self._starts, self._priors, standings]
         )
 
     def _address(self, url: str) -> int:
@@ -289,11 +289,11 @@ def _is_sound(database: sqlite3.Connection) -> bool:
     return bool(database.execute("PRAGMA quick_check").fetchone() == ("ok",))
 
 
-def _layout(database: sqlite3.Connection) -> Layout:
-    row = database.execute("SELECT * FROM layout").fetchone()
+def _arrays(database: sqlite3.Connection) -> SectionArrays:
+    row = database.execute("SELECT * FROM arrays").fetchone()
     if not (row and all(isinstance(each, bytes) for each in row)):
-        raise sqlite3.DatabaseError("the layout is damaged")
-    return Layout(*row)
+        raise sqlite3.DatabaseError("the arrays are damaged")
+    return SectionArrays(*row)
 
 
 def _facts(database: sqlite3.Connection) -> dict[str, str | int]:

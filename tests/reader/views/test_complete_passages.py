@@ -62,7 +62,7 @@ def test_behind_a_middling_match_only_the_room_ends_the_evidence(make_page):
 
 def test_of_level_matches_that_on_the_page_about_the_subject_comes_first(make_page):
     aside = sections("A socket has a timer.", "A job is kept alive.", *FILLER)
-    subject = sections(*(f"Wheel {n} has a timer." for n in range(20)), "A task is kept alive.", *FILLER[:21])
+    subject = sections(*(f"Wheel {n} has a timer." for n in range(20)), "A task is kept alive.", *FILLER)
     pages = [replace(make_page(text), digest=text) for text in (aside, subject)]
     assert Viewer().evidence(pages, "harbours timer alive").quotes(2000)[0].text == "A task is kept alive."
 
