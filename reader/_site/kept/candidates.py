@@ -63,7 +63,7 @@ class _Search:
         words, keywords = self._score_words()
         odds = self._odds(words)
         best = np.argpartition(-odds, min(_CONSIDERED, len(odds) - 1))[:_CONSIDERED]
-        best = best[odds[best] > max(odds.max() - _FURTHEST_BEHIND, -np.inf)]
+        best = best[odds[best] > float(odds.max()) - _FURTHEST_BEHIND]
         support = np.bincount(self._pages[best], np.exp((words[best] - words.max()) / 2))
         odds[best] += WEIGHTS.page_support * np.log(1 + support[self._pages[best]])
         by_page: dict[int, list[int]] = {}
