@@ -1,4 +1,4 @@
-"""Measure extraction beside trafilatura and rs-trafilatura.
+"""Measure extraction beside trafilatura, rs-trafilatura and pagesift.
 
     python -m tools.benchmark_extraction --wcxb WCXB --snippets SNIPPETS --manuals MANUALS
 
@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser
 
+from extractors.text import decode
 from tools.corpora import (
     COMMONMARK,
     Page,
@@ -72,8 +73,18 @@ def run_rs_trafilatura(page: Page) -> Extracted:
     return Extracted(found.content_markdown or "", found.title, found.author, found.date, found.main_content or "")
 
 
+def run_pagesift(page: Page) -> Extracted:
+    import pagesift
+
+    # It takes only text, so it is lent our decoder.
+    found = pagesift.convert(decode(page.body, page.content_type or ""), url=page.url)
+    about = found.metadata or {}
+    return Extracted(found.markdown or "", about.get("title"), about.get("author"), about.get("published_time"))
+
+
 ENGINES: dict[str, Engine] = {
     "reader": run_reader,
+    "pagesift": run_pagesift,
     "rs-trafilatura": run_rs_trafilatura,
     "trafilatura": run_trafilatura,
 }

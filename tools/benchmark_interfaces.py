@@ -1,8 +1,9 @@
-"""Times each feature through each interface, and the whole command beside its peers.
+"""Times the whole command beside its peers, and each feature through each interface.
 
-    python -m tools.benchmark_interfaces DOCS
+    python -m tools.benchmark_interfaces DOCS [--only whole | features] [--features query pdf] [--cpu]
 
-DOCS is the usr/share/doc of Debian's python3.11-doc, postgresql-doc-15 and nodejs-doc. Figures are medians.
+DOCS is the usr/share/doc of Debian's python3.11-doc, postgresql-doc-15, git-doc and nodejs-doc.
+A feature's first call on an input is timed once, and a repeat of it is the median of three.
 """
 
 import argparse
@@ -18,26 +19,16 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
-from typing import Any
 
-from tools.loopback import free_port, serving
+import psutil
+
+from tools.feature_calls import PAGES, QUERY, Call, prepare_calls
+from tools.loopback import free_port, serving_files
 from tools.processes import measure
 
-Read = Callable[[str, dict[str, Any]], Awaitable[object]]
+Perform = Callable[[Call], Awaitable[object]]
+Clock = Callable[[], float]
 
-PAGES = {
-    "0-small": "postgresql-doc-15/html/sql-vacuum.html",
-    "1-medium": "python3.11/html/library/shutil.html",
-    "2-large": "python3.11/html/library/stdtypes.html",
-    "3-huge": "nodejs/api/all.html",
-}
-FEATURES: dict[str, dict[str, Any]] = {
-    "slice": {"offset": 5000},
-    "outline": {"outline": True},
-    "query": {"query": "what happens to the file when an error is raised"},
-    "find": {"find": ["default"]},
-    "text": {"format": "text"},
-}
 RS_TRAFILATURA = (
     "import sys, rs_trafilatura as peer; body = open(sys.argv[1], 'rb').read();"
     "print(peer.extract_bytes(body, output_markdown=True, include_links=True).content_markdown)"
@@ -53,49 +44,72 @@ def unseen(url: str) -> str:
     return f"{url}?{next(_serial)}"
 
 
-def whole_processes(files: list[Path], base: str) -> None:
-    print("\nWhole process, seconds (peak MB)")
-    for number, file in enumerate(files):
-        url, reader = f"{base}/{number}", program("reader")
-        commands: dict[str, Callable[[], list[str]]] = {
-            "fetch, new": lambda url=url, reader=reader: [reader, "fetch", unseen(url)],
-            "fetch, cached": lambda url=url, reader=reader: [reader, "fetch", url],
-            "query, cached": lambda url=url, reader=reader: [reader, "fetch", url, "-q", FEATURES["query"]["query"]],
-            "extract": lambda file=file, reader=reader: [reader, "extract", str(file)],
-            "trafilatura": lambda: [program("trafilatura"), "--markdown", "--links"],
-            "rs-trafilatura": lambda file=file: [sys.executable, "-c", RS_TRAFILATURA, str(file)],
-        }
-        print(f"{file.stat().st_size // 1000} kB")
-        for name, command in commands.items():
-            turns = 3 if file.stat().st_size > 2_000_000 else 9
-            runs = [measure(command(), os.environ, stdin=file, sample_every=0.03) for _ in range(turns)]
-            seconds, megabytes = map(statistics.median, zip(*runs, strict=True))
-            print(f"  {name:16} {seconds:6.3f} ({megabytes:.0f})", flush=True)
+def whole_processes(docs: Path, base: str, cpu: bool) -> None:
+    """The commands take turns, so that any load falls on all alike."""
+    print("\nWhole process: median seconds (peak MB), and the share of trafilatura's time")
+    for page in PAGES:
+        file, url, reader = docs / page, f"{base}/docs/{page}", program("reader")
+        size, runs = file.stat().st_size, {}
+        for _ in range(2 if size > 2_000_000 else 7):
+            for name, command in {
+                "fetch, cached": [reader, "fetch", url],
+                "query, cached": [reader, "fetch", url, "-q", QUERY],
+                "fetch, new": [reader, "fetch", unseen(url)],
+                "extract": [reader, "extract", str(file)],
+                "trafilatura": [program("trafilatura"), "--markdown", "--links"],
+                "rs-trafilatura": [sys.executable, "-c", RS_TRAFILATURA, str(file)],
+            }.items():
+                if name not in runs and name.endswith("cached"):
+                    measure(command, os.environ)
+                run = measure(command, os.environ, stdin=file, sample_every=0.05)
+                assert run.status == 0, command
+                runs.setdefault(name, []).append((run.cpu_seconds if cpu else run.seconds, run.megabytes))
+        medians = {name: [*map(statistics.median, zip(*each, strict=True))] for name, each in runs.items()}
+        print(f"{size // 1000} kB")
+        for name, (seconds, megabytes) in medians.items():
+            print(
+                f"  {name:16} {seconds:6.3f} ({megabytes:3.0f}) {seconds / medians['trafilatura'][0]:5.2f}", flush=True
+            )
 
 
 @asynccontextmanager
-async def through_python() -> AsyncIterator[Read]:
+async def through_command() -> AsyncIterator[Perform]:
+    async def perform(call: Call) -> None:
+        command = [program("reader"), call.kind, call.subject]
+        for name, value in call.options.items():
+            flag = f"--{name.replace('_', '-')}"
+            values = value if isinstance(value, list) else [value]
+            command += [flag] if value is True else [f"{flag}={each}" for each in values]
+        assert measure(command, os.environ, sample_every=60).status == 0, command
+
+    yield perform
+
+
+@asynccontextmanager
+async def through_python() -> AsyncIterator[Perform]:
     import reader
 
-    yield lambda url, options: reader.aread(url, **options)
+    async with reader.Reader() as own:
+        functions = {"fetch": own.read, "map": own.site_map, "search": own.search, "research": own.research}
+        yield lambda call: functions[call.kind](call.subject, **call.options)
 
 
 @asynccontextmanager
-async def through_mcp() -> AsyncIterator[Read]:
+async def through_mcp() -> AsyncIterator[Perform]:
     import mcp
 
-    async with mcp.Client(
-        mcp.StdioServerParameters(command=program("reader"), args=["mcp"], env=dict(os.environ))
-    ) as host:
+    server = mcp.StdioServerParameters(command=program("reader"), args=["mcp"], env=dict(os.environ))
+    async with mcp.Client(server) as host:
 
-        async def read(url: str, options: dict[str, Any]) -> None:
-            assert not (await host.call_tool("web_fetch", {"url": url, **options})).is_error
+        async def perform(call: Call) -> None:
+            result = await host.call_tool(f"web_{call.kind}", call.arguments())
+            assert not result.is_error, result
 
-        yield read
+        yield perform
 
 
 @asynccontextmanager
-async def through_http() -> AsyncIterator[Read]:
+async def through_http() -> AsyncIterator[Perform]:
     from curl_cffi import AsyncSession, CurlError
 
     port = free_port()
@@ -113,43 +127,59 @@ async def through_http() -> AsyncIterator[Read]:
             except CurlError:
                 await asyncio.sleep(0.1)
 
-        async def read(url: str, options: dict[str, Any]) -> None:
-            (await session.post("/v1/fetch", json={"url": url, **options})).raise_for_status()
+        async def perform(call: Call) -> None:
+            (await session.post(f"/v1/{call.kind}", json=call.arguments(), timeout=120)).raise_for_status()
 
-        yield read
-
-
-async def running_processes(files: list[Path], base: str) -> None:
-    print("\nIn a running process, ms\n" + " " * 18 + "".join(f"{name:>9}" for name in ("new", *FEATURES)))
-    for name, interface in {"Python": through_python, "MCP": through_mcp, "HTTP": through_http}.items():
-        async with interface() as read:
-            for number, file in enumerate(files):
-                url, turns = f"{base}/{number}", 3 if file.stat().st_size > 2_000_000 else 15
-                row = [statistics.median([await _milliseconds(read(unseen(url), {})) for _ in range(turns)])]
-                for options in FEATURES.values():
-                    row.append(statistics.median([await _milliseconds(read(url, options)) for _ in range(turns)]))
-                print(f"{name:8}{file.stat().st_size // 1000:7} kB" + "".join(f"{ms:9.1f}" for ms in row), flush=True)
+        yield perform
 
 
-async def _milliseconds(call: Awaitable[object]) -> float:
-    start = time.perf_counter()
-    await call
-    return 1000 * (time.perf_counter() - start)
+INTERFACES = {"command": through_command, "Python": through_python, "MCP": through_mcp, "HTTP": through_http}
+
+
+async def features(calls: dict[str, Call], interfaces: list[str], folder: Path, clock: Clock) -> None:
+    async def milliseconds(perform: Perform, call: Call) -> float:
+        start = clock()
+        await perform(call)
+        return 1000 * (clock() - start)
+
+    rows = dict.fromkeys(calls, "")
+    for interface in interfaces:
+        os.environ["READER_CACHE_DIR"] = str(folder / interface)
+        async with INTERFACES[interface]() as perform:
+            for name, call in calls.items():
+                first = await milliseconds(perform, call)
+                repeats = [await milliseconds(perform, call) for _ in range(1 if interface == "command" else 3)]
+                rows[name] += f"{first:9.0f}{statistics.median(repeats):7.1f}"
+    print(f"\n{'ms for the first call, and a repeat':36}" + "".join(f"{name:>16}" for name in interfaces))
+    for name, row in rows.items():
+        print(f"{name:36}{row}")
+
+
+def family_cpu_seconds() -> float:
+    """Of this process and all below it. Those are counted in steps of 10 ms."""
+    children = psutil.Process().children(recursive=True)
+    return time.process_time() + sum(os.times()[2:4]) + sum(sum(each.cpu_times()[:4]) for each in children)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("docs", type=Path)
-    parser.add_argument("--only", choices=["whole", "running"])
+    parser.add_argument("--only", choices=["whole", "features"])
+    parser.add_argument("--features", nargs="+", default=[""], help="only the rows that start so")
+    parser.add_argument("--interfaces", nargs="+", choices=INTERFACES, default=list(INTERFACES))
+    parser.add_argument("--cpu", action="store_true", help="measure processor time, for a busy machine")
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        files = [Path(shutil.copy(arguments.docs / page, Path(folder, f"{name}.html"))) for name, page in PAGES.items()]
-        os.environ.update(READER_ALLOW_HOSTS="127.0.0.1", READER_CACHE_DIR=folder)
-        with serving(Path(folder)) as (base,):
-            if arguments.only != "running":
-                whole_processes(files, base)
-            if arguments.only != "whole":
-                asyncio.run(running_processes(files, base))
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    with tempfile.TemporaryDirectory() as name, serving_files(folder := Path(name)) as base:
+        (folder / "docs").symlink_to(arguments.docs.resolve())
+        settings = {"ALLOW_HOSTS": "127.0.0.1", "CACHE_DIR": name, "SEARXNG_URL": base, "SEARCH_PROVIDERS": "searxng"}
+        os.environ.update({f"READER_{key}": value for key, value in settings.items()})
+        if arguments.only != "features":
+            whole_processes(arguments.docs, base, arguments.cpu)
+        if arguments.only != "whole":
+            calls = {row: call for row, call in prepare_calls(folder, base) if row.startswith((*arguments.features,))}
+            clock = family_cpu_seconds if arguments.cpu else time.perf_counter
+            asyncio.run(features(calls, arguments.interfaces, folder, clock))
 
 
 if __name__ == "__main__":

@@ -41,6 +41,9 @@ class _Files(SimpleHTTPRequestHandler):
 class _FileServer(ThreadingHTTPServer):
     request_queue_size = 128
 
+    def handle_error(self, request: object, client_address: object) -> None:
+        """A reader that has what it wants may hang up."""
+
 
 @contextmanager
 def serving_files(folder: Path) -> Iterator[str]:

@@ -23,7 +23,7 @@ _DOCUMENT = ":document"
 EARLIER = ":before:"
 """In the key of a copy that a refresh replaced, which does not count as a page."""
 _KEPT_SECONDS = 7 * 86_400
-_MEMORY_CHARS = 24_000_000
+_MEMORY_CHARS = 16_000_000
 
 
 class Entry(NamedTuple):

@@ -15,7 +15,7 @@ from reader._views import Viewer
 
 Details = TypeVarTuple("Details")
 
-_MOST_BYTES = 32_000_000
+_MOST_BYTES = 16_000_000
 _ENTRY_BYTES = 1000
 
 
@@ -37,7 +37,7 @@ class ReplyCache:
         with translating(page.url):
             body = await asyncio.to_thread(lambda: write(self._viewer.show(page, options), *details).encode())
         size = len(key) + len(body) + _ENTRY_BYTES
-        if reusable and size < _MOST_BYTES // 8:
+        if reusable and size < _MOST_BYTES // 4:
             self._recent[key] = size, body
         return body
 

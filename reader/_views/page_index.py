@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _MOST_CHARS = 8_000_000
-_LEAST_CHARS = 4_000
-"""What the smallest index counts for, since each has a fixed cost."""
+_VOCABULARY_CHARS = 60_000
+"""Counted for each index beside its text. Its tables of words take most of the memory, even for a short page."""
 
 
 class PageIndex:
@@ -105,4 +105,4 @@ class PageIndexCache:
 
 
 def _weight(page_index: PageIndex) -> int:
-    return min(max(page_index.size, _LEAST_CHARS), _MOST_CHARS)
+    return min(page_index.size + _VOCABULARY_CHARS, _MOST_CHARS)

@@ -22,6 +22,7 @@ T = TypeVar("T")
 
 _LARGE_BYTES = 1_500_000
 _HUGE_BYTES = 5_000_000
+_MOST_KEPT_BYTES = 200_000_000
 _QUEUEING_SHARE = 0.75
 _GRACE_SECONDS = 1
 _START_SECONDS = 0.15
@@ -112,8 +113,8 @@ class Workers:
         finally:
             self._busy -= 1
             self._freed.set()
-        # A process keeps the memory that a huge page made it take.
-        if sum(map(len, bodies)) > _HUGE_BYTES:
+        # A process keeps the memory that it once took, and a small packed file can make it take much.
+        if sum(map(len, bodies)) > _HUGE_BYTES or worker.resident_bytes > _MOST_KEPT_BYTES:
             worker.kill()
         else:
             self._idle.append(worker)
@@ -149,6 +150,13 @@ class _Worker:
     @property
     def alive(self) -> bool:
         return self._process.poll() is None
+
+    @property
+    def resident_bytes(self) -> int:
+        """Zero where the system does not tell."""
+        with suppress(OSError), open(f"/proc/{self._process.pid}/statm", "rb") as sizes:  # noqa: PTH123
+            return int(sizes.read().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+        return 0
 
     def run(self, job: Job[T], bodies: Sequence[bytes], seconds: float) -> tuple[dict[str, Any], T | None]:
         """The head of the reply and, unless that tells of a failure, the result."""

@@ -38,8 +38,8 @@ class Fork:
     def __init__(self) -> None:
         (its_input, to_it), (from_it, its_output) = os.pipe(), os.pipe()
         self._status: int | None = None
-        self._pid = os.fork()
-        if not self._pid:
+        self.pid = os.fork()
+        if not self.pid:
             try:
                 _become_worker(its_input, its_output)
             finally:
@@ -56,14 +56,14 @@ class Fork:
 
     def kill(self) -> None:
         if self.poll() is None:
-            os.kill(self._pid, signal.SIGKILL)
+            os.kill(self.pid, signal.SIGKILL)
 
     def _reap(self, flags: int) -> int | None:
         if self._status is None:
             try:
-                ended, status = os.waitpid(self._pid, flags)
+                ended, status = os.waitpid(self.pid, flags)
             except ChildProcessError:  # Whoever started us had children reaped unasked.
-                ended, status = self._pid, 0
+                ended, status = self.pid, 0
             self._status = status if ended else None
         return self._status
 
