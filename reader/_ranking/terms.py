@@ -72,6 +72,10 @@ def _stemmer(language: str) -> Callable[[str], str]:
     if language not in stemmers:
         import snowballstemmer  # Imported on use: it loads every language, and a map is packed without stems.
 
-        known = language in snowballstemmer.algorithms()
-        stemmers[language] = snowballstemmer.stemmer(language).stemWord if known else str
+        if language not in snowballstemmer.algorithms():
+            return stemmers.setdefault(language, str)
+        stemmer = snowballstemmer.stemmer(language)
+        # PyStemmer would keep 10,000 words for each thread and language, and be the slower for it.
+        stemmer.maxCacheSize = 0
+        stemmers[language] = stemmer.stemWord
     return stemmers[language]
