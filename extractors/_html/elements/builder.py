@@ -104,6 +104,8 @@ class Builder:
         self._label_end = 0
         self.written: set[int] = set()
         """The lists that were written along with an earlier one."""
+        self.examined: set[int] = set()
+        """The blocks that were already asked whether they are a line of code."""
         self.holds_code: set[int] = set()
         self.holds_table: set[int] = set()
         self.holds_heading: set[int] = set()

@@ -1,15 +1,16 @@
 """Code: listings with and without `pre`, and inline code."""
 
 import re
+from itertools import takewhile
 
 from selectolax.lexbor import LexborNode
 
 from extractors._html.elements import marks
 from extractors._html.elements.builder import Builder, OpenSpan, Visit, block, children
-from extractors._html.elements.code_labels import take_header
-from extractors._html.elements.code_likeness import has_no_sentence, looks_like_code
+from extractors._html.elements.code_labels import remove_labels, take_header
+from extractors._html.elements.code_likeness import has_columns, has_no_sentence, looks_like_code
 from extractors._html.elements.code_lines import Listing, code_text, is_gutter, read_listing
-from extractors._html.elements.code_rows import count_of_lines, mark_rows
+from extractors._html.elements.code_rows import count_of_lines, mark_rows, take_code_lines
 from extractors._html.elements.diffs import REMOVED, change_of
 from extractors._html.elements.languages import KNOWN, declared_language, fence_name, inner_code, language
 from extractors._html.elements.links import open_link
@@ -17,23 +18,24 @@ from extractors._html.elements.monospace import is_monospaced
 from extractors._html.elements.nodes import class_words, classes, integer, neighbour, words_in
 from extractors._html.elements.phrases import code_span, with_breaks
 from extractors._html.elements.styling import effect_on, style_of
+from extractors._html.parsing.tree import ancestors
 from extractors._patterns import lazy_pattern
 
 WIDGETS = (
     ".CodeMirror-code .cm-content .view-lines .ace_text-layer div.syntaxhighlighter .crayon-syntax "
     ".urvanov-syntax-highlighter-syntax div.enlighter .dp-highlighter table.js-file-line-container table.hljs-ln "
-    ".react-code-lines .ql-code-block-container"
+    ".react-code-lines .ql-code-block-container table.RktBlk"
 )
 """Editors and highlighters whose whole element is one listing."""
 WITHOUT_PRE = (
     "div.fragment div.hljs div.w3-code div.codecolorer div.sourceCode div.code div.codeblock div.programlisting p.code "
-    "div.termy div.termynal"
+    "div.termy div.termynal div.verbatim div.lstlisting"
 )
 """Listings when they hold no `pre`, and otherwise only wrappers."""
 
 NAMED_LIKE_CODE = frozenset(
     {"code", "codeblock", "codebox", "sourcecode", "syntax", "highlight", "snippet", "terminal", "console", "diff"}
-    | {"listing", "preformatted", "verbatim"}
+    | {"blockcode", "listing", "preformatted", "verbatim"}
 )
 """Words in the class of a `div` that may be a listing, if its text looks like one."""
 
@@ -208,6 +210,8 @@ def _is_listing(node: LexborNode, out: Builder) -> bool:
     effect = effect_on(node)
     if effect.is_preformatted:
         return True
+    if node.tag == "p":
+        return has_columns(node.text()) and node.css_first("a[href], img") is None
     first = next((child for child in node.iter() if child.is_element_node), None)
     if "code" in class_words(node) and first is not None and not {"line", "code-line"}.isdisjoint(classes(first)):
         return True
@@ -220,6 +224,8 @@ def _is_listing(node: LexborNode, out: Builder) -> bool:
         return is_named or "\n" in listing.text.strip()
     if _SURELY_CODE.search(node.attributes.get("class") or "") and first is None and has_no_sentence(listing.text):
         return True
+    if effect.keeps_spaces and has_columns(listing.text):
+        return True
     # People type code into comments, whose style keeps its spaces but whose font shows that it is prose.
     is_styled = style_of(node).get("white-space") == "pre"
     return (is_named or is_styled) and (
@@ -227,31 +233,29 @@ def _is_listing(node: LexborNode, out: Builder) -> bool:
     )
 
 
-def listing_or_phrase(node: LexborNode, out: Builder) -> Visit | None:
+def listing_or_phrase(node: LexborNode, out: Builder) -> Visit:
     """An inline element that is styled as a listing is, or a custom one that is named so."""
-    if node.mem_id in out.holds_code or node.mem_id in out.holds_heading:
-        return block(node, out)
-    if "\n" not in code_text(node).strip():
-        return children(node, out) if node.tag == "span" else inline(node, out)
-    return without_pre(node, out)
+    if out.guesses < _NESTED_GUESSES and node.mem_id not in out.holds_code and "\n" in code_text(node).strip():
+        yield from without_pre(node, out) or ()
+        return
+    out.guesses += 1
+    yield from children(node, out) if node.tag == "span" else block(node, out)
+    out.guesses -= 1
 
 
 def as_numbered_lines(node: LexborNode, out: Builder) -> bool:
     """Write an `ol` whose items are a listing's lines, as GeSHi makes them, and say whether it was one."""
-    wrapper = node.parent
-    frames = [node, wrapper] if wrapper is not None and wrapper.tag == "div" else [node]
+    frames = [node, *takewhile(lambda each: each.tag == "div", ancestors(node, 2))]
     if not any(is_monospaced(each) or is_named_like_code(each.attributes.get("class") or "") for each in frames):
         return False
     if node.mem_id in out.holds_code or node.css_first(f"{_NOT_IN_CODE}, li ol") is not None:
         return False
     listing = read_listing(node, preformatted=False)
     if is_code := looks_like_code(listing.text):
-        write_listing(listing, language(node, None, out.languages) or _bare_language(frames[-1]), out)
+        remove_labels(node, out)
+        named = (name for each in frames for name in classes(each) if name in KNOWN)
+        write_listing(listing, language(node, None, out.languages) or next(named, ""), out)
     return is_code
-
-
-def _bare_language(node: LexborNode) -> str:
-    return next((name for name in classes(node) if name in KNOWN), "")
 
 
 def text_area(node: LexborNode, out: Builder) -> None:
@@ -283,6 +287,9 @@ def inline(node: LexborNode, out: Builder) -> Visit | None:
         return block(node, out)
     child = node.first_child
     if child is None:
+        return None
+    if not (out.run or out.separator) and (lines := take_code_lines(node, out.examined)):
+        write_listing(Listing(lines), "", out)
         return None
     text = _only_text(child)
     if text is None or "\n" in text:

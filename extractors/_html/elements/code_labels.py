@@ -23,7 +23,9 @@ _COMMAND_WORDS = frozenset(
 _SURELY_A_COMMAND = lazy_pattern(
     r"copy|copied|select all|fullscreen|terminal window|复制|コピー|복사|[ck]opi[ea]r|копировать"
 )
-_DECORATIONS = frozenset({"div", "span", "button", "header", "figcaption", "small", "a", "clipboard-copy", "ul", "p"})
+_DECORATIONS = frozenset(
+    {"div", "span", "button", "header", "figcaption", "small", "a", "clipboard-copy", "ul", "p", "em"}
+)
 _HEADER_WORDS = frozenset({"header", "titlebar", "topbar", "filename"})
 _LABEL_WORDS = frozenset({"label", "lang", "language", "title", "badge", "caption", "absolute"})
 _CODE_WORDS = frozenset({"token", "hljs", "line", "diff", "hunk", "cm", "variable"})

@@ -15,6 +15,7 @@ _CODE_LINE = lazy_pattern(
     """,
     re.VERBOSE,
 )
+_COLUMN_GAP = lazy_pattern(r"[^\s.!?](?:[ \xa0]{3,}+|\t++)\S")
 _SENTENCE_END = lazy_pattern(r"[^\W\d]{2}[.!?](?:\s|$)|[。！？]")
 
 
@@ -32,6 +33,13 @@ def looks_like_code(text: str) -> bool:
     )
     sentences = sum(len(line.split()) > 12 and line.endswith((".", "?", "!")) for line in lines)
     return 2 * (marked - sentences) >= len(lines)
+
+
+def has_columns(text: str) -> bool:
+    """Whether most lines are cells that spaces keep in line, as in a table that was typed."""
+    lines = [line[:300] for line in text.split("\n", 200)[:200] if line.strip()]
+    aligned = sum(_COLUMN_GAP.search(line) is not None for line in lines)
+    return aligned > 1 and 2 * aligned > len(lines)
 
 
 def has_no_sentence(text: str) -> bool:

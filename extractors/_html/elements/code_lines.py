@@ -9,7 +9,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from extractors._html.elements import diffs, line_numbers
-from extractors._html.elements.nodes import neighbour
+from extractors._html.elements.nodes import neighbour, short_text
 from extractors._html.elements.styling import lays_out_children, style_of
 from extractors._patterns import lazy_pattern
 
@@ -79,6 +79,7 @@ _CHROME = lazy_pattern(
 _NUMBERS = lazy_pattern(r"[\d\s.:|]*")
 _AS_BLOCK = lazy_pattern(r"display:\s*(?:block|flex|grid|table-row)")
 _MEDIUM_ID = lazy_pattern(r"[0-9a-f]{4}")
+_SCRIPT_SIGNS = {"sup": "^", "sub": "_"}
 _DEEPEST_GUTTER = 12
 _ONLY_CLASS = frozenset({"class"})
 _ROWS = frozenset({"table", "tbody", "tr", "td", "li", "ol", "ul"})
@@ -128,7 +129,7 @@ def _role_by_attributes(node: LexborNode, attributes: dict[str, str | None], dep
     style = attributes.get("style") or ""
     if "aria-hidden" in attributes or "user-select" in style:
         return CodeRole.NUMBER if depth < _DEEPEST_GUTTER and node.text().strip() else CodeRole.TOKEN
-    if attributes.get("role") == "tooltip":
+    if attributes.get("role") == "tooltip" or "copy" in (attributes.get("onclick") or ""):
         return CodeRole.CHROME
     if attributes.get("data-line", "no") in ("", None) or "data-ty" in attributes:
         return CodeRole.LINE
@@ -208,6 +209,7 @@ def _gather(root: LexborNode, preformatted: bool, names: list[str] | None, gutte
             text = _lines(node, text, preformatted, parts)
         elif text is None and (tag := node.tag or "") == "br":
             text = "\n"
+            broken = broken and not (node.prev is not None and node.prev.tag == "div")
         if text is not None:
             if text := text.removeprefix("\n") if broken else text:
                 parts.append(text)
@@ -223,11 +225,21 @@ def _gather(root: LexborNode, preformatted: bool, names: list[str] | None, gutte
                         at_line_start = True
                 if at_line_start and role is not CodeRole.LINE and _is_a_number(node):
                     numbers.append(node)
+                if tag in _SCRIPT_SIGNS and parts and _runs_into(parts[-1][-1], node):
+                    parts.append(_SCRIPT_SIGNS[tag])
                 stack.append((node.next, role, len(parts), change))
                 node = node.first_child
                 continue
         node = node.next
     return gathered
+
+
+def _runs_into(before: str, script: LexborNode) -> bool:
+    """Whether a raised or lowered figure would read as part of what it follows, as in 2³¹."""
+    text = (short_text(script) or "").lstrip("-−")
+    if script.tag == "sub":
+        return before.isdigit() and text.isdigit()
+    return (before.isalnum() or before == ")") and (text.isdigit() or (before.isdigit() and len(text) == 1))
 
 
 def _is_a_number(node: LexborNode) -> bool:

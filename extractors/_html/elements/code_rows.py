@@ -1,6 +1,7 @@
 """Listings whose lines are rows that only a style sheet sets apart. Each becomes one `pre` with its lines marked."""
 
 from itertools import islice
+from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
@@ -11,10 +12,12 @@ from extractors._html.elements.monospace import is_monospaced
 from extractors._html.elements.nodes import class_words, neighbour, short_text
 from extractors._html.elements.sheets import OwnSheets
 from extractors._html.elements.styling import is_block, style_of
+from extractors._html.limits import paced, time_limit
 from extractors._html.parsing.tree import ancestors, children, detach
 
 _ROW_WORDS = frozenset({"line", "row", "ln"})
 _NOT_IN_CODE = "img, a[href]:not([href^='#']), h1, h2, h3, h4, h5, h6, table, input"
+_LINE_PARTS = frozenset({"code", "tt", "br"})
 _MOST_GUESSES = 200
 _LEVELS = 4
 
@@ -83,44 +86,94 @@ def _is_numbered_row(row: LexborNode) -> bool:
     return "\n" not in parts[1].text().strip("\n")
 
 
+@time_limit()
 def fence_numbered_lines(root: LexborNode) -> None:
     """Find the listings that nothing marks but their numbers: lines that count from one, and read as code."""
     texts = root.traverse(include_text=True, skip_empty=True)
     ones = (node for node in texts if (text := node.text_content) and (text == "1" or text.startswith("1\n2")))
-    for node in list(islice(ones, _MOST_GUESSES)):
-        for holder in ancestors(node, _LEVELS):
-            if neighbour(node, after=False) is not None or (holder.tag == "div" and _fence_if_numbered(holder)):
-                break
-            node = holder
+    examined: set[int] = set()
+    for one in paced(list(islice(ones, _MOST_GUESSES))):
+        if one.mem_id not in examined and (found := _numbered_around(one)):
+            examined.update(each.mem_id for each in found.holder.traverse(include_text=True))
+            _fence_if_code(found)
 
 
-def _fence_if_numbered(holder: LexborNode) -> bool:
+class _NumberedRows(NamedTuple):
+    holder: LexborNode
+    numbers: list[LexborNode]
+    rows: list[LexborNode]
+    lines: int
+
+
+def _numbered_around(node: LexborNode) -> _NumberedRows | None:
+    for holder in ancestors(node, _LEVELS):
+        if neighbour(node, after=False) is not None:
+            break
+        if holder.tag == "div" and (found := _numbered_rows(holder)):
+            return found
+        node = holder
+    return None
+
+
+def _numbered_rows(holder: LexborNode) -> _NumberedRows | None:
+    """The numbers stand in a column of their own, alternate with the rows in a grid, or each open a row."""
     parts = _only_elements(holder)
     if len(parts) < 2:
-        return False
-    if len(parts) == 2 and (count := count_of_lines(parts[0])) > 1:
-        numbers, rows = parts[:1], parts[1:]
-    else:
-        is_grid = len(parts) % 2 == 0 and short_text(parts[0]) == "1"
-        numbers, rows = (parts[::2], parts[1::2]) if is_grid else (list(map(_opening, parts)), parts)
-        count = len(rows)
-        if any(short_text(number) != str(at) for at, number in enumerate(numbers, 1)):
-            return False
+        return None
+    if len(parts) == 2 and (lines := count_of_lines(parts[0])) > 1:
+        return _NumberedRows(holder, parts[:1], parts[1:], lines)
+    is_grid = len(parts) % 2 == 0 and short_text(parts[0]) == "1"
+    numbers, rows = (parts[::2], parts[1::2]) if is_grid else (list(map(_opening, parts)), parts)
+    counts = len(rows) > 1 and all(short_text(number) == str(at) for at, number in enumerate(numbers, 1))
+    return _NumberedRows(holder, numbers, rows, len(rows)) if counts else None
+
+
+def _fence_if_code(found: _NumberedRows) -> None:
+    holder, numbers, rows, lines = found
     if holder.css_first(_NOT_IN_CODE) is not None:
-        return False
+        return
     gutter = {number.mem_id for number in numbers}
     text = "\n".join(read_listing(row, gutter=gutter).text.removesuffix("\n") for row in rows)
-    if text.count("\n") + 1 != count or not (looks_like_code(text) or is_monospaced(rows[0])):
-        return False
-    for number in numbers:
-        detach(number)
-    _mark(rows)
-    _put_in_listing(rows)
-    return True
+    if text.count("\n") + 1 == lines and (looks_like_code(text) or is_monospaced(rows[0])):
+        for number in numbers:
+            detach(number)
+        _mark(rows)
+        _put_in_listing(rows)
 
 
 def _opening(row: LexborNode) -> LexborNode:
     return next((child for child in row.iter() if child.is_element_node), row)
+
+
+def take_code_lines(first: LexborNode, examined: set[int]) -> str:
+    """Authors without a `pre` write each line as inline code. Take such lines out of the page, and return their text.
+
+    `first` is a `code` element that opens a block. The blocks that were looked at are added to `examined`.
+    """
+    block = first.parent
+    if block is None or block.tag not in ("p", "div") or block.mem_id in examined:
+        return ""
+    examined.add(block.mem_id)
+    if not _is_all_code(block):
+        return ""
+    blocks = [block]
+    while (after := neighbour(blocks[-1], after=True)) is not None and after.tag == block.tag and _is_all_code(after):
+        blocks.append(after)
+    examined.update(each.mem_id for each in blocks)
+    if len(blocks) == 1 and all(part.tag != "br" for part in block.iter()):
+        return ""
+    text = "\n".join(read_listing(each, preformatted=False).text.removesuffix("\n") for each in blocks)
+    if not looks_like_code(text) or any(each.css_first("a, [id], del, s") is not None for each in blocks):
+        return ""
+    for part in [part for each in blocks for part in each.iter(include_text=True)]:
+        detach(part)
+    return text
+
+
+def _is_all_code(block: LexborNode) -> bool:
+    parts = block.iter(include_text=True)
+    is_bare = all(part.tag in _LINE_PARTS or (part.text_content or "").isspace() for part in parts)
+    return is_bare and block.first_child is not None
 
 
 def count_of_lines(column: LexborNode) -> int:

@@ -41,6 +41,7 @@ def read_code_table(table: LexborNode, rows: list[list[TableCell]], holds_code: 
     if not (gutter or is_named or is_monospaced(table) or _CODE_WORDS & class_words(table)):
         return None
     listing = read_listing(table, preformatted=table.mem_id in holds_code, gutter=gutter)
+    is_certain = is_certain or (bool(gutter) and _is_typewritten(code) and "\n\xa0" in listing.text)
     return listing if is_certain or (listing.is_diff and gutter) or looks_like_code(listing.text) else None
 
 
@@ -57,8 +58,15 @@ def _beside_numbers(row: list[TableCell], holds_code: Set[int]) -> Listing | Non
     return listing if is_code and abs(lines - count) <= 2 else None
 
 
+def _is_typewritten(cells: list[LexborNode]) -> bool:
+    firsts = (cell.first_child for cell in cells)
+    return all(first is None or (first.tag in ("tt", "code") and first.next is None) for first in firsts)
+
+
 def _is_styled_as_code(table: LexborNode, cells: list[LexborNode]) -> bool:
     if any(is_monospaced(node) or effect_on(node).keeps_spaces for node in (table, cells[0])):
+        return True
+    if _is_typewritten(cells) and "\xa0" in table.text():
         return True
     tokens = sum(len(cell.css("span[style*=color], font[color], span[class]")) for cell in cells)
     has_tokens = tokens > len(cells) and all(cell.css_first("a[href]") is None for cell in cells)

@@ -6,12 +6,12 @@ from selectolax.lexbor import LexborNode
 
 from extractors._html.elements.builder import Builder, Visit, as_usual, children
 from extractors._html.elements.links import link
-from extractors._html.elements.nodes import class_words, neighbour, short_text
+from extractors._html.elements.nodes import class_words, classes, neighbour, short_text
 from extractors._html.elements.phrases import spaced
 from extractors._html.parsing.tree import ancestors
 from extractors._patterns import lazy_pattern
 
-TAGS = "script style template head title datalist canvas map rp progress meter noframes noembed"
+TAGS = "script style template head title datalist canvas map rp noframes noembed"
 CLASSES = (
     ".mw-editsection .editsection .mw-cite-backlink .viewcode-link a.viewcode-back summary.hideme span.backrefs "
     "a.sl-anchor-link .line-numbers-wrapper .gist-meta div.ttc .MathJax_Preview "
@@ -26,6 +26,7 @@ LIKELY = (
 ICON_FONTS = ".material-icons .material-icons-outlined .material-symbols-outlined .material-symbols-rounded"
 
 _ICON_SIGNS = {"check": "✓", "done": "✓", "check_circle": "✓", "close": "✗", "clear": "✗", "cancel": "✗"}
+_ANSWERS = {"yes": "✓", "supported": "✓", "no": "✗", "unsupported": "✗"}
 _TICK = lazy_pattern(
     r"""
     (?<![a-z])
@@ -91,16 +92,25 @@ def likely_control(node: LexborNode, out: Builder) -> Visit | None:
     return link(node, out) if node.tag == "a" else as_usual(node, out)
 
 
+def gauge(node: LexborNode, out: Builder) -> None:
+    """A bar that fills a table's cell is that cell's figure. Elsewhere it mostly shows how far one has read."""
+    attributes = node.attributes
+    if out.separator == "<br>" and not "".join(out.run[-3:]).strip() and (value := attributes.get("value")):
+        out.text(f"{short_text(node) or value + '/' + (attributes.get('max') or '1')} ")
+
+
 def icon_text(cell: LexborNode) -> str:
     """What the icon says that is all of a table's cell: its short label, or a tick or a cross by its class."""
     icons = cell.css("svg, i, span")[:4] if cell.first_child is not None else []
     for attributes in (each.attributes for each in icons):
         label = attributes.get("aria-label") or attributes.get("title") or ""
-        if 0 < len(label) <= 24 and len(label.split()) <= 2 and not _ACTION.fullmatch(label):
+        is_short = len(label.split()) <= (6 if any(map(str.isdigit, label)) else 2)
+        if 0 < len(label) <= 30 and is_short and not _ACTION.fullmatch(label):
             return label
         if found := _TICK.search(f"{attributes.get('class')} {attributes.get('data-icon')}"[:300]):
             return "✓" if found["tick"] else "✗"
-    return ""
+    names = {name for each in (cell, *icons) for name in classes(each)}
+    return next((sign for name, sign in _ANSWERS.items() if name in names), "")
 
 
 def icon(node: LexborNode, out: Builder) -> Visit | None:

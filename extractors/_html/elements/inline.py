@@ -16,8 +16,7 @@ _SPLIT_LINK = lazy_pattern(rf"(?P<opening><a [^>]*+>){_LINK_TEXT}</a>(?:(?P=open
 _STRUCK = lazy_pattern(r"<s>(.*?)</s>", re.DOTALL)
 # Chinese and Japanese have no spaces, so a line break in the page's source is none either.
 _CJK = r"[\u3001-\u30ff\u4e00-\u9fff\uff01-\uff60]"
-# Compiled on use: such wide sets take milliseconds.
-_WRAPPED = rf"\n(?<={_CJK}\n)[ \t]*+(?={_CJK})"
+_WRAPPED = lazy_pattern(rf"\n(?<={_CJK}\n)[ \t]*+(?={_CJK})")
 # A search for `49.99` must find it, though the page sets only `49` in bold.
 _CUT_NUMBER = lazy_pattern(r"\d(?:[.,]?\||\|[.,])\d")
 _SIGNS = frozenset("$€£¥~")
@@ -27,8 +26,11 @@ _TAG = lazy_pattern(r"<[^>]*>")
 
 def tidy(html: str) -> str:
     html = html.replace("\xa0", " ").strip()
-    if not html.isascii() and "\n" in html:
-        html = re.sub(_WRAPPED, "", html)
+    if not html.isascii():
+        # The library would write these two as character references.
+        html = html.replace("\u202f", " ").replace("\u2028", " ")
+        if "\n" in html:
+            html = _WRAPPED.sub("", html)
     if "<" not in html:
         return html
     if "<br>" in html:

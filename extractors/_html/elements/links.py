@@ -85,7 +85,8 @@ def _is_control(node: LexborNode, href: str, text: str, out: Builder) -> bool:
         return False
     # A heading may itself be the one word "Link".
     beside_text = neighbour(node, after=False) is not None or neighbour(node, after=True) is not None
-    return beside_text and any("anchor" in name or "link" in name for name in classes(node))
+    is_named = any("anchor" in name or "link" in name for name in classes(node))
+    return beside_text and (is_named or text.lower().startswith("permalink to"))
 
 
 def _names_itself(href: str, out: Builder) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from selectolax.lexbor import LexborNode
 
 from extractors._html.elements import marks
-from extractors._html.elements.builder import Builder
+from extractors._html.elements.builder import Builder, Visit, children
 from extractors._html.elements.maths import formula_image
 from extractors._html.elements.nodes import integer, neighbour
 from extractors._patterns import lazy_pattern
@@ -23,10 +23,18 @@ _LAZY = (
     "data-echo",
     "data-lazyload",
     "data-actualsrc",
+    "data-original-src",
+    "data-cfsrc",
+    "data-hi-res-src",
+    "data-image",
+    "data-img-url",
+    "zoomfile",
+    "file",
 )
-_SOURCES = (*_LAZY, "src")
+_LAZY_SETS = ("data-srcset", "data-lazy-srcset")
+_ALL_LAZY = frozenset(_LAZY + _LAZY_SETS)
 _TINY = frozenset({"0", "1", "1px", "0px"})
-_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
+_SETS = (*_LAZY_SETS, "srcset")
 _CANDIDATE = lazy_pattern(
     r"""
     [\s,]* (?P<address> \S+? )
@@ -35,7 +43,7 @@ _CANDIDATE = lazy_pattern(
     re.VERBOSE,
 )
 _PLACEHOLDER = lazy_pattern(
-    r"(?:spacer|blank|pixel|transparent|clear|1x1|lazy|loading|placeholder)\.(?:gif|png|svg)\b.*"
+    r"(?:spacer|blank|none|gr[ae]y|pixel|transparent|clear|1x1|lazy|loading|placeholder)\.(?:gif|png|svg)\b.*"
 )
 _PLAYER = lazy_pattern(
     r"""
@@ -72,6 +80,17 @@ def image(node: LexborNode, out: Builder) -> None:
         out.text(f" {alt} ")
 
 
+def embedded_image(node: LexborNode, out: Builder) -> Visit | None:
+    """Diagrams are often embedded as objects, so that their links work."""
+    source = node.attributes.get("data") or ""
+    if not source.endswith((".svg", ".png")) or node.css_first("img") is not None:
+        return children(node, out)
+    if not out.options.remove_images and (address := resolve(out.base_url, source)):
+        out.count_added(len(address))
+        out.run.append(f'<img src="{marks.escape(address)}" alt="">')
+    return None
+
+
 def _is_spacer(attributes: dict[str, str | None]) -> bool:
     """A tracking pixel or a spacer. Some lazy loaders give a real image that size until it loads."""
     is_tiny = attributes.get("width") in _TINY or attributes.get("height") in _TINY
@@ -87,7 +106,11 @@ def _address(node: LexborNode, attributes: dict[str, str | None], base_url: str)
 
 
 def _sources(node: LexborNode, attributes: dict[str, str | None]) -> Iterator[str]:
-    yield from filter(None, map(attributes.get, _SOURCES))
+    if not _ALL_LAZY.isdisjoint(attributes):
+        # Some of these hold only a switch or a number.
+        yield from (each for each in map(attributes.get, _LAZY) if each and ("/" in each or "." in each))
+        yield from map(_largest, filter(None, map(attributes.get, _LAZY_SETS)))
+    yield attributes.get("src") or ""
     yield from map(_largest, filter(None, map(attributes.get, _SETS)))
     source = neighbour(node, after=False)
     if source is not None and source.tag == "source":

@@ -4,11 +4,11 @@ from selectolax.lexbor import LexborNode
 
 from extractors._html.elements.code_likeness import has_no_sentence, looks_like_code
 from extractors._html.elements.code_lines import read_listing
-from extractors._html.elements.nodes import containers, neighbour
+from extractors._html.elements.nodes import class_words, containers, neighbour
 from extractors._html.elements.styling import effect_on, is_monospace
 from extractors._html.parsing.tree import ancestors, detach
 
-_MAY_BE_MONOSPACED = "[style*=font], [class*=mono], font[face]"
+_MAY_BE_MONOSPACED = "[style*=font], [class*=mono], font[face], p[class*=ode]"
 _LINES = frozenset({"p", "div", "td"})
 
 
@@ -19,9 +19,14 @@ def is_monospaced(node: LexborNode) -> bool:
     return effect_on(node).is_monospaced
 
 
+def _is_code_style(node: LexborNode) -> bool:
+    """A word processor names a paragraph's class after its style."""
+    return node.tag == "p" and "code" in class_words(node)
+
+
 def fence_monospaced_lines(root: LexborNode) -> None:
     """Put a `pre` in the place of each run of blocks that are wholly monospaced and read as code."""
-    marked = {node.mem_id: node for node in root.css(_MAY_BE_MONOSPACED) if is_monospaced(node)}
+    marked = {node.mem_id: node for node in root.css(_MAY_BE_MONOSPACED) if is_monospaced(node) or _is_code_style(node)}
     if not marked:
         return
     not_lines = containers(root.css("pre, table, img, math, h1, h2, h3, h4, h5, h6, p, ol > li, code"))

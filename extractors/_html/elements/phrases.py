@@ -108,6 +108,11 @@ def aside(node: LexborNode, out: Builder) -> Visit:
     return between(" (", ")" if ends_phrase else ") ", node, out) if out.run else spaced(node, out)
 
 
+def classifier(node: LexborNode, out: Builder) -> Visit:
+    """Sphinx's sheet draws the colon between a parameter and its type."""
+    return between(" " if "".join(out.run[-3:]).rstrip().endswith(":") or not out.run else " : ", "", node, out)
+
+
 def spaced(node: LexborNode, out: Builder) -> Visit:
     """An element drawn as a box of its own within a line."""
     return between(" ", " ", node, out)

@@ -65,6 +65,8 @@ _INLINE_TAGS: dict[str, Normaliser] = {
     "svg": drawings.labels,
     "d-footnote": phrases.aside,
     "img amp-img": media.image,
+    "object": media.embedded_image,
+    "progress meter": controls.gauge,
     "iframe video audio embed lite-youtube": media.player,
     "math": maths.mathml,
     "mjx-container math-renderer d-math": maths.container,
@@ -82,6 +84,7 @@ _CLASSES: dict[str, Normaliser] = {
     "div.mermaid": code.diagram,
     "span.block span.d-block span.structfield": block,
     "span.badge span.pill span.chip code.tsd-tag span.footnote": phrases.spaced,
+    "span.classifier": phrases.classifier,
     "span.sidenote span.marginnote": phrases.aside,
     maths.CLASSES: maths.container,
     maths.RENDERINGS: maths.rendering,
@@ -155,7 +158,7 @@ def by_attributes(tag: str | None, classes: str, css: str) -> Normaliser | None:
     elif tag == "code" and effect.keeps_spaces and is_block(stated_style(classes[:500], css[:2000])):
         rule = code.line_elements
     elif (rule is block and tag in ("div", "section", "figure") and _may_be_a_listing(classes, effect)) or (
-        tag == "p" and effect.is_preformatted
+        tag == "p" and effect.keeps_spaces
     ):
         rule = code.possible_listing
     elif tag == "span" and rule is None and (special := _for_span(effect, css)):

@@ -6,8 +6,8 @@ from extractors._html.elements.builder import Builder, Visit, as_usual, block
 from extractors._html.elements.nodes import classes, neighbour, short_text
 from extractors._html.elements.phrases import as_code
 
-CLASSES = "div.memproto p.src div.member-signature div.type-signature div.tsd-signature"
-"""Doxygen, Haddock, Javadoc and TypeDoc."""
+CLASSES = "div.memproto p.src div.member-signature div.type-signature div.tsd-signature div.methodsynopsis"
+"""Doxygen, Haddock, Javadoc, TypeDoc and the PHP manual."""
 
 _CONTROLS = frozenset({"source", "[src]", "·", "[", "−", "]"})
 _TERMS = frozenset({"sig", "sig-object", "def-line", "deftypefn", "deffn", "defvr", "deftp", "src"})

@@ -5,6 +5,7 @@ decides where it is known. Most sheets are linked and never fetched, so the mark
 """
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import islice
@@ -16,30 +17,46 @@ from extractors._html.elements.currency import AMOUNT, CENTS, CENTS_WORDS, CURRE
 from extractors._html.elements.nodes import class_words, classes, short_text
 from extractors._html.elements.sheets import OwnSheets
 from extractors._html.elements.styling import Style, effect_on, has_gap, is_block, lays_out_children, style_of
+from extractors._html.parsing.tree import children
 from extractors._patterns import lazy_pattern
 
 NEVER_APART = frozenset(" \n\t\xa0.,;:)")
 """The commonest of the characters before which no space is ever put, so that asking can be skipped."""
-ENDS_A_FIELD = ".,:;!?%)]>★€£₽°"
+ENDS_A_FIELD = ".,:;!?%)]>★€£₽°*"
 _SIGNS = "-−+#(~≈±"
+_OPENS_A_FIELD = lazy_pattern(
+    r"""
+      \[\] [^\W\d]             # Go's slice
+    | \* [A-Z]                 # and its pointer
+    | ["'] [\w-]+ ["'] [ ] \|  # a choice of literals
+    | \( [^()]* \) [ ] =>      # a function's type
+    | -- [a-z]                 # an option
+    | / [\w{:]+ /              # a path
+    """,
+    re.VERBOSE,
+)
 _EXPONENT = lazy_pattern(r"[-−+]?\d{1,3}|[a-z]")
 _RAISED_WORDS = frozenset({"sup", "superscript", "supscript", "exponent", "raised", "hochgestellt"})
 _LIKELY_RAISED_WORDS = frozenset({"exp", "power", "pow", "up", "super", "hoch"})
+_HTTP_METHODS = frozenset({"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "DEL", "OPTIONS"})
+_CASELESS_LETTER = "क"
 _DEEPEST = 8
 _MOST_SEARCHES = 50
 _CODE_TAGS = frozenset({"code", "tt", "var", "kbd", "samp"})
 _SYNOPSIS_TAGS = _CODE_TAGS | {"em", "i"}
+_ROW_TAGS = frozenset({"div", "li", "dt", "dd", "td", "th", "summary", "a", "h2", "h3", "h4", "h5", "h6"})
 _STRUCK_TAGS = frozenset({"s", "del", "strike"})
 _FIELD_TAGS = frozenset({"time", "data", "output", "label", "button"})
 _FIELD_WORDS = frozenset(
     "badge pill chip tag label count counter num date time price value unit type meta status required optional "  # noqa: SIM905
-    "deprecated rating score author caption subtitle".split()
+    "deprecated rating score author caption subtitle credit attribution citation classifier clipped offscreen".split()
 )
 _GAP_WORDS = frozenset({"icon", "fa", "br", "separator", "sep", "divider", "dot", "bullet", "spacer"})
 _TYPE_NAME = lazy_pattern(
     r"""
       str (?:ing)? | integer | u? int \d* | number | float \d* | double | decimal | bool (?:ean)? | object
     | dict | array | enum | uuid | timestamp | datetime | function | nullable | required | optional | deprecated
+    | any | [ui] (?: size | 8 | 16 | 32 | 64 ) | f32 | f64 | void | unknown | bigint | varchar | readonly
     """,
     re.VERBOSE,
 )
@@ -91,9 +108,8 @@ class Spacing:
     def before(self, node: LexborNode, text: str) -> str:
         """What to write between `node`, whose text is `text`, and the text that it touches."""
         is_signed = text[0] in _SIGNS and text[1:2].isdigit()
-        if not (text[0].isalnum() or text[0] in CURRENCIES or is_signed):
-            return " " if text[0] == "[" and _is_slice_type_after_name(node, text) else ""
-        if (junction := _junction(node, text)) is None:
+        is_signed = is_signed or (not text[0].isalnum() and len(text) > 2 and _OPENS_A_FIELD.match(text) is not None)
+        if not (text[0].isalnum() or text[0] in CURRENCIES or is_signed) or (junction := _junction(node, text)) is None:
             return ""
         position = self._script_position(junction)
         if position == "super":
@@ -122,7 +138,7 @@ class Spacing:
         return next(filter(None, map(self._sheets.script_position, right.elements)), "")
 
     def _is_signed_field(self, junction: Junction) -> bool:
-        """`Berlin` and `-3°`, or `4.5` and `(120)`, but not the parts of a date, a sum or a call."""
+        """`Berlin` and `-3°`, or `GET` and `/v1/pets`, but not the parts of a date, an address or a call."""
         left, right = junction.left, junction.right
         if not (left.elements and right.elements and (left.text[-1].isalnum() or left.text[-1] in "%°)€")):
             return False
@@ -130,6 +146,8 @@ class Spacing:
             return False
         if _is_styled_apart(junction, style_of):
             return True
+        if right.text[0] not in _SIGNS or not right.text[1].isdigit():
+            return right.text[0] != "/" or left.text.strip().upper() in _HTTP_METHODS
         is_joined = right.text[0] in "-(" and right.text[1:].rstrip(")").replace("-", "").isdigit()
         is_joined = is_joined and (right.text[0] == "-") == left.text[-1].isdigit()
         return not (is_joined or _is_in_sentence(junction) or left.elements[0].tag in _SYNOPSIS_TAGS)
@@ -163,13 +181,6 @@ class Spacing:
         return (self._searches > _MOST_SEARCHES or word in self._text) and word in self._whole_words
 
 
-def _is_slice_type_after_name(node: LexborNode, text: str) -> bool:
-    """Go's `[]string` opens with a bracket, as an index does, but no index is empty with a word after it."""
-    if not (text.startswith("[]") and text[2:3].isalpha()) or (junction := _junction(node, text)) is None:
-        return False
-    return bool(junction.left.elements and junction.right.elements) and junction.left.text[-1].isalnum()
-
-
 def _junction(node: LexborNode, text: str) -> Junction | None:
     opened = [node] if node.is_element_node else []
     has_icon = False
@@ -178,13 +189,20 @@ def _junction(node: LexborNode, text: str) -> Junction | None:
             if left := _ending(before):
                 if node.parent is None or not (left.elements or opened or has_icon):
                     return None
-                return Junction(left, Edge(text, opened[::-1]), node.parent, has_icon)
+                return Junction(left, Edge(_marks_as_letters(text), opened[::-1]), node.parent, has_icon)
             has_icon = has_icon or _is_icon(before)
         if node.parent is None:
             break
         node = node.parent
         opened.append(node)
     return None
+
+
+def _marks_as_letters(text: str) -> str:
+    """Vowel signs and accents are no letters to Python, yet they end most words in Hindi or Thai."""
+    if text.isascii():
+        return text
+    return "".join([_CASELESS_LETTER if unicodedata.category(each)[0] == "M" else each for each in text[:200]])
 
 
 def _earlier_siblings(node: LexborNode) -> Iterator[LexborNode]:
@@ -199,7 +217,7 @@ def _ending(node: LexborNode) -> Edge | None:
     closed: list[LexborNode] = []
     for _ in range(_DEEPEST):
         if text := node.text_content:
-            return Edge(text[-200:], closed)
+            return Edge(_marks_as_letters(text[-200:]), closed)
         child = node.last_child if node.is_element_node and node.tag != "svg" else None
         while child is not None and (child.tag == "svg" or (child.first_child is None and not child.text_content)):
             child = child.prev
@@ -239,11 +257,21 @@ def _is_one_character_of_a_word(junction: Junction) -> bool:
         or any(map(_is_field, right.elements))
     ):
         return False
+    if left.elements and right.elements and _is_among_fields(junction):
+        return False
     if left.text[-1].isalpha():
         is_alike = right.text[0].islower() or len(right.text.strip()) == 1
         return is_alike or (not right.elements and right.text[0].isalpha())
     names = [[classes(each) for each in side.elements] for side in (left, right)]
     return len(right.text.strip()) == 1 and names[0] == names[1]
+
+
+def _is_among_fields(junction: Junction) -> bool:
+    """Whether a figure is one of a row whose other parts are more than a character, as in `S`, `1`, `4`, `10`."""
+    if not junction.right.text[0].isdigit() or short_text(junction.parent) is None:
+        return False
+    parts = children(junction.parent)
+    return len(parts) > 2 and any(len(part.text().strip()) > 1 for part in parts)
 
 
 def _is_styled_apart(junction: Junction, read_style: Callable[[LexborNode], Style]) -> bool:
@@ -269,11 +297,15 @@ def _looks_apart(junction: Junction) -> bool:
     last, first = left.text[-1], right.text[0]
     before, after = _last_word(left.text), _first_word(right.text)
     if not (left.elements and right.elements):
+        if _joins_two_phrases(junction):
+            return True
         is_field = any(map(_is_field, left.elements + right.elements)) and not _is_in_sentence(junction)
         return is_field and last.isalnum() and not (first.islower() and len(after) < 3)
     outer = left.elements[0], right.elements[0]
     if all(each.tag == "a" for each in outer) and outer[0].attrs.get("href") == outer[1].attrs.get("href"):
         return not (last.isalpha() and first.islower())
+    if all(each.tag == "kbd" for each in outer):
+        return last.isalnum()
     # A synopsis is spelt as one word of literal and variable parts.
     if all(each.tag in _SYNOPSIS_TAGS for each in outer) and any(each.tag in _CODE_TAGS for each in outer):
         return len(before) > 1 and _TYPE_NAME.fullmatch(right.text) is not None
@@ -285,22 +317,45 @@ def _looks_apart(junction: Junction) -> bool:
         return True  # A generic type ends here.
     if not last.isalnum():
         # `Weight:` and `(12)` end a field, but `std::` and `12:` do not.
-        return left.text[-2:-1].isalpha() and last in ":!?" if last in ".,:;!?>" else len(left.text) > 1
+        return left.text[-2:-1].isalpha() and last in ":!?*" if last in ".,:;!?>*" else len(left.text) > 1
     if last.isdigit():
         if first in CURRENCIES:
             return False
         # A short unit or an ordinal's ending belongs to its number.
-        return not first.isalpha() or len(after) > 2 or bool(right.text[len(after) :].strip() and first.isupper())
+        if not first.isalpha() or len(after) > 2:
+            return True
+        return first.isupper() and (
+            bool(right.text[len(after) :].strip()) or len(list(islice(junction.parent.iter(), 6))) > 5
+        )
     if first.isdigit():
-        return len(before) > 1
+        return len(before) > 1 or _is_among_fields(junction)
     if len(after) > 1 and (_TYPE_NAME.fullmatch(after) or any(map(_is_field, left.elements + right.elements))):
         return True
     if last.islower() and first.isupper() and " " in left.text.strip():
         return True
     if len(before) < 2 or len(after) < 2:
         return False
-    is_marked = all(any(map(_is_named, side.elements)) for side in (left, right))
+    is_marked = all(any(map(_is_named, side.elements)) for side in (left, right)) or _are_bare_fields(junction)
     return is_marked and not (_is_unspaced(first) or any(map(_is_run, outer)) or _is_a_sentence(junction.parent))
+
+
+def _are_bare_fields(junction: Junction) -> bool:
+    """Plain spans that are all of a short row. Nobody would cut a word into spans that look the same."""
+    left, right = junction.left, junction.right
+    outer = left.elements[0], right.elements[0]
+    if all(each.tag != "span" for each in outer) or any(each.attributes for each in outer):
+        return False
+    return junction.parent.tag in _ROW_TAGS and len(f"{left.text} {right.text}".split()) < 7
+
+
+def _joins_two_phrases(junction: Junction) -> bool:
+    """A capital after a small letter, where an element of several words starts or ends: `<b>Free returns</b>Our`."""
+    left, right = junction.left, junction.right
+    inside = left if left.elements else right
+    if not inside.elements or " " not in inside.text.strip() or any(map(_is_run, inside.elements)):
+        return False
+    before, after = _last_word(left.text), _first_word(right.text)
+    return before[-1:].islower() and (len(before) > 3 or before.islower()) and len(after) > 2 and after[0].isupper()
 
 
 def _is_a_figure_of_its_own(junction: Junction) -> bool:
@@ -312,6 +367,8 @@ def _is_a_figure_of_its_own(junction: Junction) -> bool:
     word = _first_word(right.text) if figure is left else _last_word(left.text)
     if word.isdigit():
         return any(each.tag == "small" or _is_named(each) for each in figure.elements)
+    if figure is left and word.istitle() and len(word) > 1:
+        return True
     return len(word) > 3 and word.isalpha() and not _is_unspaced(word[0]) and not _is_in_sentence(junction)
 
 

@@ -9,9 +9,11 @@ from extractors._html.elements.code_tables import read_code_table
 from extractors._html.elements.grid import Grid, TableCell, expand, row_groups
 from extractors._html.elements.inline import without_emphasis, without_tags
 from extractors._html.elements.languages import language
-from extractors._html.elements.nodes import classes, short_text
+from extractors._html.elements.nodes import classes, neighbour, short_text
 from extractors._html.elements.phrases import struck
 from extractors._html.elements.split_diffs import read_split_diff
+from extractors._html.parsing.tree import ancestors
+from extractors._html.parsing.tree import children as children_of
 from extractors._patterns import lazy_pattern
 
 _LAYOUT = frozenset({"ltx_eqn_table", "highlighttable", "lntable", "rouge-table", "hlist", "simplelist", "footnote"})
@@ -29,6 +31,8 @@ def table(node: LexborNode, out: Builder) -> Visit | None:
     rows = [row for group in groups for row in group]
     if not rows and node.tag != "table":
         return block(node, out)
+    if len(rows) == 1 and _give_header_to_body(node, rows[0]):
+        return None
     if _is_admonition(rows):
         return _unwrap(node, [rows[0][1:], rows[1]], out)
     if node.mem_id not in out.holds_table and (
@@ -40,6 +44,24 @@ def table(node: LexborNode, out: Builder) -> Visit | None:
     if grid is None:
         return _unwrap(node, rows, out) if node.tag == "table" else block(node, out)
     return _write(node, grid, out)
+
+
+def _give_header_to_body(node: LexborNode, row: list[TableCell]) -> bool:
+    """A table whose header stays in place while it scrolls is built as two, each in a wrapper."""
+    if len(row) < 2 or not all(cell.is_header for cell in row) or node.tag != "table":
+        return False
+    afters = (neighbour(each, after=True) for each in (node, *ancestors(node, 2)))
+    body = next((after for after in afters if after is not None), None)
+    for _ in range(3):
+        parts = children_of(body) if body is not None and body.tag == "div" else []
+        body = parts[0] if len(parts) == 1 else body
+    if body is None or body.tag != "table" or body.css_first("th") is not None:
+        return False
+    header, first = row[0].node.parent, body.css_first("tr")
+    if header is None or first is None or len(children_of(first)) != len(row):
+        return False
+    first.insert_before(header, move=True)
+    return True
 
 
 def _is_layout(node: LexborNode, rows: list[list[TableCell]], out: Builder) -> bool:

@@ -6,7 +6,7 @@ from extractors._html.parsing.tree import attribute
 from extractors._patterns import lazy_pattern
 from extractors._urls import resolve_page
 
-_HOLDERS = ("h2", "h3", "h4", "h5", "dt", ".member-signature", ".tsd-signature", ".memproto")
+_HOLDERS = ("h2", "h3", "h4", "h5", "dt", ".member-signature", ".tsd-signature", ".memproto", ".methodsynopsis")
 _LINKS = ", ".join(f"{holder} a[href]" for holder in _HOLDERS)
 _MOST_LINKS = 20_000
 _NAME = lazy_pattern(r"[^\W\d][\w.:]{0,80}")

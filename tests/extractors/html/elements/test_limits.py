@@ -19,11 +19,18 @@ NESTED = [
     "<pre>",
     "<math><mi>",
     "<details><summary>",
+    '<span style="white-space:pre;font-family:monospace">',
+    '<div class="price">',
+    '<div style="display:table"><div style="display:table-row"><div style="display:table-cell">',
+    '<div class="code-sample"><ol><li aria-checked="true">',
+    "<div><div><span>1</span><span>a</span></div><div><span>2</span>",
 ]
 SOUP = [
     *["p", "ul", "ol", "ol reversed", "li", 'li value="3"', "dl", 'dt id="b"', 'dt class="sig"', "dd", "blockquote"],
     *["h2", "b", "i", 'a href="/x"', 'a name="c"', "code", "pre", "br", "hr", "sup", "summary", 'img src="a"'],
     *["table", "tr", "td", "th", 'td colspan="2"', 'td rowspan="2"', "caption", 'div role="table"', 'div id="a"'],
+    *["code-block", 'pre class="line"', 'p class="code"', 'div class="price"', 'li class="level-2"', "object", "tt"],
+    *['div class="table"', 'div class="table-row"', 'div class="table-cell"', 'div class="snippet"', "small", "div"],
     *['div class="note"', 'p class="src"', 'div class="fragment"', 'input type="checkbox"'],
 ]
 

@@ -169,3 +169,69 @@ def test_a_task_keeps_the_state_that_a_style_draws():
 def test_a_table_of_divs_is_a_table(table, row, cell):
     lines = "".join(f"<div {row}><div {cell}>{a}</div><div {cell}>{b}</div></div>" for a, b in (("S", 48), ("M", 52)))
     assert read(table + lines).endswith("| S | 48 |\n| M | 52 |")
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        rows("<p><code>{line}</code></p>"),
+        "<p>" + rows("<code>{line}</code><br>") + "</p>",
+        rows("<p class=CodeBlock>{line}</p>"),
+        "<table>" + rows("<tr><td>{n}</td><td><tt>{line}</tt></td></tr>") + "</table>",
+        f"<div class=blockcode><div><ol>{rows('<li>{line}</li>')}</ol></div><em onclick=copycode()>复制代码</em></div>",
+    ],
+)
+def test_lines_that_an_editor_made_of_a_listing_are_joined_again(html):
+    assert read(html.replace("    ", "&nbsp;" * 4)) == FENCE
+
+
+@pytest.mark.parametrize(
+    ("html", "wanted"),
+    [
+        ("<p><code>open</code></p><p><code>close</code></p>", "`open`\n\n`close`"),
+        ("<pre>2<sup>31</sup> - x<sub>1</sub></pre><code>10<sup>-3</sup></code>", "```\n2^31 - x1\n```\n\n`10^-3`"),
+        ("<pre><div>a</div><br><div>b</div></pre>", "```\na\n\nb\n```"),
+        ("<p style=white-space:pre-wrap>Apple     3\nPear     12</p>", "```\nApple     3\nPear     12\n```"),
+        ("<p style=white-space:pre-wrap>Yes.   It is.\nNo.   Never.</p>", "Yes. It is.  \nNo. Never."),
+        ("<li><span>size</span><span>long</span></li>", "- size long"),
+        ("<p><span>Face</span><span>book</span></p>", "Facebook"),
+        ("<div><span>GET</span><span>/v1/pets</span></div>", "GET /v1/pets"),
+        ("<div><span>api.example</span><span>/v1/pets</span></div>", "api.example/v1/pets"),
+        ("<div><span>cb</span><span>() => void</span></div>", "cb () => void"),
+        ("<div><span>name*</span><span>string</span></div>", r"name\* string"),
+        ("<dl><dt>axis<span class=classifier>None or int</span></dt></dl>", "- **axis : None or int**"),
+        ("<div>" + "".join(f"<span class=s>{n}</span>" for n in (6, 7, 8, 10)) + "</div>", "6 7 8 10"),
+        ("<div>" + "".join(f"<span class=s>{n}</span>" for n in (6, 7, 8)) + "</div>", "678"),
+        ("<p><span class=verse>1</span>In the beginning of it all</p>", "1 In the beginning of it all"),
+        ("<b>Free returns</b>Our promise", "**Free returns** Our promise"),
+        ("<b>Java</b>Script is here", "**Java**Script is here"),
+        ("<kbd>Ctrl</kbd><kbd>C</kbd>", "`Ctrl` `C`"),
+        (
+            "<div><span>मूल्य</span><span>450</span></div><div><span>नाम है</span><span>रवि</span></div>",
+            "मूल्य 450\n\nनाम है रवि",
+        ),
+        ("<h2>Day\u202fone<a class=hash href=#d>Permalink to this headline</a></h2>", "## Day one"),
+        ("<img src=/none.gif zoomfile=/a.jpg data-image=1>", "![](https://site.example/a.jpg)"),
+        ("<img src=/tiny.jpg data-srcset='/a.jpg 1x, /b.jpg 2x'>", "![](https://site.example/b.jpg)"),
+        ("<object data=/plan.svg></object>", "![](https://site.example/plan.svg)"),
+    ],
+)
+def test_fields_stay_apart_and_words_whole(html, wanted):
+    assert read(html) == wanted
+
+
+@pytest.mark.parametrize(
+    ("cell", "wanted"),
+    [
+        ("<td><span aria-label='4 out of 5 stars'></span>", "4 out of 5 stars"),
+        ("<td><progress value=70 max=100></progress>", "70/100"),
+        ("<td class=no>", "✗"),
+    ],
+)
+def test_a_cell_that_is_only_drawn_is_read(cell, wanted):
+    assert read(f"<table><tr><th>A<th>B<tr><td>x{cell}</table>").endswith(f"| x | {wanted} |")
+
+
+def test_a_header_in_a_table_of_its_own_heads_the_next():
+    html = "<div><table><tr><th>Name<th>Type</table></div><div><table><tr><td>size<td>int</table></div>"
+    assert read(html) == "| Name | Type |\n| --- | --- |\n| size | int |"
