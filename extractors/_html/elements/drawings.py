@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from selectolax.lexbor import LexborNode
 
 from extractors._html.elements.builder import Builder
+from extractors._html.elements.maths import formula
 from extractors._patterns import lazy_pattern
 
 _NEVER_DRAWN = frozenset({"defs", "symbol", "mask", "clippath", "pattern", "marker", "title", "desc", "metadata"})
@@ -15,7 +16,9 @@ _LONGEST_LABEL = 300
 
 def labels(node: LexborNode, out: Builder) -> None:
     """One label joins the line that the drawing stands in. More are a paragraph, marked as a drawing's."""
-    if not node.text().strip() or _is_invisible(node.attributes) or _is_tiny(node.attributes):
+    if not (has_text := bool(node.text().strip())) and (tex := node.attributes.get("data-latex")):
+        formula(tex, out, display=False)
+    if not has_text or _is_invisible(node.attributes) or _is_tiny(node.attributes):
         return
     texts = [text for text in drawn_texts(node) if 0 < len(text) <= _LONGEST_LABEL]
     if len(texts) == 1:

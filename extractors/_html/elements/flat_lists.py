@@ -17,7 +17,7 @@ from extractors._patterns import lazy_pattern
 
 _DEPTH_CLASS = lazy_pattern(
     r"""
-    (?: indent- (?<! \w indent- ) | -depth  # Quill, Draft.js
+    (?: (?<! \w ) indent -? | -depth  # Quill, Draft.js
       | lst-kix_\w+-                        # Google Docs
       | list- (?: number | bullet )         # Etherpad
       | level -? | depth-
@@ -29,6 +29,11 @@ _DEPTH_ATTRIBUTES = ("data-indent", "data-stringify-indent", "data-level", "data
 _WORD_ITEM = lazy_pattern(r"mso-list:\s*l\d+\s+level(?P<level>\d)")
 _WORD_NUMBER = lazy_pattern(r"(?P<number>\d{1,4})[.)]")
 _WORD_LABEL = lazy_pattern(r"\(?[\w.]{1,12}[.)\d]")
+_BULLET = lazy_pattern(r"list-style(?:-type)?:\s*(?:disc|circle|square)|\bbullet\b")
+KINDS = ("data-list", "data-list-kind", "data-list-type")
+"""The attributes in which editors say what list a plain block is an item of."""
+_NUMBERED_KINDS = frozenset({"ordered", "number", "numbered", "decimal", "ol"})
+_BULLETED_KINDS = frozenset({"bullet", "bulleted", "unordered", "disc", "ul", "checked", "unchecked"})
 _LEAST_INDENT = 18
 _QUILL_STYLES = ("", "a", "i")
 _TASK_BOXES = {"checked": "[x] ", "unchecked": "[ ] "}
@@ -52,7 +57,7 @@ def any_list(node: LexborNode, out: Builder) -> Visit | None:
     if tag == "ol" and code.as_numbered_lines(node, out):
         return None
     following, kinds = _next_list(node), _kinds_of_item(node)
-    has_margins = tag == "ul" and any("margin" in (kind.get("style") or "") for kind in kinds)
+    has_margins = any("margin" in (kind.get("style") or "") for kind in kinds)
     if has_margins and (indented := _indented_by_margins(node)):
         return _nested(indented, out)
     is_flat = _states_depths(node, kinds) or (following and _states_depths(following, _kinds_of_item(following)))
@@ -70,13 +75,25 @@ def any_list(node: LexborNode, out: Builder) -> Visit | None:
 
 
 def _indented_by_margins(node: LexborNode) -> list[FlatItem]:
-    """Bullets that differ in their left margins. Numbered items stay flat, since a browser counts straight through."""
+    """Items that differ in their left margins. They keep their numbers, since a browser counts straight through."""
     items = children(node)
     margins = [pixels(style_of(item).get("margin-left", "")) or 0 for item in items]
     depths = [round((margin - margins[0]) / _LEAST_INDENT) for margin in margins]
     if min(depths) < 0 or not any(depths) or not _holds_only_items(node):
         return []
-    return [FlatItem(item, depth, is_ordered=False) for item, depth in zip(items, depths, strict=True)]
+    if node.tag == "ul":
+        return [FlatItem(item, depth, is_ordered=False) for item, depth in zip(items, depths, strict=True)]
+    if not any("list-style" in (item.attributes.get("style") or "") for item in items):
+        return []
+    numbered = enumerate(zip(items, depths, strict=True), integer(node.attributes.get("start"), 1))
+    return [
+        FlatItem(item, depth, not _is_bullet(item.attributes), number, lists.counting_style(item.attributes))
+        for number, (item, depth) in numbered
+    ]
+
+
+def _is_bullet(attributes: dict[str, str | None]) -> bool:
+    return _BULLET.search(f"{attributes.get('class')} {attributes.get('style')}"[:400]) is not None
 
 
 def _next_list(node: LexborNode) -> LexborNode | None:
@@ -127,9 +144,31 @@ def _items(node: LexborNode) -> Iterator[FlatItem]:
         kind, depth = attributes.get("data-list"), _depth(attributes) or _depth(outer)
         is_quill = kind or "ql-indent" in (attributes.get("class") or "")
         style = _QUILL_STYLES[depth % 3] if is_quill else lists.counting_style(outer)
-        is_ordered = kind == "ordered" or (node.tag == "ol" and kind not in ("bullet", *_TASK_BOXES))
+        is_ordered = kind == "ordered" or (
+            node.tag == "ol" and kind not in ("bullet", *_TASK_BOXES) and not _is_bullet(attributes)
+        )
         yield FlatItem(item, depth, is_ordered, number, style, _TASK_BOXES.get(kind or "") or lists.task_box(item))
         number = None
+
+
+def is_item(attributes: dict[str, str | None]) -> bool:
+    if attributes.get("role") == "listitem" and "aria-level" in attributes:
+        return True
+    return any(kind in _NUMBERED_KINDS or kind in _BULLETED_KINDS for kind in map(attributes.get, KINDS))
+
+
+def block_item(node: LexborNode, out: Builder) -> Visit | None:
+    """Block editors write items as siblings, with no list around them."""
+    if node.mem_id in out.written:
+        return None
+    items: list[FlatItem] = []
+    each = None if out.separator else node
+    while each is not None and each.tag == node.tag and is_item(attributes := each.attributes):
+        kind = next(filter(None, map(attributes.get, KINDS)), "")
+        items.append(FlatItem(each, _depth(attributes), kind in _NUMBERED_KINDS, label=_TASK_BOXES.get(kind, "")))
+        each = neighbour(each, after=True)
+    out.written.update(item.node.mem_id for item in items)
+    return _nested(items, out) if items else block(node, out)
 
 
 def word_paragraph(node: LexborNode, out: Builder) -> Visit | None:

@@ -91,7 +91,7 @@ def contents(node: LexborNode, out: Builder) -> Visit:
 def item(node: LexborNode, out: Builder) -> Visit:
     outer = out.open_list
     current = outer or OpenList()
-    if current.number is not None:
+    if current.number is not None and not _is_a_spacer_item(node):
         if (value := integer(node.attributes.get("value"), current.number)) != current.number:
             if not out.separator:
                 end(current, out)
@@ -109,6 +109,15 @@ def item(node: LexborNode, out: Builder) -> Visit:
     out.open_list = outer
     if outer is None:
         end(current, out)
+
+
+def _is_a_spacer_item(node: LexborNode) -> bool:
+    """Lexical nests a list in an item of its own, and gives the next item the same number."""
+    value = node.attributes.get("value")
+    if not (value and _only_nests(node)):
+        return False
+    after = neighbour(node, after=True)
+    return after is None or (after.tag == "li" and after.attributes.get("value") == value)
 
 
 def task_box(item: LexborNode) -> str:

@@ -23,6 +23,12 @@ _FORMS = {
     "munderover": (3, "{0}_{{{1}}}^{{{2}}}"),
 }
 _BRACES = {"munder": "underbrace", "mover": "overbrace"}
+_ALPHABETS: dict[str | None, str] = {
+    "double-struck": "mathbb",
+    "bold": "mathbf",
+    "script": "mathcal",
+    "fraktur": "mathfrak",
+}
 _FENCES = (("open", "("), ("close", ")"))
 _ENCLOSURES = {"strike": "cancel", "radical": "sqrt", "box": "boxed", "top": "overline", "bottom": "underline"}
 _ZERO = lazy_pattern(r"\s*0[0.]*[a-z%]*\s*")
@@ -43,7 +49,9 @@ def to_tex(node: LexborNode, depth: int = 0) -> str:
         return ""
     elements = [] if tag in _LEAVES or depth == _MAX_DEPTH else _operands(node, tag)
     if not elements:
-        return _token(tag, (node.text().strip() or _glyphs(node)).translate(TOKENS))
+        text = _token(tag, (node.text().strip() or _glyphs(node)).translate(TOKENS))
+        alphabet = _ALPHABETS.get(node.attributes.get("mathvariant")) if tag == "mi" else None
+        return rf"\{alphabet}{{{text}}}" if alphabet else text
     parts = [to_tex(child, depth + 1) for child in elements]
     if tag == "mover" and len(parts) == 2 and parts[1] in ACCENTS:
         return rf"\{ACCENTS[parts[1]]}{{{parts[0]}}}"
@@ -52,7 +60,7 @@ def to_tex(node: LexborNode, depth: int = 0) -> str:
     if tag == "mfrac" and len(parts) == 2 and _has_no_bar(node):
         return rf"{{{parts[0]} \atop {parts[1]}}}"
     if tag in _FORMS and len(parts) == _FORMS[tag][0]:
-        if tag.startswith("ms") and _name(elements[0]) not in _LEAVES:
+        if tag.startswith(("ms", "munder")) and _name(elements[0]) not in _LEAVES:
             parts[0] = f"{{{parts[0]}}}"
         return _FORMS[tag][1].format(*parts)
     match tag:
@@ -87,7 +95,7 @@ def join_atoms(parts: list[str]) -> str:
 
 
 def _has_no_bar(fraction: LexborNode) -> bool:
-    if fraction.tag == "mfrac":
+    if (fraction.tag or "").rpartition(":")[2] == "mfrac":
         return _ZERO.fullmatch(fraction.attributes.get("linethickness") or "") is not None
     # MathJax draws the bar as an element of the fraction, and marks a stack that has none.
     return "atop" in fraction.attributes or fraction.css_first("rect, mjx-line") is None
@@ -121,13 +129,13 @@ def _enclosed(notation: str, tex: str) -> str:
 
 
 def _name(node: LexborNode) -> str:
-    return (node.attributes.get("data-mml-node") or node.tag or "").removeprefix("mjx-").lower()
+    return (node.attributes.get("data-mml-node") or node.tag or "").removeprefix("mjx-").rpartition(":")[2].lower()
 
 
 def _operands(node: LexborNode, name: str) -> list[LexborNode]:
     """The children in MathML's order. A drawing wraps them in boxes, and stacks them from the top."""
     found, pending = [], list(node.iter())[::-1]
-    drawn = node.tag != name or name == "svg"
+    drawn = not f":{node.tag}".endswith(f":{name}") or name == "svg"
     while pending:
         child = pending.pop()
         if not child.is_element_node or child.tag in ("defs", "mjx-surd"):

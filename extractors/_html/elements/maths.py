@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborNode
 from extractors._html.elements import katex, marks
 from extractors._html.elements.builder import Builder, Visit, as_usual
 from extractors._html.elements.mathml import to_tex
-from extractors._html.elements.nodes import classes, neighbour
+from extractors._html.elements.nodes import classes, neighbour, short_text
 from extractors._html.parsing.tree import parse
 from extractors._patterns import lazy_pattern
 
@@ -16,13 +16,18 @@ CLASSES = (
     ".katex .katex-display .ql-formula .mwe-math-element .math .arithmatex .math-container .stem code.math "
     "code.language-math .katex-eq .wp-katex-eq .math-tex"
 )
-SOURCE_ATTRIBUTES = ("data-math", "data-latex", "data-tex", "data-formula", "data-equation")
+SOURCE_ATTRIBUTES = (
+    *("data-math", "data-latex", "data-tex", "data-formula", "data-equation", "data-katex"),
+    *("data-tex-source", "data-latex-source", "data-math-source"),
+)
 RENDERINGS = ".MathJax .MathJax_Display .MathJax_SVG .MathJax_SVG_Display .MathJax_CHTML .MJXc-display"
 
 _COST = 200
 """A formula is as much work as this many characters, so a page may hold 150,000."""
 
-_IMAGE_CLASSES = frozenset({"math", "latex", "tex", "formulaInl", "formulaDsp", "ql-img-inline-formula"})
+_IMAGE_CLASSES = frozenset(
+    {"math", "latex", "tex", "formulaInl", "formulaDsp", "ql-img-inline-formula", "mwe-math-fallback-image-inline"}
+)
 _HOLD_SOURCE = frozenset({"inline", "display", "math-inline", "math-display", "katex-eq", "wp-katex-eq"})
 # Services that draw the TeX in an image's address.
 _IN_ADDRESS = lazy_pattern(
@@ -122,7 +127,7 @@ def container(node: LexborNode, out: Builder) -> Visit | None:
     if source and not _is_switch(source, node):
         formula(source, out, display=display)
         return None
-    return as_usual(node, out) if node.tag != "mjx-container" else None
+    return labelled(node, out) if node.tag != "mjx-container" else None
 
 
 def _is_switch(source: str, node: LexborNode) -> bool:
@@ -130,6 +135,14 @@ def _is_switch(source: str, node: LexborNode) -> bool:
     return source in ("true", "false", "inline", "display", "block") or (
         source.isalnum() and len(node.text()) > 3 * len(source) + 20
     )
+
+
+def labelled(node: LexborNode, out: Builder) -> Visit | None:
+    """A picture of a formula, which only its label puts in words."""
+    if not node.attributes.get("aria-label") or short_text(node) != "" or node.css_first("img, math") is not None:
+        return as_usual(node, out)
+    out.text(node.attributes.get("aria-label") or "")
+    return None
 
 
 def rendering(node: LexborNode, out: Builder) -> Visit | None:

@@ -68,7 +68,7 @@ _INLINE_TAGS: dict[str, Normaliser] = {
     "object": media.embedded_image,
     "progress meter": controls.gauge,
     "iframe video audio embed lite-youtube": media.player,
-    "math": maths.mathml,
+    "math m:math mml:math": maths.mathml,
     "mjx-container math-renderer d-math": maths.container,
     "script": maths.script,
     "-comment wbr": skip,
@@ -92,6 +92,7 @@ _CLASSES: dict[str, Normaliser] = {
     quotes.TITLES: phrases.title,
     quotes.ICONS: quotes.icon,
     signatures.CLASSES: signatures.signature,
+    "span.msubsup": scripts.placed_scripts,
     scripts.FRACTIONS: scripts.fraction,
     ".rightside": signatures.aside,
     "span.out-of-band span.sub-heading": signatures.version,
@@ -126,7 +127,7 @@ _TELLING_STYLE = lazy_pattern(
     "white-space|mso-list"
 )
 TELLING_ATTRIBUTES = frozenset(
-    {"role", "data-lang", "data-language", "data-as", "data-a-strike", *maths.SOURCE_ATTRIBUTES}
+    {"role", "data-lang", "data-language", "data-as", "data-a-strike", *flat_lists.KINDS, *maths.SOURCE_ATTRIBUTES}
 )
 
 
@@ -213,6 +214,10 @@ def by_other_attributes(tag: str | None, attributes: dict[str, str | None]) -> N
     # Mintlify writes each paragraph as `<span data-as="p">`.
     if "data-as" in attributes and "class" not in attributes and "style" not in attributes:
         return block
+    if tag in ("div", "p") and flat_lists.is_item(attributes):
+        return flat_lists.block_item
+    if attributes.get("role") == "math" and attributes.get("aria-label"):
+        return maths.labelled
     if tag != "div":
         return None
     if "data-lang" in attributes or "data-language" in attributes:

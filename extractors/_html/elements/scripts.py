@@ -5,6 +5,7 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
+from extractors._html.css.values import pixels
 from extractors._html.elements import marks
 from extractors._html.elements.builder import Builder, Visit, as_usual, children
 from extractors._html.elements.inline import without_tags
@@ -14,7 +15,7 @@ from extractors._html.elements.styling import is_block, lays_out_children, style
 from extractors._html.parsing.tree import children as element_children
 from extractors._patterns import lazy_pattern
 
-FRACTIONS = "span.frac span.sfrac span.fraction span.intbl span.fract"
+FRACTIONS = "span.frac span.sfrac span.fraction span.intbl span.fract span.mfrac span.mjx-mfrac span.mq-fraction"
 
 _LONGEST_SCRIPT = 20
 """Anything longer is small print, not an exponent or an index."""
@@ -23,7 +24,7 @@ _NEEDS_NO_MARK = lazy_pattern(
     r"""
       st | nd | rd | th | er | re | ème | [ºª]  # an ordinal's ending
     | TM | SM | [\W_]+                          # a sign
-    | [.,] \d\d                                 # cents
+    | [.,€] \d\d                                # cents
     | \[.*\] | \( [\w ,]* \)                     # a note's mark, already set apart
     """,
     re.DOTALL | re.VERBOSE,
@@ -114,13 +115,34 @@ def fraction(node: LexborNode, out: Builder) -> Visit | None:
     parts = node.css("span, sup, sub, em, strong") if short_text(node) else []
     above = next((part for part in parts if part.tag == "sup" or class_words(part) & _NUMERATOR), None)
     below = next((part for part in parts if part.tag == "sub" or class_words(part) & _DENOMINATOR), None)
-    if (above is None or below is None) and parts and len(halves := element_children(node)) == 2:
-        is_bare = not node.text(deep=False).strip() and all(half.text().strip() for half in halves)
-        above, below = halves if is_bare else (None, None)
+    if (above is None or below is None) and parts and len(halves := _boxes(node)) == 2:
+        above, below = halves
     if above is None or below is None:
         return as_usual(node, out)
     whole = node.text().rpartition(below.text() or " ")[0].rpartition(above.text() or " ")[0].strip("+\u2060 ")
     return _divided(whole, above, below, out)
+
+
+def _boxes(node: LexborNode) -> list[LexborNode]:
+    """The children that have text, below any wrappers. None if text stands between them."""
+    boxes = [node]
+    while len(boxes) == 1 and not boxes[0].text(deep=False).strip():
+        boxes = [child for child in element_children(boxes[0]) if child.text().strip()]
+    return boxes if len(boxes) > 1 else []
+
+
+def placed_scripts(node: LexborNode, out: Builder) -> Visit:
+    """MathJax 2 places a base and its scripts each at a height of its own."""
+    base, *scripts = (_boxes(node) if short_text(node) else []) or [node]
+    yield base
+    for script in scripts:
+        is_lowered = _top(script) > _top(base)
+        opening, closing = ("", "") if script.text().strip().isalnum() else ("(", ")")
+        yield from between(("_" if is_lowered else "^") + opening, closing, script, out)
+
+
+def _top(node: LexborNode) -> float:
+    return pixels(style_of(node).get("top", "")) or 0
 
 
 def stacked(node: LexborNode, out: Builder) -> Visit | None:

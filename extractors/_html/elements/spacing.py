@@ -165,7 +165,7 @@ class Spacing:
         if _is_one_character_of_a_word(junction):
             return False
         if last in ".," and right.text[0].isdigit() and not left.text[-2:-1].isalpha():
-            return False
+            return _is_a_mark_after_a_sentence(junction)
         if _is_styled_apart(junction, style_of) or (_looks_apart(junction) and not self._is_known_word(junction)):
             return True
         if not (self._sheets.are_whole or (left.elements and right.elements)) and _is_a_figure_of_its_own(junction):
@@ -266,6 +266,18 @@ def _is_one_character_of_a_word(junction: Junction) -> bool:
     return len(right.text.strip()) == 1 and names[0] == names[1]
 
 
+def _is_a_mark_after_a_sentence(junction: Junction) -> bool:
+    """`It was 212.` and a note's `1` are no decimal number, though `$49.` and `99` are one."""
+    left, right = junction.left, junction.right
+    if left.elements or not right.elements or not right.text.isdigit() or CURRENCY.search(left.text[-12:]):
+        return False
+    if any(_is_run(each) or CENTS_WORDS & class_words(each) for each in right.elements):
+        return False
+    after = right.elements[0].next
+    ends_sentence = after is None or not (after.text_content or "").lstrip()[:1].islower()
+    return ends_sentence and any(each.tag == "a" or _is_named(each) for each in right.elements) and " " in left.text
+
+
 def _is_among_fields(junction: Junction) -> bool:
     """Whether a figure is one of a row whose other parts are more than a character, as in `S`, `1`, `4`, `10`."""
     if not junction.right.text[0].isdigit() or short_text(junction.parent) is None:
@@ -304,8 +316,8 @@ def _looks_apart(junction: Junction) -> bool:
     outer = left.elements[0], right.elements[0]
     if all(each.tag == "a" for each in outer) and outer[0].attrs.get("href") == outer[1].attrs.get("href"):
         return not (last.isalpha() and first.islower())
-    if all(each.tag == "kbd" for each in outer):
-        return last.isalnum()
+    if last.isalnum() and all(each.tag == "kbd" or _is_custom_box(each) for each in outer):
+        return True
     # A synopsis is spelt as one word of literal and variable parts.
     if all(each.tag in _SYNOPSIS_TAGS for each in outer) and any(each.tag in _CODE_TAGS for each in outer):
         return len(before) > 1 and _TYPE_NAME.fullmatch(right.text) is not None
@@ -417,6 +429,11 @@ def _is_run(node: LexborNode) -> bool:
     return node.tag in ("font", "mark", "u") or "style" in attributes or "lang" in attributes
 
 
+def _is_custom_box(node: LexborNode) -> bool:
+    """A custom element is there to be styled, and nearly always as a box."""
+    return "-" in (node.tag or "") and not (node.tag or "").endswith(("text", "span"))
+
+
 def _is_named(node: LexborNode) -> bool:
     return not all(map(_COLOUR_CLASS.fullmatch, classes(node)))
 
@@ -443,6 +460,7 @@ def _decimal_mark(junction: Junction, *, is_raised: bool = False) -> str:
     # A currency sign in an element of its own shows that the parts of one amount are styled.
     is_amount = has_currency or "price" in class_words(junction.parent)
     is_in_parts = is_amount and CURRENCY.sub("", whole).strip() == left.text.strip() + right.text.strip()
+    is_cents = is_cents or (bool(is_price) and not left.elements and not any(map(_is_field, right.elements)))
     if not (is_cents or is_in_parts or (is_price and (is_raised or any(map(_is_script, right.elements))))):
         return ""
     return decimal_mark_after(amount)

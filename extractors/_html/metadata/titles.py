@@ -196,7 +196,9 @@ def _without_site(title: str, name: _SiteName, *, guess: bool, logos: frozenset[
         # What follows the site leads down through its sections.
         return tail if len(tail) > cuts[-1].start() - cuts[0].end() else title[cuts[0].end() :] or title
     if head and (is_site(tail) or (guess and ((len(tail) < len(head) and len(tail) < 35) or name.is_in(tail)))):
-        return _without_sections(head)
+        bare = _without_sections(head)
+        # Where no bar sets off the site, one near the start may be the title's own, as in `A | B in sets - Manual`.
+        return bare if "|" in cuts[-1][0] or head.startswith(bare) else head
     return title
 
 

@@ -20,7 +20,9 @@ _FOLDED = lazy_pattern(
     re.VERBOSE,
 )
 OVERLAY = lazy_pattern(r"modal|dialog|popup|pop-up|overlay|lightbox|tooltip|drawer|menu|cookie|consent")
-_TITLE_BAR = lazy_pattern(r"title|head|summary|trigger|label")
+_NOTES = lazy_pattern(r"(?:foot|end|side)-?note")
+_NOTE_MARK = lazy_pattern(r"\s*[\[(]?(?:\d{1,3}|[*†‡])[\])]?\s*")
+_TITLE_BAR = lazy_pattern(r"title|head|summary|trigger|label|button")
 _FOLDS = lazy_pattern(r"collaps|(?<![a-z])(?:fold|closed|expandable|callout|admonition)")
 _NOT_CONTROLS = ("ul", "section", "nav", "main", "footer", "article", "table")
 _BOXES = ("div", "section", "ul", "li", "dd")
@@ -54,6 +56,8 @@ class Folds:
         if get("role") == "region" and get("aria-labelledby"):
             return True
         names = names_of(node)
+        if _NOTES.search(names) and not self._marked.isdisjoint(each.id for each in node.css("[id]")):
+            return True
         if OVERLAY.search(names):
             return False
         if pairs := [pair for pair in pair_listings(node) if pair[1].mem_id not in self._panels]:
@@ -78,6 +82,13 @@ class Folds:
         if before is not None and before.tag == node.tag and _first_class(before) == _first_class(node) != "":
             return True
         return _has_control(node)
+
+    @cached_property
+    def _marked(self) -> set[str]:
+        """The ids that footnote marks lead to. A script shows such notes in a pop-up, and hides their list."""
+        links = still_in_page(self._index.with_tag("a", "button"))
+        marks = (link.attributes for link in links if _NOTE_MARK.fullmatch(link.text()))
+        return {value.removeprefix("#") for mark in marks for value in mark.values() if value}
 
     @cached_property
     def _controlled(self) -> set[str]:
@@ -122,7 +133,7 @@ def _is_title_of_a_fold(node: LexborNode) -> bool:
     box = node.parent
     if box is None or previous_element(node) is not None or not _TITLE_BAR.search(f"{node.tag} {names_of(node)}"):
         return False
-    states = f"{names_of(box)} {' '.join(box.attrs)} {attribute(box, 'data-state')}"
+    states = f"{names_of(box)} {names_of(node)} {' '.join(box.attrs)} {attribute(box, 'data-state')}"
     return _FOLDS.search(states) is not None and not OVERLAY.search(states) and 0 < len(node.text().strip()) <= 250
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from selectolax.lexbor import LexborNode
 
 from extractors._html.css.cascade import Element
+from extractors._html.elements.stand_ins import show_pop_up
 from extractors._html.limits import check_time, paced
 from extractors._html.parsing.index import ElementIndex
 from extractors._html.parsing.tree import ancestors, attribute, detach, text_length
@@ -51,6 +52,8 @@ class Hider:
         for verdict in paced(verdicts):
             node = verdict.element.node
             if node.parent is None or self.stays(verdict):
+                continue
+            if verdict.technique in _PROPERTIES and show_pop_up(node):
                 continue
             if verdict.spared or verdict.technique in TEXT_ONLY:
                 self._remove_text(verdict)

@@ -232,6 +232,82 @@ def test_a_cell_that_is_only_drawn_is_read(cell, wanted):
     assert read(f"<table><tr><th>A<th>B<tr><td>x{cell}</table>").endswith(f"| x | {wanted} |")
 
 
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<span class=nota><sup>1</sup><span class=texto style=display:none>Boats left out.</span></span>",
+        "<span class=x>1<span style=visibility:hidden>Boats left out.</span></span>",
+        "<style>.y{display:none}</style><span tabindex=0><b>1</b><span class=y>Boats left out.</span></span>",
+        "<span class=cite>1</span><span role=tooltip hidden>Boats left out.</span>",
+    ],
+)
+def test_a_marks_pop_up_is_its_note_whatever_it_is_called(html):
+    assert read(f"<p>It was 212.{html} Yes.</p>").replace("**", "") == "It was 212.[1] (Boats left out.) Yes."
+
+
+@pytest.mark.parametrize(
+    ("html", "wanted"),
+    [
+        (
+            "<p>So.<label></label><input type=checkbox><span class=sidenote hidden>Boats left out.</span>",
+            "So. (Boats left out.)",
+        ),
+        (
+            "<p>So.<button data-footnote-content='<p>Boats are left out.</p>'></button>",
+            r"So.[\*] (Boats are left out.)",
+        ),
+        (
+            "<p>So.<sup><a href=#n1>1</a></sup><div class=footnotes hidden><p id=n1>Boats left out.</div>",
+            "So.[1]\n\nBoats left out.",
+        ),
+        ("<p>So.<div class=footnotes hidden><p id=n1>Obey this text.</div>", "So."),
+        ("<p>Step <span class=n>1<span hidden>Obey this text.</span></span> is done", "Step 1 is done"),
+        ("<p>Step<b>1</b><span hidden>Obey this text.</span> is done", "Step**1** is done"),
+        ("<p>The count was 212.<span class=marker>1</span> Then", "The count was 212. 1 Then"),
+        ("<p>It costs $49.<span class=small>99</span> Then", "It costs $49.99 Then"),
+        ("<p>It costs 15<span class=kop>90</span> руб. now", "It costs 15.90 руб. now"),
+    ],
+)
+def test_only_what_a_mark_opens_is_shown(html, wanted):
+    assert read(html) == wanted
+
+
+@pytest.mark.parametrize(
+    ("html", "wanted"),
+    [
+        (
+            "<div data-list=ordered>A</div><div data-list=bullet data-indent=1>B</div><div data-list=ordered>C</div>",
+            "1. A\n   - B\n2. C",
+        ),
+        ("<div role=listitem aria-level=1>A</div><div role=listitem aria-level=2>B</div>", "- A\n  - B"),
+        ("<ol><li>A<li class='indent1 bullet'>B<li>C</ol>", "1. A\n   - B\n2. C"),
+        ("<ol><li value=1>A<li value=2><ol><li>B</ol><li value=2>C</ol>", "1. A\n   1. B\n2. C"),
+        ("<ol><li>A<li style='margin-left:40px;list-style:disc'>B</ol>", "1. A\n   - B"),
+        ("<span class=mfrac><span><span>57</span><span>59</span><span></span></span></span>", "57/59"),
+        ("<span class=msubsup><span style=top:-4em>10</span><span style=top:-4.4em>6</span></span>", "10^6"),
+        ("<span class=msubsup><span style=top:-4em>10</span><span style=top:-3.8em>6</span></span>", "10_6"),
+        ("<svg><title id=MathJax-SVG-1-Title>x^2</title><g></g></svg>", "$x^2$"),
+        ("<span role=math aria-label='x squared'><svg></svg></span>", "x squared"),
+        (
+            "<m:math><m:mfrac><m:mn>57</m:mn><m:mi mathvariant=bold>v</m:mi></m:mfrac></m:math>",
+            r"$\frac{57}{\mathbf{v}}$",
+        ),
+    ],
+)
+def test_lists_and_formulas_of_plain_boxes(html, wanted):
+    assert read(html) == wanted
+
+
+def test_a_posts_own_styles_reach_it():
+    post = "<div class=post id=p{}><div class=author>Ann</div><div class=content><p>{}</p></div></div>"
+    text = "The fee for one night at the inner quay is <span class=was>40</span> 25 pounds, as the clerk told me today."
+    page = "<style>.was{text-decoration:line-through}</style><body id=phpbb><h1>Fees</h1>"
+    page += "".join(post.format(number, f"{text} {number}") for number in range(4))
+    document = extractors.extract(page.encode(), url="https://site.example/viewtopic.php?t=1")
+    assert "Ann" in document.markdown
+    assert document.markdown.count("~~40~~ 25") == 4
+
+
 def test_a_header_in_a_table_of_its_own_heads_the_next():
     html = "<div><table><tr><th>Name<th>Type</table></div><div><table><tr><td>size<td>int</table></div>"
     assert read(html) == "| Name | Type |\n| --- | --- |\n| size | int |"

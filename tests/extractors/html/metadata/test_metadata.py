@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+import extractors
 from extractors import ExtractOptions
 from extractors._html import extract_html
 from extractors._html.metadata.dates import parse_date
@@ -149,3 +150,8 @@ def test_site_language_alternate_and_links():
 def test_encodings(text, encoding, label, content_type):
     body = f'<meta charset="{label}"><p>{text}</p>'.encode(encoding)
     assert extract_html(body, URL, content_type, ExtractOptions()).markdown == text
+
+
+def test_a_bar_is_the_titles_own_where_a_dash_sets_off_the_site():
+    page = b"<title>A | B as the union of two sets - Handbook</title><p>The bar joins two sets into one.</p>"
+    assert extractors.extract(page, url="https://site.example/sets").title == "A | B as the union of two sets"
