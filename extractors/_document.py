@@ -11,6 +11,8 @@ Engine = Literal["default", "classic"]
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ExtractOptions:
+    """The choices that change what is extracted."""
+
     engine: Engine = "default"
     whole_page: bool = False
     include_replies: bool = False

@@ -20,6 +20,8 @@ TOOL_RESULT_BYTES = 20_000
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ReadOptions:
+    """What to read of a page, and how to fetch it."""
+
     query: tuple[str, ...] | str | None = declare(
         None,
         "Return the best passages. Words are matched, so use the page's likely terms and synonyms. "

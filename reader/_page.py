@@ -18,6 +18,8 @@ class Focus(NamedTuple):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Page:
+    """A document, with how this read came by it."""
+
     url: str
     """The address as it was asked for, with its `#fragment`."""
     final_url: str

@@ -18,6 +18,8 @@ _VALIDATORS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
 class Snapshot:
+    """One fetched copy of a page."""
+
     document: Document
     digest: str
     final_url: str

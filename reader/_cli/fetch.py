@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Awaitable, Callable
-from contextlib import aclosing
+from contextlib import aclosing, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
@@ -99,10 +99,10 @@ async def _report_each(reader: Reader, urls: list[str], work: _Work, *, as_json:
     failed, partial, batch = 0, 0, len(urls) > 1
     show_bar = batch and sys.stderr.isatty()
     outcomes = in_order(urls, work, reader.settings.concurrency, reader.settings.per_host)
-    with click.progressbar(length=len(urls), file=sys.stderr, show_pos=True, hidden=not show_bar) as bar:
+    with click.progressbar(length=len(urls), file=sys.stderr, show_pos=True) if show_bar else nullcontext() as bar:
         async with aclosing(outcomes):
             async for outcome in outcomes:
-                if show_bar:
+                if bar:
                     click.echo(_ERASE_LINE, err=True, nl=False)
                 if isinstance(outcome, ReaderError):
                     failed += 1
@@ -112,7 +112,8 @@ async def _report_each(reader: Reader, urls: list[str], work: _Work, *, as_json:
                     if outcome.shortfall:
                         partial += 1
                         note(f"Partial: {outcome.shortfall}")
-                bar.update(1)
+                if bar:
+                    bar.update(1)
     if batch:
         shortfalls = [f"; {count} {word}" for count, word in ((partial, "partial"), (failed, "failed")) if count]
         note(f"Read {len(urls) - failed - partial} of {len(urls)}{''.join(shortfalls)}.")

@@ -15,6 +15,7 @@ from reader._result import one_line
 
 MOST_BLOCKS, MOST_PARTS = 200_000, 50_000
 """Past this many blocks, or headings and definitions, the rest of a document is one stretch of text."""
+NOTATIONS_WITH_KEYS = ("json", "yaml")
 MOST_KEYS = 20_000
 """In the outline of JSON or YAML. A key path finds the others too."""
 _KEY_PASSES = 5
@@ -94,7 +95,7 @@ class Structure:
         self.text = text
         self.verbatim = verbatim
         self.notation = notation
-        self.has_keys = notation in ("json", "yaml")
+        self.has_keys = notation in NOTATIONS_WITH_KEYS
         self.root = Part("", 0, 0, 0, len(text), None)
         self.parts: list[Part] = []
         self.blocks: list[Block] = []

@@ -50,6 +50,8 @@ class Trail:
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
 class Request:
+    """One request, with the redirects that it may follow."""
+
     url: str
     deadline: Deadline
     method: str = "GET"

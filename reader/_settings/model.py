@@ -23,6 +23,8 @@ def _proxy(help: str, *env: str) -> str | None:
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
 class Settings:
+    """The values from all sources, checked and laid over each other."""
+
     allow_hosts: tuple[str, ...] = declare((), "Private hosts, host:port pairs or CIDR ranges that may be read.")
     block_hosts: tuple[str, ...] = declare(
         (), "Hosts that are never read, whatever else allows them. A project's file may add to them.", project="add"

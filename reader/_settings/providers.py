@@ -33,6 +33,8 @@ class ModelSettings(KeyedSettings):
 
 @dataclass(kw_only=True, repr=False, eq=False)
 class VertexSettings(KeyedSettings):
+    """The table `[vertex]`."""
+
     project: str | None = declare(None, "The Google Cloud project.")
     region: str = declare("global", "The location that serves requests, such as global, eu or us-central1.")
     service_account: str | None = declare(None, "The service account that gcloud impersonates.")

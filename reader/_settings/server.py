@@ -7,6 +7,8 @@ from reader._declared import declare
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
 class ServerSettings:
+    """The table `[server]`."""
+
     host: str = declare("127.0.0.1", "The address to listen on. Any but loopback needs a token.")
     port: int = declare(8000, "The port to listen on; 0 picks a free one.", least=0, most=65_535)
     token: str | None = declare(None, "The bearer token that callers must send.", secret=True)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from urllib.parse import unquote
 
-from reader._markdown.blocks import Structure
 from reader._markdown.keys import Member, members_of, name_of, title_of, whole_file
 
 _MOST_STEPS = 40
@@ -13,11 +12,11 @@ _DOTTED_STEP = re.compile(
 )
 
 
-def find_key_path(structure: Structure, name: str) -> list[Member]:
+def find_key_path(text: str, notation: str, name: str) -> list[Member]:
     """The members on the way from the top, or none. It also takes `limits.burst`, `a[0].b` and JSON pointers."""
     spellings = [[name], [step.strip() for step in name.split(">")], _dotted_steps(name), _pointer_steps(name)]
     for steps in dict.fromkeys(map(tuple, spellings)):
-        if 0 < len(steps) <= _MOST_STEPS and (found := _descend(structure, steps)):
+        if 0 < len(steps) <= _MOST_STEPS and (found := _descend(text, notation, steps)):
             return found
     return []
 
@@ -34,18 +33,18 @@ def _pointer_steps(name: str) -> list[str]:
     return [step.replace("~1", "/").replace("~0", "~") for step in unquote(name).split("/")[1:]]
 
 
-def _descend(structure: Structure, steps: Sequence[str]) -> list[Member]:
-    path = [whole_file(structure.text)]
+def _descend(text: str, notation: str, steps: Sequence[str]) -> list[Member]:
+    path = [whole_file(text)]
     for step in steps:
-        if (member := _member_called(structure, path[-1], step)) is None:
+        if (member := _member_called(text, notation, path[-1], step)) is None:
             return []
         path.append(member)
     return path[1:]
 
 
-def _member_called(structure: Structure, holder: Member, step: str) -> Member | None:
+def _member_called(text: str, notation: str, holder: Member, step: str) -> Member | None:
     """An index counts before a name: `2` is the third item, even if the first has the id 2."""
-    text, notation, items = structure.text, structure.notation, []
+    items = []
     for member in members_of(holder, text, notation):
         if member.key == step:
             return member

@@ -30,7 +30,7 @@ class PageIndex:
     def __init__(self, document: Document) -> None:
         self.text, self.verbatim = document.markdown, document.verbatim
         self.anchors, self._language = document.anchors, document.language
-        self._notation = document.notation
+        self.notation = document.notation
         self._built: dict[str, Any] = {}
         self._lock = threading.RLock()
         self.store_key = ""
@@ -45,7 +45,7 @@ class PageIndex:
         return cast(T, self._built[name])
 
     def is_of(self, document: Document) -> bool:
-        mine = self.verbatim, self._notation, self._language, self.anchors, self.text
+        mine = self.verbatim, self.notation, self._language, self.anchors, self.text
         return mine == (document.verbatim, document.notation, document.language, document.anchors, document.markdown)
 
     @property
@@ -54,7 +54,7 @@ class PageIndex:
 
     @property
     def structure(self) -> Structure:
-        return self.once("structure", lambda: Structure(self.text, self.verbatim, self._notation))
+        return self.once("structure", lambda: Structure(self.text, self.verbatim, self.notation))
 
     @property
     def term_index(self) -> "TermIndex":

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from reader._errors import SectionNotFound, UsageError
-from reader._markdown.blocks import Part, Structure
+from reader._markdown.blocks import NOTATIONS_WITH_KEYS, Part, Structure
 from reader._markdown.inline import Span, plain, without_tags
 from reader._markdown.titles import (
     LABEL_CHARS,
@@ -63,7 +63,9 @@ def choose_scope(page_index: PageIndex, section: str | None, fragment: str, offs
     if offset > total:
         raise UsageError(f"The offset {offset} is past the end of the page, which has {total} characters.")
     if section and section.strip():
-        scope = _by_name(page_index.structure, page_index.anchors, section.strip(), offset)
+        # A key path is followed through the text itself, which is quicker than outlining a large file.
+        scope = _by_key_path(page_index.text, page_index.notation, section.strip())
+        scope = scope or _by_name(page_index.structure, page_index.anchors, section.strip(), offset)
         if offset and not scope.start <= offset <= scope.end:
             raise UsageError(
                 f"The offset {offset} is outside that section, which runs from {scope.start} to {scope.end}. "
@@ -116,7 +118,7 @@ def _by_anchor(structure: Structure, anchors: Mapping[str, int], anchor: str) ->
     if structure.verbatim and (lines := _LINES.fullmatch(anchor)):
         return _by_lines(structure.text, *sorted((int(lines["first"]), int(lines["last"] or lines["first"]))))
     if structure.has_keys:
-        return _by_key_path(structure, anchor)
+        return _by_key_path(structure.text, structure.notation, anchor)
     bare = anchor.removeprefix("user-content-")
     offset = next((anchors[name] for name in (anchor, bare, f"user-content-{bare}") if name in anchors), None)
     if offset is None:
@@ -129,15 +131,15 @@ def _by_anchor(structure: Structure, anchors: Mapping[str, int], anchor: str) ->
     return Scope(part.start if offset < part.body else offset, part.end, part.path())
 
 
-def _by_key_path(structure: Structure, name: str) -> Scope | None:
-    if not structure.has_keys:
+def _by_key_path(text: str, notation: str, name: str) -> Scope | None:
+    if notation not in NOTATIONS_WITH_KEYS:
         return None
     from reader._markdown.keys import title_of
     from reader._views.key_paths import find_key_path
 
-    if not (path := find_key_path(structure, name)):
+    if not (path := find_key_path(text, notation, name)):
         return None
-    titles = (one_line(title_of(member, structure.text, structure.notation), 200) for member in path)
+    titles = (one_line(title_of(member, text, notation), 200) for member in path)
     return Scope(path[-1].start, path[-1].end, tuple(titles))
 
 
@@ -152,8 +154,6 @@ def _by_lines(text: str, first: int, last: int) -> Scope | None:
 
 
 def _by_name(structure: Structure, anchors: Mapping[str, int], name: str, offset: int) -> Scope:
-    if scope := _by_key_path(structure, name):
-        return scope
     anchor = name.removeprefix("#")
     if name != anchor and (scope := _by_anchor(structure, anchors, anchor)):
         return scope

@@ -119,7 +119,7 @@ def _cut(page_index: PageIndex, stretches: Sequence[Span], room: int) -> tuple[i
 def _placed(page_index: PageIndex, base: Result) -> tuple[Result, str]:
     """`base` with a note if it starts inside code or a table, and the lines that open that block."""
     start = base.offset
-    block = page_index.structure.block_at(start) if start else None
+    block = page_index.structure.block_at(start) if start and not page_index.verbatim else None
     if not block or block.kind not in ("code", "table") or start == block.start:
         return base, ""
     head = page_index.structure.head(block)

@@ -16,7 +16,7 @@ from reader._errors import InternalError, NoContent, Overloaded
 from reader._net.messages import Response
 from reader._workers.jobs import Explain, Extract, Job, RaiseForWall
 from reader._workers.process import start_process
-from reader._workers.worker import receive, send
+from reader._workers.worker import LOAD_PARSERS, receive, send
 
 T = TypeVar("T")
 
@@ -47,7 +47,8 @@ class Workers:
     def expect_a_page(self) -> None:
         """Have a worker load its parsers on another core, while the page is on its way."""
         if not (self._in_process_left or self._idle or self._running):
-            self._idle.append(_Worker())
+            self._idle.append(worker := _Worker())
+            worker.load_parsers()
 
     async def extract(
         self, response: Response, options: ExtractOptions, deadline: Deadline, max_bytes: int
@@ -157,6 +158,11 @@ class _Worker:
         with suppress(OSError), open(f"/proc/{self._process.pid}/statm", "rb") as sizes:  # noqa: PTH123
             return int(sizes.read().split()[1]) * os.sysconf("SC_PAGE_SIZE")
         return 0
+
+    def load_parsers(self) -> None:
+        assert self._process.stdin
+        with suppress(OSError):
+            send(self._process.stdin, LOAD_PARSERS)
 
     def run(self, job: Job[T], bodies: Sequence[bytes], seconds: float) -> tuple[dict[str, Any], T | None]:
         """The head of the reply and, unless that tells of a failure, the result."""

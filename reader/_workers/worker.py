@@ -15,6 +15,9 @@ from reader._workers.jobs import JOBS
 from reader._workers.tuning import take_over_process
 
 _MOST_MEMORY = 2 * 2**30
+LOAD_PARSERS = {"job": "load parsers"}
+"""The one message that gets no reply."""
+
 _HEAD_SIZE = struct.Struct("<Q")
 
 Message = tuple[dict[str, Any], list[bytes]]
@@ -72,9 +75,11 @@ def serve() -> None:
     jobs: SimpleQueue[Message] = SimpleQueue()
     threading.Thread(target=_listen, args=(jobs,), daemon=True).start()
     take_over_process()
-    extractors.load_parsers()
     while True:
         head, bodies = jobs.get()
+        if head == LOAD_PARSERS:
+            extractors.load_parsers()
+            continue
         try:
             job = JOBS[head["job"]](**head["fields"])
             send(replies, {}, [job.encode_result(job.run(bodies, head["seconds"]))])

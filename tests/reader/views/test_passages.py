@@ -134,7 +134,7 @@ def test_a_batch_gives_its_room_to_the_best_passages(make_page):
 
 
 def test_threads_share_a_viewer_whose_memory_is_bounded(make_page, monkeypatch):
-    monkeypatch.setattr(page_index, "_MOST_CHARS", 3 * page_index._LEAST_CHARS)
+    monkeypatch.setattr(page_index, "_MOST_CHARS", 3 * (page_index._VOCABULARY_CHARS + 4_000))
     viewer, pages = Viewer(), [make_page(f"Otter number {n} is swimming.") for n in range(8)] * 20
     with ThreadPoolExecutor(4) as pool:
         results = list(pool.map(lambda page: viewer.show(page, ReadOptions(query="swims")), pages))
