@@ -2,6 +2,7 @@
 
 import base64
 import io
+import re
 import struct
 import warnings
 
@@ -12,16 +13,21 @@ from extractors._errors import TooComplex, Unreadable
 from extractors._formats.verbatim import file_name
 
 MAX_PIXELS = 64_000_000
+MAX_SCANS = 100
+"""Each is a pass over every pixel, and may take only a few bytes. Encoders write about ten."""
 LONGEST_SIDE = 1568
 """Models scale a larger picture down themselves, and some refuse one past 2,000."""
 MOST_BYTES = 700_000
 """In base64, that stays under the megabyte at which some hosts refuse a tool's result."""
 
 _TYPES = {"PNG": "png", "JPEG": "jpeg", "MPO": "jpeg", "GIF": "gif", "WEBP": "webp"}
+_JPEG_SCAN = re.compile(rb"\xff\xda\x00[\x08\x0a\x0c\x0e]")
 _TOO_LARGE = f"This image has more than {MAX_PIXELS:,} pixels. Look for a smaller copy."
 
 
 def read_image(body: bytes, url: str) -> Document:
+    if body.startswith(b"\xff\xd8") and len(_JPEG_SCAN.findall(body)) > MAX_SCANS:
+        raise TooComplex(f"This JPEG is drawn in more than {MAX_SCANS} passes. Look for another copy.")
     try:
         with (
             warnings.catch_warnings(action="ignore"),

@@ -17,7 +17,7 @@ from extractors._formats.markdown_html import (
 )
 from extractors._formats.markdown_tags import Tag, find_tags
 from extractors._formats.masking import mask_code, text_end
-from extractors._formats.verbatim import INVISIBLE_NOTE, decode_file, file_name
+from extractors._formats.verbatim import INVISIBLE_NOTE, as_verbatim, decode_file, file_name
 from extractors._formats.writing import Draft, fence
 from extractors._markup import day, plain, whole_characters
 from extractors.markdown import MarkdownBlock, scan_blocks
@@ -28,6 +28,9 @@ HIDDEN_NOTE = "Comments or hidden text in the Markdown were removed."
 _MOST_CONVERSIONS = 1_000  # Later blocks stay HTML, which is valid Markdown too.
 
 _GITHUB = ("https://github.com/", "https://gist.github.com/")
+
+MAX_MARKS = 2_000_000
+"""Lines, brackets, tags and backticks, each of which takes a step in Python."""
 
 _FRONT_MATTER = re.compile(
     r"""
@@ -81,7 +84,12 @@ _DECORATION = re.compile(
 
 
 def read_markdown(body: bytes, url: str, content_type: str, options: ExtractOptions) -> Document:
-    return markdown_document(decode_file(body, content_type), LinkBase(url), options)
+    text = decode_file(body, content_type)
+    if sum(map(text.count, "\n[<`")) > MAX_MARKS:
+        document = as_verbatim(text, url, "text")
+        note = f"This Markdown has more than {MAX_MARKS:,} lines and marks, so it is shown as it came."
+        return replace(document, notes=(*document.notes, note))
+    return markdown_document(text, LinkBase(url), options)
 
 
 def markdown_document(text: str, link_base: LinkBase, options: ExtractOptions) -> Document:

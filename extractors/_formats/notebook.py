@@ -10,6 +10,8 @@ from extractors._formats.verbatim import decode_json, file_name, read_json
 from extractors._formats.writing import Draft, fence
 from extractors._markup import escape
 
+MAX_CELLS = 10_000
+
 
 def read_notebook(body: bytes, url: str, content_type: str, options: ExtractOptions) -> Document:
     try:
@@ -24,7 +26,7 @@ def _write(notebook: dict[str, Any], url: str, options: ExtractOptions) -> Docum
     about = notebook.get("metadata", {})
     language = about.get("language_info", {}).get("name") or about.get("kernelspec", {}).get("language", "")
     draft, title = Draft(options), about.get("title")
-    for number, cell in enumerate(cells, 1):
+    for number, cell in enumerate(cells[:MAX_CELLS], 1):
         kind, source = cell["cell_type"], "".join(cell.get("source") or cell.get("input") or "")
         anchors = [f"cell-{number}", *([f"cell-id={cell['id']}"] if "id" in cell else [])]
         if kind in ("markdown", "heading"):
@@ -36,6 +38,8 @@ def _write(notebook: dict[str, Any], url: str, options: ExtractOptions) -> Docum
         elif source.strip():
             draft.add(fence(source, cell.get("language", language) if kind == "code" else ""), *anchors)
         _add_outputs(draft, cell.get("outputs", ()), url)
+    if len(cells) > MAX_CELLS:
+        draft.omit(f"Only the first {MAX_CELLS:,} of {len(cells):,} cells are shown. Read it raw for the rest.")
     return draft.finish("notebook", title=title or file_name(url))
 
 

@@ -12,8 +12,9 @@ from extractors._urls import resolve
 from extractors.text import count_words, strip_invisible
 
 BORDER, _ROW_END = "\0", "\1"
-"""Control characters stand for a table's lines, so that all its cells can be escaped at once."""
+"""Control characters stand for a table's lines, so that many cells can be escaped at once."""
 
+_ROWS_AT_ONCE = 1_000
 _BLOCK_MARKUP = re.compile(r"^(?=#{1,6}(?: |$)|```|~~~|>|<[a-zA-Z/!?]|[-=]++ *+$)", re.M)
 _PARENTHESES = str.maketrans({"(": "%28", ")": "%29"})
 
@@ -92,8 +93,12 @@ def table_of_joined(rows: Sequence[str], escape: Callable[[str], str] | None = N
     """Each row has `BORDER` between its cells. Only the header is padded, lest one wide row multiply the size."""
     borders = max(row.count(BORDER) for row in rows)
     header = rows[0] + BORDER * (borders - rows[0].count(BORDER))
-    text = _ROW_END.join([header, BORDER.join(["---"] * (borders + 1)), *rows[1:]])
-    text = escape(text) if escape else text
+    rows = [header, BORDER.join(["---"] * (borders + 1)), *rows[1:]]
+    batches = (_ROW_END.join(rows[at : at + _ROWS_AT_ONCE]) for at in range(0, len(rows), _ROWS_AT_ONCE))
+    return "\n".join(_with_pipes(escape(text) if escape else text) for text in batches)
+
+
+def _with_pipes(text: str) -> str:
     text = text.replace("|", "\\|").replace("\r\n", "\n").replace("\r", "\n").replace("\n", "<br>")
     return "| " + text.replace(BORDER, " | ").replace(_ROW_END, " |\n| ") + " |"
 

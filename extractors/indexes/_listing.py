@@ -84,7 +84,7 @@ def list_site(
         if not site.generator:
             readers["objects.inv"] = partial(_reader("sphinx").read_inventory, site, files)
         found += _read_all(readers)
-        is_listed = len({entry.url for each in found for entry in _joined(site, [each]).entries}) >= _FEWEST_PAGES
+        is_listed = _lists_pages(site, found)
         found.append(navigation.read(site, start, files, may_crawl and not is_listed))
         found[-1].needs_crawl = not (is_listed or may_crawl)
     return _joined(site, found)
@@ -132,6 +132,11 @@ def _read_all(readers: Mapping[str, Callable[[], SiteListing]]) -> list[SiteList
     return found
 
 
+def _lists_pages(site: Site, listings: list[SiteListing]) -> bool:
+    joiner, entries = _Joiner(site), (entry for listing in listings for entry in listing.entries)
+    return any(joiner.add(entry) and len(joiner) >= _FEWEST_PAGES for entry in entries)
+
+
 def _joined(site: Site, listings: list[SiteListing]) -> SiteListing:
     joiner, whole = _Joiner(site), SiteListing()
     for listing in listings:
@@ -169,10 +174,13 @@ class _Joiner:
         self.text_room = _MAX_TEXT_CHARS
         self.over_limit = self.other_editions = 0
 
+    def __len__(self) -> int:
+        return len(self._titles) + len(self._inner)
+
     def add(self, entry: MapEntry) -> bool:
         if not all(isinstance(field, str) for field in entry):
             return False
-        if len(self._titles) + len(self._inner) >= MAX_ENTRIES or self._url_room < 0:
+        if len(self) >= MAX_ENTRIES or self._url_room < 0:
             self.over_limit += 1
             return False
         reference, anchor = split_anchor(entry.url)

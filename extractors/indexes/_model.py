@@ -1,12 +1,16 @@
 """A site, and the entries of its map."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Self
 
+from extractors._errors import TooComplex
+
 Kind = Literal["page", "symbol", "section"]
 
+_MOST_COLLECTED = 1_000_000
+_MAX_NAME_CHARS = 100_000_000
 _NO_PAGE = re.compile(
     r"""
     /_(?P<sphinx_folder> sources | static | images | downloads )/
@@ -37,6 +41,18 @@ class MapEntry(NamedTuple):
     kind: Kind = "page"
     text: str = ""
     """Other words that its page is known to hold."""
+
+
+def collected(entries: Iterable[MapEntry]) -> list[MapEntry]:
+    """Raises `TooComplex` before they fill the memory, as one long name would that is copied into every entry."""
+    kept, room = [], _MAX_NAME_CHARS
+    for entry in entries:
+        if (room := room - len(entry.url) - len(entry.title)) < 0:
+            raise TooComplex(f"its names and addresses come to more than {_MAX_NAME_CHARS // 10**6} million characters")
+        if len(kept) == _MOST_COLLECTED:
+            raise TooComplex(f"it has more than {_MOST_COLLECTED:,} entries")
+        kept.append(entry)
+    return kept
 
 
 class Site(NamedTuple):

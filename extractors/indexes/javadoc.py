@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from extractors._html.parsing.tree import attribute
 from extractors.indexes._files import File, Files, as_text
-from extractors.indexes._model import MapEntry, Site, SiteListing
+from extractors.indexes._model import MapEntry, Site, SiteListing, collected
 from extractors.indexes._page import HtmlPage, text_of
 from extractors.indexes._scripts import value_after
 
@@ -28,6 +28,12 @@ def read(site: Site, page: HtmlPage, files: Files) -> SiteListing:
     scripts = files.data(*(f"{site.root}{kind}-search-index.js" for kind in ("package", "type", "member", "tag")))
     packages, types, members, tags = map(_rows, scripts)
     has_module_folders = page.in_scripts(r"useModuleDirectories\s*=\s*(\w+)") != "false"
+    entries = collected(_indexed(packages, types, members, has_module_folders))
+    entries += [MapEntry(_own(row), row["l"], "section") for row in tags if _own(row)]
+    return SiteListing(entries, ["Javadoc index"], has_anchors=bool(members)) if types else SiteListing()
+
+
+def _indexed(packages: Any, types: Any, members: Any, has_module_folders: bool) -> Iterator[MapEntry]:
     modules = {row["l"]: row["m"] for row in packages if row.get("m") and has_module_folders}
 
     def folder(row: Any, package: str) -> str:
@@ -35,17 +41,17 @@ def read(site: Site, page: HtmlPage, files: Files) -> SiteListing:
         path = [module, *package.split(".")] if package != "<Unnamed>" else []
         return "".join(f"{name}/" for name in path if name)
 
-    entries = [MapEntry(f"{module}/module-summary.html", module) for module in dict.fromkeys(modules.values())]
-    entries += [MapEntry(_own(row) or f"{folder(row, row['l'])}package-summary.html", row["l"]) for row in packages]
+    for module in dict.fromkeys(modules.values()):
+        yield MapEntry(f"{module}/module-summary.html", module)
+    for row in packages:
+        yield MapEntry(_own(row) or f"{folder(row, row['l'])}package-summary.html", row["l"])
     for row in types:
         package = row.get("p", "")
-        entries.append(MapEntry(_own(row) or f"{folder(row, package)}{row['l']}.html", _name(package, row["l"])))
+        yield MapEntry(_own(row) or f"{folder(row, package)}{row['l']}.html", _name(package, row["l"]))
     for row in members:
         package = row.get("p", "")
         url = f"{folder(row, package)}{row['c']}.html#{_own(row) or row['l']}"
-        entries.append(MapEntry(url, _name(package, row["c"], row["l"]), "symbol"))
-    entries += [MapEntry(_own(row), row["l"], "section") for row in tags if _own(row)]
-    return SiteListing(entries, ["Javadoc index"], has_anchors=bool(members)) if types else SiteListing()
+        yield MapEntry(url, _name(package, row["c"], row["l"]), "symbol")
 
 
 def read_details(site: Site, file: File) -> list[MapEntry]:

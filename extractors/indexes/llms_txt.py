@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from extractors._urls import resolve_page
 from extractors.indexes._files import Files, as_text
-from extractors.indexes._model import MapEntry, Site, SiteListing
+from extractors.indexes._model import MapEntry, Site, SiteListing, collected
 
 _LINK = re.compile(
     r"""
@@ -21,7 +21,7 @@ def read(site: Site, files: Files) -> SiteListing:
     urls = [f"{site.root}llms.txt", resolve_page(site.base or site.root, "llms.txt" if site.base else "/llms.txt")]
     for url, data in zip(urls, files.data(*urls), strict=True):
         if data:
-            links = markdown_links(as_text(data))
+            links = collected(markdown_links(as_text(data)))
             return SiteListing([link._replace(url=resolve_page(url, link.url) or url) for link in links], ["llms.txt"])
     return SiteListing()
 

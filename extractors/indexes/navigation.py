@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 
 from selectolax.lexbor import LexborNode
 
@@ -10,7 +11,7 @@ from extractors._errors import NoContent
 from extractors._html.parsing.tree import ancestors, attribute, previous_element
 from extractors._refresh import raise_for_refresh
 from extractors.indexes._files import File, Files
-from extractors.indexes._model import VERSION, MapEntry, Site, SiteListing, page_identity, split_anchor
+from extractors.indexes._model import VERSION, MapEntry, Site, SiteListing, collected, page_identity, split_anchor
 from extractors.indexes._page import HtmlPage, text_of
 
 _PAGES_BY_ROUND = (1, 7, 8, 8)
@@ -93,7 +94,7 @@ def read(site: Site, start: HtmlPage, files: Files, crawl: bool) -> SiteListing:
     pages, unread = _crawl(site, start, files) if crawl else ([start], 0)
     entries = [MapEntry(page.url, page.title) for page in pages]
     for page in pages:
-        entries += [*links_of(page), *_headings(page)]
+        entries += collected(chain(links_of(page), _headings(page)))
     listing = SiteListing(entries, [f"links on {len(pages)} of its pages" if crawl else "navigation"])
     if unread:
         listing.notes.append(
@@ -105,7 +106,7 @@ def read(site: Site, start: HtmlPage, files: Files, crawl: bool) -> SiteListing:
 
 def read_details(site: Site, file: File) -> list[MapEntry]:
     page = HtmlPage(file)
-    return [MapEntry(page.url, page.title), *_headings(page)]
+    return [MapEntry(page.url, page.title), *collected(_headings(page))]
 
 
 def links_of(page: HtmlPage, selector: str = _LINKS) -> Iterator[MapEntry]:

@@ -7,11 +7,12 @@ import re
 
 from extractors._html.parsing.tree import attribute
 from extractors.indexes._files import File, Files
-from extractors.indexes._model import MapEntry, Site, SiteListing
+from extractors.indexes._model import MapEntry, Site, SiteListing, collected
 from extractors.indexes._page import HtmlPage
 from extractors.indexes._rustdoc_search import members_in_columns, members_in_one_file
 
 _MEMBER = re.compile(r"(?:method|tymethod|variant|structfield|associatedconstant|associatedtype)\.(\w+)")
+_DEEPEST_MODULE = 30
 _ITEM_FILE = re.compile(r"(?:^|(?<=/))(?:[a-z]+\.(\w+)|index)\.html$")
 
 
@@ -29,7 +30,7 @@ def read(site: Site, page: HtmlPage, files: Files) -> SiteListing:
     if not (file := files.get([f"{site.root}all.html"])[0]):
         return SiteListing()
     items = [url for url, _ in HtmlPage(file).links("ul.all-items a[href], ul.docblock a[href]")]
-    modules = {url[: slash.end()] for url in items for slash in re.finditer("/", url) if slash.end() >= len(site.root)}
+    modules = {module for folder in {url.rpartition("/")[0] for url in items} for module in _modules(site, folder)}
     urls = [*(f"{module}index.html" for module in sorted(modules)), *items]
     suffix = page.attribute("[data-resource-suffix]", "data-resource-suffix") or ""
     is_in_columns = page.attribute("[data-stringdex-js]", "data-stringdex-js")
@@ -43,13 +44,21 @@ def read(site: Site, page: HtmlPage, files: Files) -> SiteListing:
 def read_members(site: Site, url: str, files: Files) -> list[MapEntry]:
     crate = site.root.removeprefix(site.base).rstrip("/")
     found = members_in_columns(url, files) if "/search.index/" in url else members_in_one_file(files.text(url), crate)
-    return [MapEntry(f"#{owner}::{name}", f"{owner}::{name}", "symbol") for owner, name in dict.fromkeys(found)]
+    names = (f"{owner}::{name}" for owner, name in dict.fromkeys(found))
+    return collected(MapEntry(f"#{name}", name, "symbol") for name in names)
 
 
 def read_details(site: Site, file: File) -> list[MapEntry]:
     owner = _path(site, file.url)
     members = (_MEMBER.fullmatch(attribute(node, "id")) for node in HtmlPage(file).tree.css('[id*="."]'))
-    return [MapEntry(f"{file.url}#{member[0]}", f"{owner}::{member[1]}", "symbol") for member in members if member]
+    return collected(MapEntry(f"{file.url}#{each[0]}", f"{owner}::{each[1]}", "symbol") for each in members if each)
+
+
+def _modules(site: Site, folder: str) -> list[str]:
+    """The folder and those above it, as far as the crate's own."""
+    steps = folder.split("/")
+    depths = range(site.root.count("/"), len(steps) + 1)
+    return ["/".join(steps[:depth]) + "/" for depth in depths[:_DEEPEST_MODULE]]
 
 
 def _path(site: Site, url: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from extractors.indexes._files import Files, as_text, unpack
-from extractors.indexes._model import MapEntry, Site, SiteListing
+from extractors.indexes._model import MapEntry, Site, SiteListing, collected
 from extractors.indexes._page import HtmlPage, without_tags
 from extractors.indexes._scripts import value_after, with_quoted_keys
 
@@ -65,9 +65,9 @@ def read(site: Site, page: HtmlPage, files: Files) -> SiteListing:
         known = {each.name: each.uri for each in objects if each.role == "std:doc"}
         names = index.get("docnames") or index["filenames"]
         pages = [known.get(name, _address(name, has_files)) for name in names]
-        entries += _pages_and_headings(index, pages)
+        entries += collected(_pages_and_headings(index, pages))
         if not objects:
-            entries += _symbols(index, pages)
+            entries += collected(_symbols(index, pages))
     is_one_page = any(each.role == "std:doc" and not each.is_page for each in objects)
     if is_one_page:
         entries.append(MapEntry(page.url, page.title))

@@ -8,7 +8,7 @@ from typing import Any
 from extractors._urls import resolve_page
 from extractors.indexes import navigation
 from extractors.indexes._files import Files
-from extractors.indexes._model import MapEntry, Site, SiteListing
+from extractors.indexes._model import MapEntry, Site, SiteListing, collected
 from extractors.indexes._page import HtmlPage, without_tags
 from extractors.indexes._scripts import string_at, value_after
 
@@ -39,7 +39,7 @@ def read(site: Site, page: HtmlPage, files: Files) -> SiteListing:
     suffix = "" if data.get("cleanUrls") else ".html"
     links = _links([theme.get("sidebar"), theme.get("nav")], "")
     # With no source named, the sitemap is read too: a sidebar need not list every page.
-    return SiteListing([MapEntry(_address(site.base, link, suffix), without_tags(text)) for link, text in links])
+    return SiteListing(collected(MapEntry(_address(site.base, to, suffix), without_tags(text)) for to, text in links))
 
 
 def _local_index(page: HtmlPage, files: Files, locale: str) -> Any:

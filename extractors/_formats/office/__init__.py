@@ -23,6 +23,7 @@ from extractors._formats.office.word import inspect_old_word_file, repair_word
 from extractors._formats.office.workbook import repair_old_workbook, repair_workbook
 from extractors._markup import escape
 
+_PARTLY_READ = "Part of this file is damaged or too deeply nested, so text may be missing. Look for another copy."
 _ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")
 
 
@@ -45,6 +46,8 @@ def read_office(body: bytes, url: str, options: ExtractOptions, max_bytes: int) 
         markdown = f"## {escape(omissions.shown_sheets[0])}\n\n{markdown}"
     # A rule at the very start would be taken for front matter.
     document = markdown_document(markdown.removeprefix("---\n"), LinkBase(url), options)
+    if package and package.is_damaged:
+        document = replace(document, partial=True, notes=(_PARTLY_READ, *document.notes))
     return replace(document, source=kind, notes=(*omissions.notes(), *document.notes))
 
 

@@ -10,8 +10,10 @@ from typing import Any
 
 from lxml import etree
 
-from extractors._errors import Unreadable
+from extractors._errors import TooComplex, Unreadable
 from extractors._formats.packed import too_large
+
+MAX_TAGS = 2_000_000
 
 ENCRYPTED = "This file is encrypted and needs a password. Look for an unprotected copy."
 DAMAGED = "This office file is damaged or incomplete. Fetch it again, or look for another copy."
@@ -33,6 +35,8 @@ class Package:
     def __init__(self, body: bytes, max_bytes: int) -> None:
         self._body = body
         self._changed: dict[str, bytes] = {}
+        self.is_damaged = False
+        """The parser has stepped over a fault in some part, or stopped at it."""
         with _reporting_damage():
             self._archive = zipfile.ZipFile(io.BytesIO(body))
         entries = self._archive.infolist()
@@ -62,11 +66,14 @@ class Package:
 
     def parse(self, name: str) -> Element:
         parser = etree.XMLParser(resolve_entities=False, no_network=True, recover=True)
+        if (content := self.read(name)).count(b"<") > MAX_TAGS:
+            raise TooComplex(f"A part of this file has more than {MAX_TAGS:,} tags. Look for another edition.")
         with _reporting_damage():
-            root = etree.fromstring(self.read(name), parser)
+            root = etree.fromstring(content, parser)
             if root is None:
                 raise ValueError(name)
-            return root
+        self.is_damaged |= bool(parser.error_log.filter_from_fatals())
+        return root
 
     @contextmanager
     def editing(self, name: str) -> Iterator[Element]:

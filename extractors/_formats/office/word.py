@@ -33,11 +33,17 @@ class _Styles:
         """Of a text that uses styles, if any of them hides or raises it."""
         return [b"Style "] if any(any(_look(lineage)) for lineage in self._lineages.values()) else []
 
-    def look_of(self, run: Element) -> _Look:
-        paragraph = next(run.iterancestors("{*}p"), run)
-        names = (attribute(paragraph.find("{*}pPr/{*}pStyle"), "val"), attribute(run.find("{*}rPr/{*}rStyle"), "val"))
-        inherited = [properties for name in names for properties in self._lineages.get(name, ())]
-        return _look([*inherited, *run.findall("{*}rPr")])
+    def looks_in(self, root: Element) -> dict[Element, _Look]:
+        """Of each run that has any properties, its own or its paragraph's."""
+        named = {each: attribute(each.find("{*}pPr/{*}pStyle"), "val") for each in root.iter("{*}p")}
+        looks = {}
+        for run in root.iter("{*}r"):
+            layers = self._lineages.get(named.get(next(run.iterancestors("{*}p"), None), ""), [])
+            if own := list(run.iterchildren("{*}rPr")):
+                layers = [*layers, *self._lineages.get(attribute(own[0].find("{*}rStyle"), "val"), ()), *own]
+            if layers:
+                looks[run] = _look(layers)
+        return looks
 
     def _lineage(self, name: str) -> list[Element]:
         """The run properties of a style, after those of the styles that it is based on."""
@@ -69,7 +75,7 @@ def repair_word(package: Package, omissions: Omissions) -> None:
     styles = _Styles(package)
     for name in package.names_holding(_TEXT_PARTS, *_SIGNS, *styles.signs()):
         with package.editing(name) as root:
-            looks = {run: styles.look_of(run) for run in root.iter("{*}r")}
+            looks = styles.looks_in(root)
             for run, look in looks.items():
                 for text in run.findall("{*}t") if look.is_hidden or look.is_tiny else ():
                     omissions.had_hidden_text |= bool((text.text or "").strip())

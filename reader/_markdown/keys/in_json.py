@@ -22,6 +22,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _SHORT_VALUE_CHARS = 2_000
+_DEEPEST = 1_000
 
 
 def json_members(holder: Member, text: str) -> Iterator[Member]:
@@ -97,4 +98,6 @@ def _closing_bracket(text: str, start: int) -> int:
         depth += bool(token["opening"]) - bool(token["closing"])
         if depth == 0:
             return token.end()
+        if depth > _DEEPEST:
+            raise ValueError(start)
     return len(text)
