@@ -10,7 +10,7 @@ from turbohtml.extract import Feed, feed
 
 from extractors._document import Document, ExtractOptions
 from extractors._formats.verbatim import decode_file, file_name, read_xml
-from extractors._formats.writing import Draft, counted
+from extractors._formats.writing import Draft
 from extractors._markup import day, escape, facts
 from extractors._urls import resolve
 
@@ -75,7 +75,7 @@ def read_feed(body: bytes, url: str, content_type: str, options: ExtractOptions)
             draft.add(_text(draft, passage, link or url))
         draft.add("\n".join(_attachments(draft, source, url)))
     if len(parsed.entries) > MAX_ENTRIES:
-        draft.omit(f"The feed's last {counted(len(parsed.entries) - MAX_ENTRIES, 'item')} were left out.")
+        draft.omit(f"Only the first {MAX_ENTRIES:,} of the feed's {len(parsed.entries):,} items are shown.")
     if not _END.search(text):
         draft.omit("The feed breaks off before its end, so its last entry may be cut and later ones missing.")
     return draft.finish("feed", title=title, published=day(parsed.updated))

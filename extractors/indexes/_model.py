@@ -45,7 +45,7 @@ class MapEntry(NamedTuple):
 
 def collected(entries: Iterable[MapEntry]) -> list[MapEntry]:
     """Raises `TooComplex` before they fill the memory, as one long name would that is copied into every entry."""
-    kept, room = [], _MAX_NAME_CHARS
+    kept, room = list[MapEntry](), _MAX_NAME_CHARS
     for entry in entries:
         if (room := room - len(entry.url) - len(entry.title)) < 0:
             raise TooComplex(f"its names and addresses come to more than {_MAX_NAME_CHARS // 10**6} million characters")

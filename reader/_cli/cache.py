@@ -21,14 +21,14 @@ from reader._urls import parse_url
 @click.argument("action", type=click.Choice(["show", "clear"]), default="show")
 @click.argument("urls", nargs=-1, metavar="[URL]...")
 @click.option("--format", "-f", type=click.Choice(["text", "json"]), default="text", help="Output format.")
-@click.option("--sites", "with_sites", is_flag=True, help="With clear: remove all kept sites too.")
+@click.option(
+    "--sites", "with_sites", is_flag=True, help="With clear: remove the kept sites at these addresses, or all."
+)
 @flags([describe(Settings)["cache_dir"]])
 def command(action: str, urls: tuple[str, ...], format: str, with_sites: bool, **arguments: Any) -> None:
-    """Show the cache and the kept sites, or clear the cache. A kept site is removed by its address or its id."""
+    """Show the cache and the kept sites, or clear the cache. A kept site goes only by its id or --sites."""
     if (urls or with_sites) and action != "clear":
         raise click.UsageError("Only `reader cache clear` takes addresses or --sites.")
-    if urls and with_sites:
-        raise click.UsageError("--sites removes every kept site. To remove one, give its address alone.")
     settings = load_settings(take_settings(arguments))
     cache = PageCache(open_store(settings), settings.cache_ttl)
     kept = KeptLookup(settings, HostHeaders(settings.network().host_headers))
@@ -61,11 +61,12 @@ def _clear(
 ) -> tuple[list[str], dict[str, object]]:
     ids = [site.path.name for site in kept.sites.folders()]
     urls = [parse_url(name) for name in names if name not in ids]
-    sites = remove_sites(kept, ids if with_sites else names, urls)
+    # An address alone names one cached page, even if it is a kept site's root.
+    sites = remove_sites(kept, ids if with_sites and not names else names, urls if with_sites else [])
     removed = sum(cache.clear(url.href) for url in urls) if names else cache.clear()
     lines = [f"Removed the kept site {site.site}, with {_pages(site.pages)}." for site in sites]
     lines += [f"Removed {_pages(removed)}."] if removed or not sites else []
-    if any(kept.page(url) for url in urls) if names else kept.sites.folders():
+    if any(kept.page(url, any_spelling=True) for url in urls) if names else kept.sites.folders():
         lines.append("Kept sites stay. `reader cache` lists them, and `reader cache clear ID` removes one.")
     return lines, {"removed": removed} | ({"sites": [site._asdict() for site in sites]} if sites else {})
 

@@ -79,16 +79,17 @@ def test_other_options_are_not_answered_from_the_kept_page_in_silence(manual):
         read_anew(f"{manual.root}locks.html", raw=True)
 
 
-def test_only_its_own_address_removes_a_kept_site(manual, tmp_path):
+def test_a_kept_site_is_removed_only_on_purpose(manual, tmp_path):
     reader.crawl(manual.root)
     read_anew(f"{manual.root}tides.html", refresh=True)
     (tmp_path / "cache" / "smart-fetch-reader.store" / "cache.db").write_bytes(b"damaged" * 1000)
     cli("cache")
     assert "Kept sites stay" in cli("cache", "clear").stdout
-    assert "Kept sites stay" in cli("cache", "clear", f"{manual.root}tides.html").stdout
+    assert "Kept sites stay" in cli("cache", "clear", manual.root).stdout
+    assert "Kept sites stay" in cli("cache", "clear", "--sites", f"{manual.root}tides.html").stdout
     (listed,) = json.loads(cli("cache", "--format", "json").stdout)["sites"]
     assert (listed["site"], listed["pages"]) == (manual.root, 4)
-    assert "Removed the kept site" in cli("cache", "clear", f"{manual.root}index.html").stdout
+    assert "Removed the kept site" in cli("cache", "clear", "--sites", f"{manual.root}index.html").stdout
     manual.take_down()
     with pytest.raises(reader.NetworkError):
         read_anew(f"{manual.root}locks.html")
@@ -178,7 +179,7 @@ def test_no_token_and_no_text_is_on_disk_in_clear(site, tmp_path):
     assert not [word for word in (b"pathtoken", b"linktoken", b"querytoken", b"swordfish") if word in stored]
     assert "kept copy" in reader.research("password", site=start).notes[0]
     assert "kept copy" not in " ".join(reader.research("password", site=start.partition("?")[0]).notes)
-    assert "Removed the kept site" in cli("cache", "clear", start).stdout
+    assert "Removed the kept site" in cli("cache", "clear", "--sites", start).stdout
 
 
 @pytest.mark.parametrize(("name", "value"), [("READER_ALLOW_HOSTS", "10.9.9.9"), ("READER_BLOCK_HOSTS", "127.0.0.1")])
