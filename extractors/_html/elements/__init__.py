@@ -13,7 +13,6 @@ from extractors._html.elements.nodes import containers
 from extractors._html.elements.rules import BLOCKS, BY_TAG, TELLING_ATTRIBUTES, by_attributes, by_other_attributes
 from extractors._html.elements.sheets import OwnSheets, inline_effects
 from extractors._html.elements.spacing import NEVER_APART, Spacing
-from extractors._html.limits import time_limit
 
 __all__ = ["Builder", "inline_effects", "normalise"]
 
@@ -28,9 +27,6 @@ def normalise(root: LexborNode, base_url: str, options: ExtractOptions, cascade:
         fence_numbered_lines(root)
     fence_monospaced_lines(root)
     _find_containers(root, out)
-    if out.holds_code:
-        with time_limit():
-            sheets.inline_changes()
     _walk(root, out, has_marks=marks.clean(texts) != texts)
     out.block_boundary()
     return out

@@ -265,7 +265,7 @@ def children(node: LexborNode, out: Builder) -> Visit:
 
 def as_usual(node: LexborNode, out: Builder) -> Visit:
     """For an element whose class promised more than it holds."""
-    return children(node, out) if node.tag in ("span", "i", "code", "a") else block(node, out)
+    return children(node, out) if node.tag in ("span", "i", "code", "a", "font") else block(node, out)
 
 
 def skip(node: LexborNode, out: Builder) -> None:

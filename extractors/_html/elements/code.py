@@ -35,7 +35,7 @@ WITHOUT_PRE = (
 
 NAMED_LIKE_CODE = frozenset(
     {"code", "codeblock", "codebox", "sourcecode", "syntax", "highlight", "snippet", "terminal", "console", "diff"}
-    | {"blockcode", "listing", "preformatted", "verbatim"}
+    | {"blockcode", "cmd", "shell", "listing", "preformatted", "verbatim"}
 )
 """Words in the class of a `div` that may be a listing, if its text looks like one."""
 
@@ -70,6 +70,7 @@ def preformatted(node: LexborNode, out: Builder) -> None:
         out.pending_ids.append(inner.id)
     out.block_boundary()
     mark_rows(node, out.sheets)
+    out.sheets.inline_changes()
     listing = read_listing(node, names=out.pending_ids)
     if not (out.html and out.html[-1].startswith("<pre>") and _repeats_in_another_theme(node, listing.text)):
         write_listing(listing, language(node, inner, out.languages), out)
@@ -176,6 +177,7 @@ def without_pre(node: LexborNode, out: Builder) -> Visit | None:
         return block(node, out)
     _write_header(node, out)
     mark_rows(node, out.sheets)
+    out.sheets.inline_changes()
     listing = _read_without_pre(node)
     if listing.text.startswith("\xa0") and "fragment" in classes(node):
         # Doxygen sets each line off from its number with a no-break space.

@@ -23,6 +23,7 @@ _COMMAND_WORDS = frozenset(
 _SURELY_A_COMMAND = lazy_pattern(
     r"copy|copied|select all|fullscreen|terminal window|复制|コピー|복사|[ck]opi[ea]r|копировать"
 )
+_TWO_WORDS = lazy_pattern(r"\A\s*(plain|objective|shell)[ -](text|c|session|script)\b")
 _DECORATIONS = frozenset(
     {"div", "span", "button", "header", "figcaption", "small", "a", "clipboard-copy", "ul", "p", "em"}
 )
@@ -42,9 +43,20 @@ def remove_labels(listing: LexborNode, out: Builder) -> None:
             _remove_bar_above(node, listing, out)
             return
         for sibling in siblings:
-            if _is_only_a_label(sibling, listing, out):
-                sibling.decompose(recursive=False)
+            _remove_if_label(sibling, listing, out)
         node = parent
+        node = parent
+
+
+def _remove_if_label(node: LexborNode, listing: LexborNode, out: Builder) -> None:
+    if _is_only_a_label(node, listing, out):
+        detach(node)
+    elif short_text(node) and not node.text(deep=False).strip() and node.css_first("[role=tab], label") is None:
+        # A bar may name both the file and its language.
+        parts = [part for part in node.iter() if part.tag == "span"]
+        if len(parts) == 2 and any("." in part.text() for part in parts):
+            for part in [part for part in parts if _is_only_a_label(part, listing, out)]:
+                detach(part)
 
 
 def _remove_bar_above(node: LexborNode, listing: LexborNode, out: Builder) -> None:
@@ -74,7 +86,7 @@ def _decorations(node: LexborNode, out: Builder) -> list[LexborNode] | None:
 
 def _is_only_a_label(node: LexborNode, listing: LexborNode, out: Builder, *, any_language: bool = False) -> bool:
     """A file name, a tab's name and a caption say something. A language is moved to the fence."""
-    text = node.text(separator=" ").lower()
+    text = _TWO_WORDS.sub(r"\1\2", node.text(separator=" ").lower())
     words = re.findall(r"[\w#+]+", text) if len(text) < 100_000 else []
     if not words:
         return False
@@ -124,7 +136,8 @@ def _take_labels_beside_code(listing: LexborNode, out: Builder) -> str | None:
     for part in parts:
         if part.tag not in _DECORATIONS or not (text := short_text(part, " ")) or "\n" in text:
             continue
-        is_named = not class_words(part).isdisjoint(_HEADER_WORDS | _LABEL_WORDS)
+        is_named = part.tag in ("header", "figcaption") or bool(class_words(part) & (_HEADER_WORDS | _LABEL_WORDS))
+        is_named = is_named or (part.tag == "div" and part == parts[0] and len(text) > 3)
         if not _is_only_a_label(part, listing, out, any_language=True):
             if not is_named or len(text) > 100:
                 continue

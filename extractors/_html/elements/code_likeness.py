@@ -7,7 +7,7 @@ from extractors._patterns import lazy_pattern
 _CODE_LINE = lazy_pattern(
     r"""
       [{};(\[] \s* $ | \S \s? [:+]?= \s? \S | \w \( | \w :: \w | [-=]> | </\w | \s --? [a-z]  # punctuation
-    | ^ \s* (?: [$\#>%]+ \s | \#! | // | [})\]] | <[a-z?!] )  # a prompt, a comment, a closing bracket or a tag
+    | ^ \s* (?: [$\#>%]+ \s | [A-Z]:\\ \S* > | \#! | // | [})\]] | <[a-z?!] )  # a prompt, a comment, a bracket or a tag
     | ^ \s* (?: - \s )? [a-z_] [\w.-]* : (?: \s | $ )        # a key
     | ^ \s* (?: import | from | def | class | return | SELECT | FROM | WHERE | sudo | cd | git | npm | pip ) \s
     | ^ \s* (?: if | elif | else | for | while | try | except | with ) \b .* : $

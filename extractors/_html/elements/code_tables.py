@@ -66,7 +66,7 @@ def _is_typewritten(cells: list[LexborNode]) -> bool:
 def _is_styled_as_code(table: LexborNode, cells: list[LexborNode]) -> bool:
     if any(is_monospaced(node) or effect_on(node).keeps_spaces for node in (table, cells[0])):
         return True
-    if _is_typewritten(cells) and "\xa0" in table.text():
+    if _is_typewritten(cells) and ("\xa0" in table.text() or table.css_first("tr[style*=background]")):
         return True
     tokens = sum(len(cell.css("span[style*=color], font[color], span[class]")) for cell in cells)
     has_tokens = tokens > len(cells) and all(cell.css_first("a[href]") is None for cell in cells)

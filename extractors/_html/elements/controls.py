@@ -27,10 +27,12 @@ ICON_FONTS = ".material-icons .material-icons-outlined .material-symbols-outline
 
 _ICON_SIGNS = {"check": "✓", "done": "✓", "check_circle": "✓", "close": "✗", "clear": "✗", "cancel": "✗"}
 _ANSWERS = {"yes": "✓", "supported": "✓", "no": "✗", "unsupported": "✗"}
+_ICON_NAMES = ("class", "data-icon", "href", "xlink:href")
 _TICK = lazy_pattern(
     r"""
     (?<![a-z])
-    (?: (?P<tick> check (?:mark)? | tick ) | times | xmark | cross | (?<=[a-z]-) x (?![\w-]) )
+    (?: (?P<tick> check (?:mark)? | tick )
+      | times | xmark | cross | close | (?<=[a-z]-) x (?: -lg | -circle )? (?![\w-]) )
     (?![a-z])
     """,
     re.VERBOSE,
@@ -101,13 +103,13 @@ def gauge(node: LexborNode, out: Builder) -> None:
 
 def icon_text(cell: LexborNode) -> str:
     """What the icon says that is all of a table's cell: its short label, or a tick or a cross by its class."""
-    icons = cell.css("svg, i, span")[:4] if cell.first_child is not None else []
+    icons = cell.css("svg, i, span, use")[:5] if cell.first_child is not None else []
     for attributes in (each.attributes for each in icons):
         label = attributes.get("aria-label") or attributes.get("title") or ""
         is_short = len(label.split()) <= (6 if any(map(str.isdigit, label)) else 2)
         if 0 < len(label) <= 30 and is_short and not _ACTION.fullmatch(label):
             return label
-        if found := _TICK.search(f"{attributes.get('class')} {attributes.get('data-icon')}"[:300]):
+        if found := _TICK.search(" ".join(filter(None, map(attributes.get, _ICON_NAMES)))[:300]):
             return "✓" if found["tick"] else "✗"
     names = {name for each in (cell, *icons) for name in classes(each)}
     return next((sign for name, sign in _ANSWERS.items() if name in names), "")

@@ -24,6 +24,9 @@ _AMBIGUOUS_WORDS = {
     **dict.fromkeys(["del", "delete", "rem", "remove", "minus"], REMOVED),
     **dict.fromkeys(["add", "ins", "insert", "plus"], ADDED),
 }
+# On their own they count only as a background would.
+_HINTS = {word: RED if change == REMOVED else GREEN for word, change in _AMBIGUOUS_WORDS.items()}
+_HINTS |= {"old": RED, "rm": RED, "new": GREEN}
 _CONTEXT_WORDS = frozenset({"diff", "line", "row", "code", "highlight"})
 _BLOCK_TAGS = frozenset({"div", "tr", "td", "li", "p"})
 _ATTRIBUTES = ("data-diff", "data-diff-type", "data-line-type", "data-change", "data-type", "data-state", "data-status")
@@ -54,6 +57,8 @@ def change_by_class(tag: str, classes: str) -> str:
     changes = {known[word] for word in words if word in known}
     if not changes and (named := _TINT_CLASS.search(classes)):
         return RED if named["red"] else GREEN
+    if not changes and len(words) < 3:
+        changes = {_HINTS[word] for word in words if word in _HINTS}
     return changes.pop() if len(changes) == 1 else ""
 
 

@@ -12,7 +12,7 @@ KNOWN = frozenset(
     "latex less lisp lua makefile markdown matlab md mdx nginx nix objectivec ocaml perl php powershell proto py "
     "python r ruby rust sass scala scheme scss sh shell sql svelte swift terraform toml ts tsx typescript vim vue xml "
     "mermaid yaml yml zig zsh asm astro awk coffeescript cobol csv cuda fortran gherkin glsl gradle handlebars jinja "
-    "kt nim pascal prolog protobuf ps1 pwsh racket rb rs solidity tcl tex twig vb verilog vhdl".split()
+    "shellscript shellsession kt nim pascal prolog protobuf ps1 pwsh racket rb rs solidity tcl tex vb".split()
 )
 UNNAMED = frozenset({"default", "none", "text", "txt", "plain", "plaintext", "auto", "undefined", "generic", "null"})
 
@@ -40,7 +40,7 @@ _SYNONYMS = (
     {"js", "javascript"},
     {"ts", "typescript"},
     {"py", "python", "pycon"},
-    {"sh", "shell", "bash", "zsh", "console", "shellscript"},
+    {"sh", "shell", "bash", "zsh", "console", "shellscript", "shellsession"},
     {"yml", "yaml"},
     {"rb", "ruby"},
     {"rs", "rust"},

@@ -36,7 +36,7 @@ def form_a_gutter(numbers: list[LexborNode], code: str) -> bool:
         return True
     # A highlighter colours the numbers in a program's output too, but what follows those is no code.
     is_counted = steps == len(values) - 1 and (values[0] == 1 or found[0][0].startswith(" "))
-    return is_counted and bool(numbers[0].attributes) and looks_like_code(without_margin(code))
+    return is_counted and looks_like_code(without_margin(code))
 
 
 def without_margin(code: str) -> str:

@@ -20,6 +20,7 @@ _PERMALINK_WORDS = lazy_pattern(
 _CONTROLS = frozenset({"source", "[source]", "[src]", "edit", "[edit]", "view source"})
 _NOTE_TARGET = lazy_pattern(r"fn|ftn|foot|note|cite|^#(?:bib|ref)", re.IGNORECASE)
 _ENDS_A_PHRASE = lazy_pattern(r"(?:\w|[^\W\d]{2}[.,])\Z")
+_FILE = lazy_pattern(r"(?P<name>[^/?#=]+\.(?:pdf|zip|gz|xz|csv|docx?|xlsx?|epub|exe|msi|dmg|deb|rpm|apk|iso))(?:\?|\Z)")
 _NOTE_LABEL = lazy_pattern(r"\[?(\d{1,4}|[*†‡]+)\]?")
 
 
@@ -69,8 +70,17 @@ def _touches_text(node: LexborNode) -> bool:
 def _linked(node: LexborNode, out: Builder, span: OpenSpan) -> Visit:
     out.link = span
     yield node
+    if len(out.run) - span.start < 2 and not span.written and not "".join(out.run[span.start :]).strip():
+        _name_download(node, out)
     out.wrap(span)
     out.link = None
+
+
+def _name_download(node: LexborNode, out: Builder) -> None:
+    """A link that shows only an icon still offers its file."""
+    attributes = node.attributes
+    if (file := _FILE.search((attributes.get("href") or "")[-200:])) and not node.text().strip():
+        out.text(f" {file['name']} ")
 
 
 def _is_control(node: LexborNode, href: str, text: str, out: Builder) -> bool:

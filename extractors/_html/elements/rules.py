@@ -9,6 +9,7 @@ from extractors._html.elements import (
     amounts,
     code,
     controls,
+    disguised,
     drawings,
     flat_lists,
     headings,
@@ -84,6 +85,7 @@ _CLASSES: dict[str, Normaliser] = {
     "div.mermaid": code.diagram,
     "span.block span.d-block span.structfield": block,
     "span.badge span.pill span.chip code.tsd-tag span.footnote": phrases.spaced,
+    "span.inline-code span.notion-inline-code span.code-inline": code.inline,
     "span.classifier": phrases.classifier,
     "span.sidenote span.marginnote": phrases.aside,
     maths.CLASSES: maths.container,
@@ -124,10 +126,11 @@ _TELLING_CLASS = lazy_pattern(
 )
 _TELLING_STYLE = lazy_pattern(
     "line-through|overline|vertical-align|variant-position|font-feature|relative|translatey|table|inline-[bf]|"
-    "white-space|mso-list"
+    "white-space|mso-list|symbol"
 )
 TELLING_ATTRIBUTES = frozenset(
     {"role", "data-lang", "data-language", "data-as", "data-a-strike", *flat_lists.KINDS, *maths.SOURCE_ATTRIBUTES}
+    | {"face", *disguised.COUNTER_ATTRIBUTES}
 )
 
 
@@ -182,6 +185,8 @@ def by_attributes(tag: str | None, classes: str, css: str) -> Normaliser | None:
 def _for_span(effect: Effect, css: str) -> Normaliser | None:
     if effect.is_preformatted:
         return code.listing_or_phrase
+    if stated_style("", css[:2000]).get("font-family", "").strip("'\"").lower() == "symbol":
+        return disguised.symbols
     if "overline" in css:
         return scripts.overlined
     is_box = ("inline-block" in css or "inline-flex" in css) and effect == Effect()
@@ -211,6 +216,10 @@ def by_other_attributes(tag: str | None, attributes: dict[str, str | None]) -> N
         return phrases.struck
     if tag == "span" and attributes.get("role") in CELL_ROLES:
         return phrases.spaced
+    if tag in ("span", "div", "p") and disguised.final_count(attributes):
+        return disguised.counter
+    if tag == "font" and (attributes.get("face") or "").lower() == "symbol":
+        return disguised.symbols
     # Mintlify writes each paragraph as `<span data-as="p">`.
     if "data-as" in attributes and "class" not in attributes and "style" not in attributes:
         return block

@@ -13,6 +13,7 @@ from extractors._html.elements.nodes import class_words, short_text
 from extractors._html.elements.phrases import between, spaced
 from extractors._html.elements.styling import is_block, lays_out_children, style_of
 from extractors._html.parsing.tree import children as element_children
+from extractors._html.parsing.tree import detach
 from extractors._patterns import lazy_pattern
 
 FRACTIONS = "span.frac span.sfrac span.fraction span.intbl span.fract span.mfrac span.mjx-mfrac span.mq-fraction"
@@ -29,6 +30,7 @@ _NEEDS_NO_MARK = lazy_pattern(
     """,
     re.DOTALL | re.VERBOSE,
 )
+_PART_OF_EXPONENT = lazy_pattern(r"[-−–+]?\d{0,3}\|\d{1,3}")
 _TAKES_AN_ENDING = lazy_pattern(r"(?:\d\.?|\b[IVX]+|\b[Nn])\Z")
 _NUMERATOR = frozenset({"num", "numerator", "top", "fup"})
 _DENOMINATOR = frozenset({"den", "denominator", "bottom", "fdn"})
@@ -36,6 +38,7 @@ _DENOMINATOR = frozenset({"den", "denominator", "bottom", "fdn"})
 
 def raised(node: LexborNode, out: Builder) -> Visit | None:
     """`10<sup>3</sup>` must not read as 103, so it becomes `10^3`. A footnote's number becomes `[3]`."""
+    _join_following(node)
     text = short_text(node)
     if text and (link := node.css_first("a[href]")) is not None:
         return _reference(node, link, text, out)
@@ -57,9 +60,21 @@ def raised(node: LexborNode, out: Builder) -> Visit | None:
         return children(node, out)
     if text[0] + text[-1] == "()" and text.count("(") == 1:
         return between("^", "", node, out)
-    if text.lstrip("-−+").isalnum() and not _next_character(node).isalnum():
-        return between("^", "", node, out)
+    if text.lstrip("-−–+").isalnum() and not _next_character(node).isalnum():
+        if not node.text()[0].isspace():
+            return between("^", "", node, out)
+        out.text(f"^{text}{' ' * node.text()[-1].isspace()}")
+        return None
     return between("^(", ")", node, out)
+
+
+def _join_following(node: LexborNode) -> None:
+    """Word processors cut a superscript wherever its font changes, as after the sign of an exponent."""
+    while (after := node.next) is not None and after.tag == node.tag == "sup":
+        if not _PART_OF_EXPONENT.fullmatch(f"{short_text(node)}|{short_text(after)}") or after.css_first("a"):
+            return
+        node.insert_child(after.text())
+        detach(after)
 
 
 def raised_by_style(node: LexborNode, out: Builder) -> Visit | None:

@@ -6,13 +6,23 @@ from selectolax.lexbor import LexborNode
 
 from extractors._html.css.cascade import Cascade, Element
 from extractors._html.elements.diffs import tint
-from extractors._html.elements.styling import Style, is_monospace, script_position, style_of
+from extractors._html.elements.nodes import class_words
+from extractors._html.elements.styling import Style, effect_on, is_monospace, script_position, style_of
 from extractors._html.limits import MAX_SECONDS, paced, time_limit
 from extractors._html.parsing.tree import ancestors
 from extractors._patterns import lazy_pattern
 
 # One of these is in any rule that gives a property a value that matters.
-_TELLING_TEXTS = ("line-through", "-align:su", "-align: su", "-space:pre", "-space: pre", "courier", "consolas")
+_TELLING_TEXTS = (
+    "line-through",
+    "-align:su",
+    "-align: su",
+    "-space:pre",
+    "-space: pre",
+    "courier",
+    "consolas",
+    "monospace",
+)
 _TELLING_PROPERTIES = ("text-decoration-line", "vertical-align", "white-space", "font-family")
 _BOX_PROPERTIES = ("display", "float", "margin-left", "margin-right", "padding-left", "padding-right")
 _SCRIPT_PROPERTIES = ("vertical-align", "position", "top", "bottom", "font-size", "transform")
@@ -49,23 +59,14 @@ class OwnSheets:
         self.exist = self._cascade is not None
         self.are_whole = self._cascade is not None and self._cascade.is_whole
         """No linked sheet could add to them, so that nothing needs guessing."""
+        self._unread = self._cascade
         self._boxes, self._seconds = 0, 0.0
 
     def inline_changes(self) -> None:
         """Copy a diff's backgrounds and signs onto the lines of listings. Only a small sheet is likely to hold such."""
-        if (cascade := self._cascade) is None or all(len(each.sheet.text) >= _SMALL_SHEET for each in cascade.sheets):
-            return
-        for rule, (sheet, _, scope) in cascade.rules_containing("background", "content"):
-            if len(sheet.text) >= _SMALL_SHEET or "." not in rule.selectors:
-                continue
-            if sign := _SIGN.search(rule.block):
-                names = {found["name"] for found in _CLASS_BEFORE.finditer(rule.selectors)}
-                for node in paced(cascade.root.css(", ".join(f"pre .{name}" for name in names)) if names else ()):
-                    node.attrs["data-diff"] = "+" if sign["plus"] else "-"
-            elif tint(rule.block):
-                for element in cascade.matching(rule, scope):
-                    if any(each.tag == "pre" for each in ancestors(element.node, 3)):
-                        _add_style(element.node, "background-color", element.value("background-color"))
+        cascade, self._unread = self._unread, None
+        if cascade is not None and any(len(each.sheet.text) < _SMALL_SHEET for each in cascade.sheets):
+            _inline_changes(cascade)
 
     def box(self, node: LexborNode) -> Style:
         """The element's display and the room beside it."""
@@ -84,6 +85,25 @@ class OwnSheets:
             values = {name: value for name in properties if (value := element.value(name))}
         self._seconds += time.thread_time() - start
         return {**style_of(node), **values}
+
+
+@time_limit()
+def _inline_changes(cascade: Cascade) -> None:
+    for rule, (sheet, _, scope) in cascade.rules_containing("background", "content"):
+        if len(sheet.text) >= _SMALL_SHEET or "." not in rule.selectors:
+            continue
+        if sign := _SIGN.search(rule.block):
+            names = {found["name"] for found in _CLASS_BEFORE.finditer(rule.selectors)}
+            for node in paced(cascade.root.css(", ".join(f"pre .{name}" for name in names)) if names else ()):
+                node.attrs["data-diff"] = "+" if sign["plus"] else "-"
+        elif tint(rule.block):
+            for element in cascade.matching(rule, scope):
+                if any(map(_holds_lines, ancestors(element.node, 3))):
+                    _add_style(element.node, "background-color", element.value("background-color"))
+
+
+def _holds_lines(node: LexborNode) -> bool:
+    return node.tag == "pre" or effect_on(node).keeps_spaces or not class_words(node).isdisjoint(("code", "diff"))
 
 
 def _may_change(element: Element) -> bool:

@@ -51,7 +51,7 @@ _FIELD_WORDS = frozenset(
     "badge pill chip tag label count counter num date time price value unit type meta status required optional "  # noqa: SIM905
     "deprecated rating score author caption subtitle credit attribution citation classifier clipped offscreen".split()
 )
-_GAP_WORDS = frozenset({"icon", "fa", "br", "separator", "sep", "divider", "dot", "bullet", "spacer"})
+_GAP_WORDS = frozenset({"icon", "fa", "br", "separator", "sep", "divider", "dot", "bullet", "spacer", "space", "bg"})
 _TYPE_NAME = lazy_pattern(
     r"""
       str (?:ing)? | integer | u? int \d* | number | float \d* | double | decimal | bool (?:ean)? | object
@@ -150,6 +150,7 @@ class Spacing:
             return right.text[0] != "/" or left.text.strip().upper() in _HTTP_METHODS
         is_joined = right.text[0] in "-(" and right.text[1:].rstrip(")").replace("-", "").isdigit()
         is_joined = is_joined and (right.text[0] == "-") == left.text[-1].isdigit()
+        is_joined = is_joined or _is_script(junction.parent) or (len(left.text) == 1 and left.text.isalpha())
         return not (is_joined or _is_in_sentence(junction) or left.elements[0].tag in _SYNOPSIS_TAGS)
 
     def _are_apart(self, junction: Junction) -> bool:
@@ -231,7 +232,11 @@ def _ending(node: LexborNode) -> Edge | None:
 def _is_icon(node: LexborNode) -> bool:
     if not node.is_element_node:
         return False
-    return node.tag in ("svg", "input") or (node.tag in ("i", "span") and not _GAP_WORDS.isdisjoint(class_words(node)))
+    if node.tag not in ("i", "span"):
+        return node.tag in ("svg", "input", "img")
+    style = style_of(node)
+    is_spacer = has_gap(style, "left") or has_gap(style, "right") or ("width" in style and style["width"][0] != "0")
+    return is_spacer or not _GAP_WORDS.isdisjoint(class_words(node))
 
 
 def _is_script(node: LexborNode) -> bool:

@@ -39,6 +39,7 @@ _ANIMATED = lazy_pattern(
 _FADING = (Technique.OPACITY, Technique.VISIBILITY, Technique.SCALE)
 _CHROME = frozenset({"nav", "header", "footer", "form", "button", "a", "svg", "label", "select"})
 _LETTERS = lazy_pattern(r"[^\W\d_]{2}")
+_ANSWER = lazy_pattern(r"(?i)\s*(?:not )?(?:included|available|supported) (?:in|on|with) \w+(?: plan)?\s*")
 _RESTYLES = lazy_pattern(r"opacity|visib|[cC]lass|style")
 
 
@@ -159,7 +160,7 @@ def _is_stand_in(node: LexborNode, technique: Technique, text: str) -> bool:
         return len(formula.text().strip()) == len(text.strip())
     if node.tag in ("annotation", "script"):
         return True
-    if technique is not Technique.CLIP or len(text) > 40 or len(text.split()) > 2:
+    if technique is not Technique.CLIP or len(text) > 40 or (len(text.split()) > 2 and not _ANSWER.fullmatch(text)):
         return False
     cell = next((up for up in ancestors(node, 3) if up.tag == "td"), None)
     return cell is not None and cell.text().strip() == text.strip()
