@@ -7,16 +7,22 @@ from collections import OrderedDict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from pathlib import Path
 from threading import Lock
 from typing import Self
 
 from extractors.indexes import MapEntry, Site, SiteListing, page_identity
+from reader._cache.kept_sites import KeptSite
 from reader._cache.store import Store
 from reader._codec import digest_of
 from reader._net.client import Client
 from reader._net.messages import Trail
 from reader._ranking.name_index import NameIndex
 from reader._urls import parse_url
+
+MAP_FILE = "map"
+"""In a kept site's folder."""
 
 _FORMAT = 1
 _RETRY_SECONDS = 60
@@ -82,6 +88,18 @@ class SiteIndex:
             trail=Trail(private=set(map(tuple, private)), reached=set(map(tuple, reached)), credentials=credentials),
             is_complete=is_complete,
         )
+
+
+def kept_map(site: KeptSite) -> SiteIndex | None:
+    """The map that the site's last crawl left. Raises CacheError for a later format."""
+    return _kept_map(site.path, site.key, site.summary().revision)
+
+
+@lru_cache(maxsize=4)
+def _kept_map(path: Path, key: str, revision: str) -> SiteIndex | None:
+    with suppress(ValueError, TypeError):
+        return SiteIndex.from_bytes(KeptSite(path, key).attached(MAP_FILE) or b"")
+    return None
 
 
 class SiteIndexCache:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from extractors.sites import with_sheet_in_query
 from reader._cache import PageCache, Snapshot, Store
 from reader._deadline import Deadline
-from reader._errors import HTTPStatusError, InvalidURL, ReaderError, translating
+from reader._errors import HTTPStatusError, InvalidURL, NetworkError, ReaderError, translating
 from reader._net.client import Client
 from reader._net.messages import Response
 from reader._options import TOOL_RESULT_BYTES, ReadOptions
@@ -109,7 +109,11 @@ class Pipeline:
             with translating(without_credentials(url)):
                 parsed = parse_url(with_sheet_in_query(url))
                 acquire = partial(self._acquire, parsed, options, purpose)
-                page = await self._loader.load(url, parsed, options, purpose, acquire)
+                try:
+                    page = await self._loader.load(url, parsed, options, purpose, acquire)
+                except NetworkError as error:
+                    await self._add_advice_from_kept_site(error, parsed)
+                    raise
                 if other := (options.compare or "").strip():
                     page = replace(page, compared=await self._load_compared(other, parsed, options))
         except ReaderError as error:
@@ -211,6 +215,13 @@ class Pipeline:
 
         return Viewer(Embedder(self.settings.semantic_model, self.store))
 
+    async def _add_advice_from_kept_site(self, error: ReaderError, url: URL) -> None:
+        if self.kept.sites.folders():
+            from reader._pipeline.nearest_pages import advice_in_outage
+
+            error.message += await asyncio.to_thread(advice_in_outage, self.site_indexes, self.kept, url)
+            error.args = (error.message,)
+
     async def _acquire(
         self, url: URL, options: ReadOptions, purpose: Purpose, deadline: Deadline, stale: Snapshot | None
     ) -> Snapshot:
@@ -220,11 +231,10 @@ class Pipeline:
             return await self._acquisition(url, options, purpose, deadline).run(stale)
         except HTTPStatusError as error:
             if error.status in (404, 410):
-                from reader._pipeline.nearest_pages import nearest_pages
+                from reader._pipeline.nearest_pages import advice_on_missing
 
-                if nearest := await asyncio.to_thread(nearest_pages, self.site_indexes, url):
-                    message = f"{error.message} The nearest in the site's map: {' '.join(nearest)}"
-                    raise HTTPStatusError(message, error.status) from None
+                if advice := await asyncio.to_thread(advice_on_missing, self.site_indexes, self.kept, url):
+                    raise HTTPStatusError(error.message + advice, error.status) from None
             raise
 
     def _acquisition(self, url: URL, options: ReadOptions, purpose: Purpose, deadline: Deadline) -> "Acquisition":

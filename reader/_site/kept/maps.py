@@ -1,15 +1,12 @@
 """A kept site's map: what the site published when it was crawled, with the pages that only the crawl found."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
-from pathlib import Path
 
 from extractors import Document
 from extractors.indexes import MapEntry, page_identity
 from reader._cache.kept_sites import KeptSite, PageLabel, page_name
-from reader._cache.site_indexes import SiteIndex
+from reader._cache.site_indexes import MAP_FILE, SiteIndex, kept_map
 from reader._markdown.blocks import Structure
 from reader._markdown.titles import anchors_of, callable_name
 from reader._pipeline.pipeline import Pipeline
@@ -17,8 +14,6 @@ from reader._ranking.name_index import NameIndex, pack
 from reader._result import one_line
 from reader._site.kept.finding import describe_age, find_kept_site
 from reader._urls import URL, parse_url
-
-_MAP_FILE = "map"
 
 
 def keep_map(site: KeptSite, published: SiteIndex, pages: Sequence[PageLabel]) -> None:
@@ -31,7 +26,7 @@ def keep_map(site: KeptSite, published: SiteIndex, pages: Sequence[PageLabel]) -
     listing = published.listing
     notes = [] if listing.needs_crawl else listing.notes
     listing = replace(listing, sources=[*listing.sources, "kept pages"], notes=notes, needs_crawl=False)
-    site.attach(_MAP_FILE, replace(published, names=names, listing=listing).to_bytes())
+    site.attach(MAP_FILE, replace(published, names=names, listing=listing).to_bytes())
 
 
 def keep_details(site: KeptSite, url: str, names: NameIndex) -> None:
@@ -59,19 +54,11 @@ def find_kept_map(pipeline: Pipeline, url: URL) -> KeptMap | None:
     """Blocking. Its note says how old it is."""
     if not (found := find_kept_site(pipeline, url)):
         return None
-    site, summary = found.site, found.site.summary()
-    index = _stored_map(site.path, site.key, summary.revision)
+    index = kept_map(found.site)
     if not index or not pipeline.site_indexes.is_open_to_us(index.trail):
         return None
     note = f"From the kept copy of the site, crawled {describe_age(index.fetched_at)}."
-    return KeptMap(pipeline, site, index.noting(note))
-
-
-@lru_cache(maxsize=4)
-def _stored_map(path: Path, key: str, revision: str) -> SiteIndex | None:
-    with suppress(ValueError, TypeError):
-        return SiteIndex.from_bytes(KeptSite(path, key).attached(_MAP_FILE) or b"")
-    return None
+    return KeptMap(pipeline, found.site, index.noting(note))
 
 
 def _entries_in(document: Document, page: MapEntry) -> Iterator[MapEntry]:
@@ -89,4 +76,4 @@ def _entries_in(document: Document, page: MapEntry) -> Iterator[MapEntry]:
 
 
 def _details_file(url: str) -> str:
-    return f"{_MAP_FILE}-{page_name(url)}"
+    return f"{MAP_FILE}-{page_name(url)}"

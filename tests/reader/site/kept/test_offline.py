@@ -57,6 +57,21 @@ def test_a_member_of_a_crate_is_found_by_its_name_alone_with_the_site_down(manua
     assert found.notes == ("The site did not answer (network).", "From the kept copy of the site, crawled 30 days ago.")
 
 
+def test_a_wrong_guess_is_told_the_nearest_kept_page_with_the_site_up_or_down(manual):
+    reader.crawl(manual.root)
+    cli("cache", "clear")
+    guess = manual.root + "buoy.html"
+    with pytest.raises(reader.HTTPStatusError, match=f"nearest.*{manual.root}buoys.html"):
+        read_anew(guess)
+    manual.site.add("/docs/buoy.html", lambda seen: None)
+    with pytest.raises(reader.NetworkError, match=f"kept, but not this page.*{manual.root}buoys.html"):
+        read_anew(guess)
+    manual.take_down()
+    with pytest.raises(reader.NetworkError) as caught:
+        read_anew(f"{manual.root}buoys.html", refresh=True)
+    assert "not this page" not in caught.value.message
+
+
 def test_a_fetch_revalidates_a_stale_kept_page(manual, site, a_month_later):
     reader.crawl(manual.root)
     site.seen.clear()
