@@ -36,16 +36,20 @@ def fence_monospaced_lines(root: LexborNode) -> None:
         line = None if node.mem_id in done else _line_around(node)
         if line is None or line.mem_id in done or line.mem_id in not_lines:
             continue
-        if not _is_all_in(line, marked):
+        if _is_a_whole_listing(line) or not _is_all_in(line, marked):
             not_lines.add(line.mem_id)
             continue
         lines = [line]
         while line.tag != "td" and (after := neighbour(lines[-1], after=True)) is not None and after.tag == line.tag:
-            if after.mem_id in not_lines or not _is_all_in(after, marked):
+            if after.mem_id in not_lines or _is_a_whole_listing(after) or not _is_all_in(after, marked):
                 break
             lines.append(after)
         done.update(each.mem_id for line in lines for each in line.traverse())
         _fence(lines)
+
+
+def _is_a_whole_listing(box: LexborNode) -> bool:
+    return box.tag == "div" and effect_on(box).is_preformatted and any(child.tag == "div" for child in box.iter())
 
 
 def _line_around(node: LexborNode) -> LexborNode | None:

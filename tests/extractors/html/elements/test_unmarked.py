@@ -78,6 +78,11 @@ def test_a_label_beside_the_code_moves_to_the_fence(html):
     [
         "<pre><span class=gd>port = 1</span>\n<span class=gi>port = 2</span></pre>",
         "<pre><span class=line-removed>port = 1</span><span class=line-added>port = 2</span></pre>",
+        "<pre><span class=minus>port = 1</span>\n<span class=plus>port = 2</span></pre>",
+        "<style>.r{background:#fee}.g{background:#efe}.s{white-space:pre;font-family:monospace}</style>"
+        "<div class=s><div class=r>port = 1</div><div class=g>port = 2</div></div>",
+        "<table><tr style=background:#fdd><td>4<td><code>port = 1</code>"
+        "<tr style=background:#dfd><td>4<td><code>port = 2</code></table>",
         "<pre><div data-type=removed>port = 1</div><div data-type=added>port = 2</div></pre>",
         "<style>.o::before{content:'-'}.n:before{content:'+ '}.o,.n{display:block}</style>"
         "<pre><span class=o>port = 1</span><span class=n>port = 2</span></pre>",
@@ -104,6 +109,13 @@ def test_changed_lines_get_their_signs(html):
         ),
         ("log<sub>2</sub>8 and 101<span class=sub>2</span>", "log<sub>2</sub>8 and 101_2"),
         ("Room 19<span class=q7>4</span> is free", "Room 19 4 is free"),
+        ("10<sup>−</sup><sup>3</sup> and 10<sup> 6</sup> l", "10^−3 and 10^6 l"),
+        ("10 <span style=font-family:Symbol>m</span>m <font face=Symbol>£</font> 5", "10 μm ≤ 5"),
+        ("<span data-to-value=250>0</span> clients, <span data-count=3>7</span> days", "250 clients, 7 days"),
+        ("12<span class=mx-1></span>34", "12 34"),
+        ("<pre><span class=minus>a</span> - <span class=plus>b</span></pre>", "```\na - b\n```"),
+        ("<pre><header>Shell session</header><code>ls</code></pre>", "```shellsession\nls\n```"),
+        ("<div><div><span>a.go</span><span>Go</span></div><pre>x</pre></div>", "a.go\n\n```go\nx\n```"),
         ("<b>12</b>posts", "**12** posts"),
         ("<span>Berlin</span><span>-3°</span>", "Berlin -3°"),
         ("<span>120.5</span><span>+1.2%</span>", "120.5 +1.2%"),
@@ -226,6 +238,9 @@ def test_fields_stay_apart_and_words_whole(html, wanted):
         ("<td><span aria-label='4 out of 5 stars'></span>", "4 out of 5 stars"),
         ("<td><progress value=70 max=100></progress>", "70/100"),
         ("<td class=no>", "✗"),
+        ("<td><svg><use href=#icon-check></use></svg>", "✓"),
+        ("<td><svg></svg><span class=sr-only>Not included in Free</span>", "Not included in Free"),
+        ("<td><a href=/a.zip?v=2><svg></svg></a>", "[a.zip](https://site.example/a.zip?v=2)"),
     ],
 )
 def test_a_cell_that_is_only_drawn_is_read(cell, wanted):
