@@ -115,9 +115,18 @@ def _role_of(node: LexborNode, tag: str, depth: int, names: list[str] | None) ->
             if names is not None and (name := attributes.get("id")) and not name[-1].isdigit():
                 names.append(name)
             role = _role_by_attributes(node, attributes, depth)
+    if role is CodeRole.BLOCK and _is_a_sign_beside_code(node):
+        role = CodeRole.TOKEN
     if role is CodeRole.NUMBER and not (depth < _DEEPEST_GUTTER and is_numbering(node)):
         role = _TAGS.get(tag, CodeRole.TOKEN)
     return role, change
+
+
+def _is_a_sign_beside_code(block: LexborNode) -> bool:
+    cell = block.parent
+    if cell is None or cell.tag != "td" or neighbour(cell, after=True) is None:
+        return False
+    return short_text(block) in ("+", "-", "−")
 
 
 @lru_cache(maxsize=512)

@@ -15,7 +15,8 @@ TAGS = "script style template head title datalist canvas map rp noframes noembed
 CLASSES = (
     ".mw-editsection .editsection .mw-cite-backlink .viewcode-link a.viewcode-back summary.hideme span.backrefs "
     "a.sl-anchor-link .line-numbers-wrapper .gist-meta div.ttc .MathJax_Preview "
-    ".enlighter-raw .enlighter-toolbar .CodeMirror-measure span.speechify-ignore .notable-traits"
+    ".enlighter-raw .enlighter-toolbar .CodeMirror-measure .ace_gutter .cm-gutters .margin-view-overlays "
+    "span.speechify-ignore .notable-traits"
 )
 LIKELY = (
     "a.headerlink a.src a.srclink a.footnote-backref a.footnote-back a.reversefootnote span.permalink .md-clipboard "

@@ -34,6 +34,7 @@ def rows(template):
         f"<div class=termy>{rows('<span data-ty>{line}</span>')}</div>",
         "<pre>" + rows("<span style='color:teal'> {n}</span> {line}\n") + "</pre>",
         f"<span style='white-space:pre;font-family:monospace'>{CODE}</span>",
+        f"<div class=ace_gutter>1 2 3</div><div class=ace_text-layer>{rows('<div class=ace_line>{line}</div>')}</div>",
         f"<code-block>{CODE}</code-block>",
         f"<pre>{CODE}<span role=tooltip>Prints one</span></pre><button class=CodeCopy>(or Ctrl + C)</button>",
     ],
@@ -83,6 +84,8 @@ def test_a_label_beside_the_code_moves_to_the_fence(html):
         "<div class=s><div class=r>port = 1</div><div class=g>port = 2</div></div>",
         "<table><tr style=background:#fdd><td>4<td><code>port = 1</code>"
         "<tr style=background:#dfd><td>4<td><code>port = 2</code></table>",
+        "<table class=diff><tr class=removed><td class=gutter>2<td><pre>-</pre><td><div>port = 1</div>"
+        "<tr class=added><td class=gutter>2<td><pre>+</pre><td><div>port = 2</div></table>",
         "<pre><div data-type=removed>port = 1</div><div data-type=added>port = 2</div></pre>",
         "<style>.o::before{content:'-'}.n:before{content:'+ '}.o,.n{display:block}</style>"
         "<pre><span class=o>port = 1</span><span class=n>port = 2</span></pre>",
