@@ -25,7 +25,7 @@ from reader._codec import encode_document
 from reader._markdown.blocks import Structure
 from reader._ranking.name_index import pack
 from reader._workers.worker import _limit_memory
-from tests.extractors.hostile import oversized
+from tests.extractors.hostile import oversized, styles
 from tests.extractors.hostile.mutations import mutated
 from tests.extractors.indexes.test_generators import CASES, ROOT, file, mapped
 from tools.sample_files import SAMPLES
@@ -58,7 +58,7 @@ def as_bytes(content):
 
 
 def mutants(count, seed, paths):
-    files = {name: as_bytes(make(25)) for name, make in SAMPLES.items()}
+    files = {name: as_bytes(make(25)) for name, make in SAMPLES.items()} | {"styles.html": styles.PAGE.encode()}
     for name, body in (files | {path.name: path.read_bytes() for path in paths}).items():
         chance = random.Random(f"{seed} {name}")
         yield (
@@ -74,6 +74,8 @@ def mutants(count, seed, paths):
 def large_inputs(size):
     for name, make in oversized.FILES.items():
         yield name, [lambda name=name, make=make: read_file(name.rpartition(" ")[2], as_bytes(make(size)))]
+    for name, make in styles.PAGES.items():
+        yield f"styles: {name}", [lambda make=make: read_file("a.html", make(size).encode())]
     for name, make in oversized.INDEXES.items():
         yield name, [lambda name=name, make=make: read_site(name.partition(":")[0], make(size))]
 
