@@ -67,14 +67,21 @@ def label_all(pages: list[Page]) -> list[Example]:
         _label(page, paragraphs=1 + number % 3, bare=number % 4 == 0, foreign=number % 2 == 0)
         for number, page in enumerate(articles[::3])
     ]
+    copies += [
+        _label(page, paragraphs=2 + number % 5, bare=number % 3 > 0, foreign=number % 2 == 0, is_thinned=True)
+        for number, page in enumerate(articles[1::3] + articles[2::3])
+    ]
     return examples + [copy for copy in copies if copy]
 
 
-def _label(page: Page, *, bare: bool = False, foreign: bool = False, paragraphs: int | None = None) -> Example | None:
+def _label(
+    page: Page, *, bare: bool = False, foreign: bool = False, paragraphs: int | None = None, is_thinned: bool = False
+) -> Example | None:
     """None for a page that teaches nothing.
 
     A `bare` page has lost its class names, landmarks and declarations. A `foreign` one has no word that is known.
     With `paragraphs`, the article is cut to so many: a brief among long lists of teasers, as news portals have.
+    One that `is_thinned` also loses most of its furniture, like a small page that was written by hand.
     """
     try:
         prepared = prepare(page.body, page.url, page.content_type)
@@ -97,6 +104,8 @@ def _label(page: Page, *, bare: bool = False, foreign: bool = False, paragraphs:
     label, weight = labelled
     if paragraphs:
         stays = _opening(blocks, label, paragraphs)
+        if is_thinned:
+            stays &= _thinned(blocks, label * stays)
         prune(layout, stays)
         layout = Layout(body)
         if len(layout.texts) != stays.sum():
@@ -118,12 +127,18 @@ def _opening(blocks: Blocks, label: Array, paragraphs: int) -> Array:
     return np.asarray(~(is_cut & goes_on))
 
 
+def _thinned(blocks: Blocks, label: Array) -> Array:
+    """Which blocks remain when the parts without content are cut short, and half of them go."""
+    layout = blocks.layout
+    part = layout.outermost(layout.total(label) < 0.5)
+    lengths = np.random.default_rng(blocks.count).integers(-8, 9, len(layout.parent))
+    return np.asarray((part == 0) | (blocks.index < (layout.first_block + lengths)[part]))
+
+
 def _transliterated(layout: Layout, hints: Hints) -> Blocks:
     layout.texts = [text.translate(_TO_CYRILLIC) for text in layout.texts]
-    title, description, body = (
-        text.translate(_TO_CYRILLIC) for text in (hints.title, hints.description, hints.article_body)
-    )
-    return Blocks(layout, hints._replace(title=title, description=description, article_body=body))
+    title, description = (text.translate(_TO_CYRILLIC) for text in (hints.title, hints.description))
+    return Blocks(layout, hints._replace(title=title, description=description, traits=""))
 
 
 def _tokens(text: str) -> list[str]:
@@ -155,8 +170,7 @@ def _by_text(blocks: Blocks, page: Page) -> tuple[Array, Array] | None:
         if tuple(stream[at : at + SHINGLE]) in shingles:
             covered[at : at + SHINGLE] = 1
     label = np.bincount(blocks.index.repeat(counts), covered, blocks.count) / np.maximum(counts, 1)
-    before, after = blocks.around(np.array([label * counts, counts]), 4)
-    support = (before[0] + after[0]) / (before[1] + after[1] + 1)
+    support = _sums_around(label * counts) / (_sums_around(counts) + 1)
     lines = {" ".join(_tokens(line)) for line in truth.split("\n")}
     joined = f" {' '.join(wanted)} "
     copies = defaultdict(list)
@@ -176,6 +190,11 @@ def _by_text(blocks: Blocks, page: Page) -> tuple[Array, Array] | None:
     doubted = _cut_short(blocks, label, copies) if page.kind in ("article", "documentation", "forum") else False
     weight = _weigh(blocks, label) * (counts > 0) * np.logical_not(doubted)
     return label, weight
+
+
+def _sums_around(values: Array) -> Array:
+    """For each block, the sum over the four blocks on either side of it."""
+    return np.convolve(values, [1, 1, 1, 1, 0, 1, 1, 1, 1])[4:-4]
 
 
 def _cut_short(blocks: Blocks, label: Array, copies: dict[str, list[int]]) -> Array:

@@ -1,8 +1,8 @@
 """Decides which blocks of a page are its main content.
 
-A block is a paragraph, a heading, a list item, a cell or a listing. Linear models score class names and words. Boosted
-trees then judge each block twice: by its text, its containers and its likeness to the title and description, and then
-knowing the first verdict on its surroundings. Each page's threshold gives the best expected F1, and rules overrule it.
+A block is a paragraph, a heading, a list item, a cell or a listing. Linear models score class names and words. A small
+neural network then judges each block by those scores, its text and its place, and by what it hears from the blocks
+around it. Each page's threshold gives the best expected F1, and rules overrule it.
 """
 
 from selectolax.lexbor import LexborNode

@@ -2,33 +2,27 @@
 
 import re
 import string
-from typing import TypeAlias
-from urllib.parse import urlsplit
 
 import numpy as np
 
 from extractors._html.selection.hints import Hints
 from extractors._html.selection.layout import Array, Layout, Role
-from extractors._html.selection.likeness import Likeness
+from extractors._html.selection.likeness import shared_pairs
+from extractors._html.selection.names import NameList, list_bits
 from extractors._html.selection.words import Words
 
-Features: TypeAlias = dict[str, Array | float]
-"""By name, a value for each block or one for the whole page."""
-
 _INLINE_ROLES = np.array([Role.LINK, Role.FRAGMENT, Role.EMPHASIS, Role.CODE, Role.CONTROL])[:, None]
-_CHARACTER_KINDS = {
-    "other": b"",
-    "space": b" \t\r\n",
-    "digit": string.digits.encode(),
-    "stop": b".!?",
-    "first_of_two": bytes(range(0xC2, 0xE0)),
-    "first_of_three": b"\xe0\xe1",
-}
-_KIND_OF_BYTE = bytes(
-    next((number for number, members in enumerate(_CHARACTER_KINDS.values()) if byte in members), 0)
-    for byte in range(256)
+_BYTE_KINDS = (
+    b" \t\r\n",
+    string.digits.encode(),
+    b".!?",
+    bytes(range(0xC2, 0xE0)),  # the first byte of a letter of two
+    b"\xe0\xe1",  # of three
 )
-STOP_ENDING, ELLIPSIS_ENDING = 6, 7
+_KIND_OF_BYTE = bytes(
+    next((number for number, members in enumerate(_BYTE_KINDS, 1) if byte in members), 0) for byte in range(256)
+)
+COLON_ENDING, STOP_ENDING, ELLIPSIS_ENDING = 3, 6, 7
 _LAST_CHARACTERS = ("!！", "?？؟", ":：", '"”“»」', ")）", ".。।", "…")
 _ENDINGS = {character: ending for ending, alike in enumerate(_LAST_CHARACTERS, 1) for character in alike}
 _DISCUSSION = re.compile(
@@ -52,6 +46,7 @@ class Blocks:
         self.count = len(layout.texts)
         self.index = np.arange(self.count)
         self.names = Words(layout.names)
+        self._name_bits = list_bits(self.names)[layout.name]
         self._in_roles: dict[int, Array] = {}
         self._shared: dict[int, Array] = {}
         self._measure_text()
@@ -59,8 +54,8 @@ class Blocks:
         text_in_role = (layout.within[layout.holder] & _INLINE_ROLES > 0) * layout.text_length
         block_length = np.add.reduceat(layout.text_length, layout.block_start)
         # The share of each block's text that stands in each kind of inline element.
-        shares = np.add.reduceat(text_in_role, layout.block_start, axis=1) / block_length
-        link, self.fragment, self.emphasis, self.code, self.control = shares
+        self.inline_shares: Array = np.add.reduceat(text_in_role, layout.block_start, axis=1) / block_length
+        link, self.fragment, self.emphasis, self.code, self.control = self.inline_shares
         self.linked: Array = np.where(self.is_in(Role.NAV | Role.FOOTER), 1, link)
         self.linked_size: Array = self.size * self.linked
         plain = self.size - self.linked_size
@@ -68,34 +63,36 @@ class Blocks:
         self.held_size, self.held_linked, self.held_prose = layout.total(
             np.array([self.size, self.linked_size, self.prose])
         )
-        self.is_headline_link: Array = (self.linked > 0.8) & (self.size > 15)
         self.is_heading: Array = self.is_in(Role.HEADING)
         self.heading = self.last(self.is_heading)
         """For each block, the heading that it stands under."""
         self.is_main_heading: Array = self.is_in(Role.H1 | Role.H2)
         self.title_match, self.title = self._find_title(hints.title)
-        self.path_depth = _path_depth(hints.url)
         self.is_discussion = _DISCUSSION.search(hints.url) is not None
         seen: dict[str, int] = {}
         self.first_copy: Array = np.fromiter(map(seen.setdefault, layout.texts, range(self.count)), np.intp)
         """For each block, the first one with the same text."""
+        self.copies: Array = np.bincount(self.first_copy)[self.first_copy]
         self._find_ancestors()
         self._find_peers()
         self._find_records()
-        self.likeness = Likeness(self.words, hints)
+        self._read_declarations()
         self.lead = self._find_lead()
 
     def _measure_text(self) -> None:
         texts = self.layout.texts
         self.words = Words(texts)
-        lengths = np.diff(self.words.bounds)
-        kinds = np.frombuffer(self.words.data.translate(_KIND_OF_BYTE), np.uint8)[: self.words.bounds[-1]]
-        width = len(_CHARACTER_KINDS)
-        counts = np.bincount((self.index * width).repeat(lengths) + kinds, minlength=self.count * width)
-        _, spaces, self.digits, self.stops, letters_of_two, letters_of_three = counts.reshape(-1, width).T
+        bounds = self.words.bounds
+        lengths = bounds[1:] - bounds[:-1]
+        kinds = np.frombuffer(self.words.data.translate(_KIND_OF_BYTE), np.uint8)[: bounds[-1]]
+        (counted,) = (kinds > 0).nonzero()
+        firsts, width = counted.searchsorted(bounds), len(_BYTE_KINDS) + 1
+        cells = (self.index * width).repeat(firsts[1:] - firsts[:-1]) + kinds[counted]
+        counts = np.bincount(cells, minlength=self.count * width).reshape(-1, width).T
+        _, spaces, self.digits, self.stops, letters_of_two, letters_of_three = counts
         # A letter of an alphabet counts once, however many bytes it takes.
         self.size: Array = np.maximum(lengths - 1.0 - spaces - letters_of_two - 2 * letters_of_three, 1)
-        if "。".encode() in self.words.data:
+        if b"\xe3" in self.words.data:  # the first byte of 。
             self.stops = self.stops + np.array([text.count("。") for text in texts], np.intp)
         self.ending: Array = np.array(
             [ELLIPSIS_ENDING if text.endswith(("...", "…]")) else _ENDINGS.get(text[-1:], 0) for text in texts]
@@ -105,17 +102,25 @@ class Blocks:
         """How much of the page's title each block repeats, and the block that is most likely the headline."""
         title = " ".join(title.lower().split())
         match = np.zeros(self.count)
-        # The size of a Chinese text is up to three times its length.
-        for block in np.flatnonzero(self.size <= 4 * len(title)).tolist():
-            text = self.layout.texts[block]
-            if 3 < len(text) <= len(title) and text.lower().replace("\xa0", " ") in title:
-                match[block] = len(text) / len(title)
+        shortest, longest = max(3, len(title) // 10), len(title)
+        for block, text in enumerate(self.layout.texts):
+            if shortest < len(text) <= longest and text.lower().replace("\xa0", " ") in title:
+                match[block] = len(text) / longest
         likelihood = match * (1 + self.is_heading) + self.is_in(Role.H1) * 0.8
         return match, int((likelihood * (1 - self.linked / 2)).argmax())
 
+    def _read_declarations(self) -> None:
+        declared = Words([self.hints.description, self.hints.traits])
+        description, self.traits = declared.stems[: declared.counts[0]], declared.stems[declared.counts[0] :]
+        shared = shared_pairs(self.words, description)
+        self.in_description: Array = shared / np.maximum(self.words.counts, 1)
+        """The share of each block's pairs of words that the description has too."""
+        self.of_description: Array = np.minimum(shared / (len(description) + 1), 1)
+        """The share of the description that each block repeats."""
+
     def _find_lead(self) -> int:
         """The block that opens the text: the one that the description repeats, or the first prose after the title."""
-        repeats = self.likeness.of_description * (1 - self.linked) * (self.index != self.title)
+        repeats = self.of_description * (1 - self.linked) * (self.index != self.title)
         if repeats.max() > 0.5:
             return int(repeats.argmax())
         return int(self.next(self.prose > 0)[min(self.title + 1, self.count - 1)])
@@ -141,9 +146,8 @@ class Blocks:
         self.shape: Array = shapes[layout.name]
         shape = self.shape
         parent = layout.parent[layout.owner]
-        self.depth: Array = layout.depth
-        key = (shape[layout.owner] * len(seen) + shape[parent]) * 4096 + self.depth[layout.owner]
-        self.peers: Array = np.unique(key, return_inverse=True)[1]
+        key = (shape[layout.owner] * len(seen) + shape[parent]) * 4096 + layout.depth[layout.owner]
+        self.peers: Array = _group(key)
         self.peer_size = self.among_peers(self.size)
 
     def _find_records(self) -> None:
@@ -151,13 +155,18 @@ class Blocks:
         layout = self.layout
         candidates = np.flatnonzero(self.span > 1)[1:]
         key = layout.parent[candidates] * len(layout.names) + self.shape[candidates]
-        _, series, lengths = np.unique(key, return_inverse=True, return_counts=True)
+        series = _group(key)
+        lengths = np.bincount(series)
         self.series: Array = np.zeros(len(self.span), np.intp)
         """For each element, a number that it shares with the records beside it, or 0 if it is no record."""
         self.series[candidates] = (series + 1) * (lengths[series] > 1)
         self.series_length: Array = np.append(0, lengths)[self.series]
         self.record: Array = layout.nearest(self.series_length > 2)[layout.owner]
         """For each block, the innermost record around it that is one of at least three, or else the body."""
+
+    def is_named(self, words: NameList) -> Array:
+        """For each element, whether one of `words` is in its own name."""
+        return self._name_bits & words.bit > 0
 
     def among_peers(self, values: Array) -> Array:
         return np.bincount(self.peers, values)[self.peers]
@@ -196,14 +205,6 @@ class Blocks:
             moved[..., -step:] = values[..., :step]
         return moved
 
-    def around(self, values: Array, reach: int) -> tuple[Array, Array]:
-        """The sums of each row of `values` over the blocks before, and over the blocks after."""
-        sums = np.zeros((len(values), self.count + 2 * reach + 1))
-        sums[:, reach + 1 : reach + 1 + self.count] = values
-        sums = sums.cumsum(axis=1)
-        windows = sums[:, reach:] - sums[:, :-reach]
-        return windows[:, : self.count], windows[:, reach + 1 :]
-
     def last(self, chosen: Array) -> Array:
         """For each block, the nearest chosen one at or before it, or else the first."""
         return np.maximum.accumulate(self.index * chosen)
@@ -213,13 +214,13 @@ class Blocks:
         return np.minimum.accumulate(np.where(chosen, self.index, self.count - 1)[::-1])[::-1]
 
 
+def _group(keys: Array) -> Array:
+    """Number the distinct keys from 0. As `np.unique` would, which spends longer on its options than on the work."""
+    order = keys.argsort()
+    ordered, numbers = keys[order], np.zeros(len(keys), np.intp)
+    numbers[order[1:]] = (ordered[1:] != ordered[:-1]).cumsum()
+    return numbers
+
+
 def weighted_mean(values: Array, weights: Array) -> float:
     return float((values * weights).sum() / weights.sum())
-
-
-def _path_depth(url: str) -> int:
-    """0 for a site's front page. Without an address, a page is taken for an ordinary one."""
-    try:
-        return min(len([part for part in urlsplit(url).path.split("/") if part]), 2) if url else 2
-    except ValueError:
-        return 2

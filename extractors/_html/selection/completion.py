@@ -15,8 +15,12 @@ from extractors._html.selection.layout import Array, Role
 from extractors._html.selection.region import UNITS, Region
 
 _SHORT_LABEL = 25
+_HEADLINE = 40
+"""The size from which a link to the same site is another story's headline."""
 _DOUBTFUL = 0.3
 """The chance from which a line among the author's paragraphs gets the benefit of the doubt."""
+_UNLIKELY = 0.1
+"""The same for a line that stands only once, as a label such as "Advertisement" seldom does."""
 _FULL_OF_FIGURES = 0.25
 """The share of digits from which even links are dates or prices, not another story's headline."""
 _INTRODUCTION = 300
@@ -55,7 +59,8 @@ def interruptions(region: Region, keep: Array, chance: Array) -> Array:
     is_sentence = (blocks.size > _SHORT_LABEL) & (blocks.is_in(Role.PARAGRAPH) | keep[blocks.first_copy])
     is_figure = (levels == 0) & (blocks.digits > 0) & (blocks.peers == blocks.peers[region.first])
     # Short lines of code, a callout's title or a parameter's name look like nothing that the model knows well.
-    is_line = is_plain & (is_sentence | is_figure | (blocks.prose > 0) | (chance > _DOUBTFUL))
+    is_unique = (blocks.copies == 1) & (blocks.linked == 0) & (chance > _UNLIKELY)
+    is_line = is_plain & (is_sentence | is_figure | is_unique | (blocks.prose > 0) | (chance > _DOUBTFUL))
     is_line |= (levels == 0) & (blocks.digits > _FULL_OF_FIGURES * blocks.size) & (blocks.size > _SHORT_LABEL)
     is_short_list = blocks.span[blocks.ancestors[0]] <= _LONGEST_LINK_LIST
     is_written = (levels <= 1) & (is_line | in_unit & is_plain) | (levels == 0) & in_unit & is_short_list
@@ -160,6 +165,8 @@ def _is_authors_own(region: Region, unit: int, span: slice, keep: Array) -> bool
         return True
     if blocks.span[unit] > _LONGEST_LINK_LIST and not is_plain:
         return False
+    if not is_plain and blocks.size[span].mean() > _HEADLINE and not any(map(blocks.hints.is_elsewhere, targets)):
+        return False
     if levels == 0:
         return bool(has_heading or is_plain or blocks.layout.texts[span.start - 1].endswith(_COLONS))
     return bool(has_heading and _is_reading_list(blocks, span, targets))
@@ -189,6 +196,8 @@ def whole_cards(region: Region, keep: Array) -> Array:
     if not (in_card & ~keep).any():
         return keep
     could_be_title = in_card & ((blocks.linked > 0.8) | blocks.is_heading) & ~region.is_known_furniture
+    if region.scores.chance_of("article") > 0.8:
+        could_be_title &= blocks.is_heading
     is_like_kept = blocks.among_peers(keep * blocks.size) >= 0.6 * blocks.peer_size
     is_price = region.is_named(names.PRICE) & (blocks.digits > 0)
     is_figure = (blocks.digits > _FULL_OF_FIGURES * blocks.size) & (blocks.digits > 3) & ~region.is_furniture

@@ -25,7 +25,7 @@ def is_documentation(blocks: Blocks, scores: LexiconScores, chance: Array) -> bo
     return bool(
         scores.chance_of("documentation") > 0.5
         or (has_code * chance).sum() > _CODE_SHARE * chance.sum()
-        or blocks.layout.has_class(_CONTAINERS).any()
+        or blocks.layout.has_any_name(_CONTAINERS)
     )
 
 

@@ -1,20 +1,48 @@
-"""What the first pass of the model knows about each block. Training and the runtime both call this.
+"""What the network is told about each block. Training and the runtime both call this.
 
-A feature has a name, and a value for each block or one for the whole page. model.json lists the names that it was
-trained on. After any change to what a feature measures, run tools/train.py again.
+model.json lists the names that it was trained on. After any change to what a feature measures, run tools/train.py.
 """
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 
-from extractors._html.selection.blocks import Blocks, Features, weighted_mean
+from extractors._html.selection.blocks import COLON_ENDING, ELLIPSIS_ENDING, STOP_ENDING, Blocks, weighted_mean
 from extractors._html.selection.layout import Array, Role
-from extractors._html.selection.relations import likeness_features, repetition_features
 from extractors._html.selection.words import Lexicon
 
+Features: TypeAlias = dict[str, Array]
+"""By name, a value for each block, or several rows of them."""
+
 PAGE_KINDS = ("article", "collection", "documentation", "forum", "listing", "product", "service")
+_ROLES = np.array(
+    [
+        [Role.HEADING],
+        [Role.H1],
+        [Role.PARAGRAPH],
+        [Role.ITEM],
+        [Role.PRE],
+        [Role.QUOTE],
+        [Role.FIGURE],
+        [Role.FORM | Role.DIALOG],
+        [Role.NAV | Role.FOOTER],
+        [Role.HEADER],
+        [Role.ASIDE],
+        [Role.MAIN],
+        [Role.ARTICLE],
+    ]
+)
+_ENDINGS = np.array([[0], [STOP_ENDING], [ELLIPSIS_ENDING], [COLON_ENDING]])
+
+
+class Lexicons(NamedTuple):
+    names: Lexicon
+    words: Lexicon
+    traits: Lexicon
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> Self:
+        return cls(*(Lexicon(**data[name]) for name in cls._fields))
 
 
 class LexiconScores(NamedTuple):
@@ -28,166 +56,120 @@ class LexiconScores(NamedTuple):
     """For each block, the score of its words."""
     as_heading: Array
     """For each block, what its words would say of the text below it, were it a heading."""
-    page_kinds: Array
+    page_kinds: list[float]
     """The probability of each of `PAGE_KINDS`."""
 
     def chance_of(self, kind: str) -> float:
-        return float(self.page_kinds[PAGE_KINDS.index(kind)])
+        return self.page_kinds[PAGE_KINDS.index(kind)]
 
 
-def score_lexicons(blocks: Blocks, names: Lexicon, words: Lexicon) -> LexiconScores:
-    name_scores, kinds_by_names = names.score(blocks.names)
-    (wording, as_heading), kinds_by_words = words.score(blocks.words)
-    name_on_path, name = name_scores[:, blocks.layout.name]
-    odds = np.exp(kinds_by_names + kinds_by_words)
-    return LexiconScores(name_on_path, name, wording, as_heading, odds / odds.sum())
+def score_lexicons(blocks: Blocks, lexicons: Lexicons) -> LexiconScores:
+    name_scores, kinds_by_names = lexicons.names.score(blocks.names)
+    (wording, as_heading), kinds_by_words = lexicons.words.score(blocks.words)
+    name_on_path, name = (scores[blocks.layout.name] for scores in name_scores)
+    odds = np.exp(kinds_by_names + kinds_by_words + lexicons.traits.score_page(blocks.traits))
+    return LexiconScores(name_on_path, name, wording, as_heading, (odds / odds.sum()).tolist())
 
 
-def as_matrix(features: Features, names: Sequence[str], count: int) -> Array:
-    """A row for each of `names`, and a column for each of `count` blocks."""
-    matrix = np.empty((len(names), count), np.float32)
-    for row, name in enumerate(names):
-        matrix[row] = features[name]
-    return matrix
+def feature_matrix(blocks: Blocks, scores: LexiconScores) -> Array:
+    """A row for each feature, and a column for each block."""
+    of_page = np.array([*page_features(blocks, scores).values()], np.float32).repeat(blocks.count)
+    rows = np.concatenate([*block_features(blocks, scores).values(), of_page], axis=None, dtype=np.float32)
+    return rows.reshape(-1, blocks.count)
 
 
-def first_features(blocks: Blocks, scores: LexiconScores) -> Features:
-    names = _name_features(blocks, scores)
+def block_features(blocks: Blocks, scores: LexiconScores) -> Features:
     return {
         **_text_features(blocks, scores),
-        **names,
-        **_surrounding_features(blocks, scores, names["worst_name"]),
-        **_container_features(blocks, scores),
-        **_position_features(blocks),
-        **repetition_features(blocks),
-        **likeness_features(blocks),
-        **{f"page_is_{kind}": chance for kind, chance in zip(PAGE_KINDS, scores.page_kinds.tolist(), strict=True)},
-        "page_wording_strength": np.abs(scores.wording).sum() / blocks.count,
+        **_name_features(blocks, scores),
+        **_container_features(blocks),
+        **_position_features(blocks, scores),
+        **_repetition_features(blocks),
+    }
+
+
+def page_features(blocks: Blocks, scores: LexiconScores) -> dict[str, float]:
+    return {
+        **{f"is_{kind}": chance for kind, chance in zip(PAGE_KINDS, scores.page_kinds, strict=True)},
         "declared_article": blocks.hints.is_article,
         "declared_product": blocks.hints.is_product,
+        "url_depth": blocks.hints.path_depth,
+        "url_is_discussion": blocks.is_discussion,
+        "size": blocks.held_size[0],
+        "wording_strength": np.abs(scores.wording).sum() / blocks.count,
+        "lead_is_described": blocks.of_description[blocks.lead],
     }
 
 
 def _text_features(blocks: Blocks, scores: LexiconScores) -> Features:
     return {
         "size": blocks.size,
-        "linked": blocks.linked,
         "wording": scores.wording,
-        "depth": blocks.depth[blocks.layout.owner],
-        "is_heading": blocks.is_heading,
-        "in_paragraph": blocks.is_in(Role.PARAGRAPH),
-        "in_main": blocks.is_in(Role.MAIN),
-        "emphasis_share": blocks.emphasis,
-        "control_share": blocks.control,
+        "linked": blocks.linked,
+        "inline_shares": blocks.inline_shares[1:],
+        "roles": blocks.within & _ROLES > 0,
+        "ending": blocks.ending == _ENDINGS,
         "digit_share": blocks.digits / blocks.size,
         "stops": blocks.stops,
-        "ending": blocks.ending,
+        "images": blocks.count_of(Role.IMAGE),
+        "links": blocks.count_of(Role.LINK),
+        "title_match": blocks.title_match,
+        "in_description": blocks.in_description,
+        "of_description": blocks.of_description,
     }
 
 
-def _name_features(blocks: Blocks, scores: LexiconScores) -> dict[str, Array]:
+def _name_features(blocks: Blocks, scores: LexiconScores) -> Features:
     """What tags, classes and ids say: along the whole path from the body, and of single ancestors."""
     layout = blocks.layout
     path = layout.inherit(np.add, scores.name_on_path)[layout.leaf]
     # What the page's outer wrappers are called says nothing about which part of it is content.
-    size = blocks.held_size
-    inner = scores.name * (size < 0.8 * size[0])
-    parent, grandparent, great_grandparent = scores.name[blocks.ancestors]
+    inner = scores.name * (blocks.held_size < 0.8 * blocks.held_size[0])
     return {
         "path_names": path,
         "path_names_beside_prose": path - weighted_mean(path, blocks.prose + 1),
         "worst_name": layout.inherit(np.minimum, inner)[layout.leaf],
-        "best_name": layout.inherit(np.maximum, inner)[layout.leaf],
-        "leaf_name": scores.name[layout.leaf],
-        "owner_name": scores.name[layout.owner],
         "wrapper_name": scores.name[blocks.wrapper[layout.owner]],
-        "parent_name": parent,
-        "grandparent_name": grandparent,
-        "great_grandparent_name": great_grandparent,
+        "ancestor_names": scores.name[blocks.ancestors],
     }
 
 
-def _surrounding_features(blocks: Blocks, scores: LexiconScores, worst_name: Array) -> Features:
-    """A block's neighbours, and the headings above it."""
-    heading, main_heading = blocks.heading, blocks.last(blocks.is_main_heading)
-    _, (size_after, linked_after, prose_after) = blocks.around(
-        np.array([blocks.size, blocks.linked_size, blocks.prose]), 5
-    )
-    return {
-        "previous_worst_name": blocks.shifted(worst_name, -1),
-        "next_worst_name": blocks.shifted(worst_name, 1),
-        "next_wording": blocks.shifted(scores.wording, 1),
-        "next_linked": blocks.shifted(blocks.linked, 1),
-        "next_depth": blocks.shifted(blocks.depth[blocks.layout.owner], 1),
-        "heading_distance": blocks.index - heading,
-        "heading_size": blocks.size[heading],
-        "heading_announces": scores.as_heading[heading],
-        "main_heading_announces": scores.as_heading[main_heading],
-        "main_heading_distance": blocks.index - main_heading,
-        "linked_after": linked_after / (size_after + 1),
-        "prose_after": prose_after,
-    }
-
-
-def _container_features(blocks: Blocks, scores: LexiconScores) -> Features:
-    layout, size = blocks.layout, blocks.held_size
-    wording, images, fields, links = layout.total(
-        np.array([scores.wording * blocks.size, *map(blocks.count_of, (Role.IMAGE, Role.FIELD, Role.LINK))])
-    )
-    span = blocks.span + 1e-3
-    wording, linked, block_size = wording / (size + 1), blocks.held_linked / (size + 1), size / span
-    prose_share = blocks.held_prose / (blocks.held_prose[0] + 1)
-    parent, grandparent, great_grandparent = blocks.ancestors
+def _container_features(blocks: Blocks) -> Features:
+    """A block's nearest containers, its branch, and the container that it shares with the lead."""
+    layout = blocks.layout
     # The trunk is the chain of elements that hold most of the prose. A branch is where a block's path leaves it.
-    is_trunk = prose_share >= 0.5
+    is_trunk = blocks.held_prose > 0.5 * blocks.held_prose[0]
     branch = layout.nearest(is_trunk[layout.parent] & ~is_trunk)[layout.owner]
-    with_title = blocks.shared_with(blocks.title)
-    # The element whose own children hold the most running text is the classic guess at an article's body.
-    direct_prose: Array = np.bincount(parent, blocks.prose, len(size))
-    direct_prose = direct_prose / (direct_prose.max() + 1)
+    containers = np.array([*blocks.ancestors, branch, blocks.shared_with(blocks.lead)])
+    size, parent = blocks.held_size[containers], containers[0]
     return {
-        "parent_prose_share": prose_share[parent],
-        "parent_block_size": block_size[parent],
-        "parent_wording": wording[parent],
-        "parent_fields": fields[parent],
-        "parent_links": links[parent] / span[parent],
-        "grandparent_linked": linked[grandparent],
-        "grandparent_prose_share": prose_share[grandparent],
-        "grandparent_wording": wording[grandparent],
-        "grandparent_images": images[grandparent] / span[grandparent],
-        "grandparent_fields": fields[grandparent],
-        "great_grandparent_size": size[great_grandparent],
-        "great_grandparent_linked": linked[great_grandparent],
-        "great_grandparent_prose_share": prose_share[great_grandparent],
-        "branch_size": size[branch],
-        "branch_linked": linked[branch],
-        "branch_prose_share": prose_share[branch],
-        "branch_block_size": block_size[branch],
-        "branch_wording": wording[branch],
-        "trunk_prose_share": prose_share[layout.parent[branch]],
-        "prose_share_with_title": prose_share[with_title],
-        "size_share_with_title": size[with_title] / size[0],
-        "parent_direct_prose": direct_prose[parent],
-        "best_direct_prose": layout.inherit(np.maximum, direct_prose)[layout.owner],
-        "place_in_parent": (blocks.index - layout.first_block[parent]) / span[parent],
-        "article_prose_share": prose_share[layout.nearest(layout.has_role(Role.ARTICLE))[layout.owner]],
-        "page_size": size[0],
-        "page_linked": linked[0],
+        "container_size": size,
+        "container_linked": blocks.held_linked[containers[:-1]] / size[:-1],
+        "container_prose_share": blocks.held_prose[containers[-2:]] / (blocks.held_prose[0] + 1),
+        "place_in_parent": (blocks.index - layout.first_block[parent]) / blocks.span[parent],
+        "depth": layout.depth[layout.owner],
     }
 
 
-def _position_features(blocks: Blocks) -> Features:
-    size_so_far, prose_so_far = blocks.size.cumsum(), blocks.prose.cumsum()
-    page_prose = prose_so_far[-1]
+def _position_features(blocks: Blocks, scores: LexiconScores) -> Features:
+    headings = np.array([blocks.heading, blocks.last(blocks.is_main_heading)])
+    so_far = np.array([blocks.size, blocks.prose, blocks.linked_size]).cumsum(axis=1)
     return {
-        "title_match": blocks.title_match,
+        "heading_distance": blocks.index - headings,
+        "heading_announces": scores.as_heading[headings],
+        "place": so_far[:2] / (so_far[:2, -1:] + 1),
         "blocks_after_title": blocks.index - blocks.title,
-        "prose_after_title": (prose_so_far - prose_so_far[blocks.title]) / (page_prose + 1),
-        "place_by_size": size_so_far / size_so_far[-1],
-        "place_by_prose": prose_so_far / (page_prose + 1),
-        "page_prose": page_prose,
-        "page_longest_prose": blocks.prose.max(),
-        "url_depth": blocks.path_depth,
-        "url_is_discussion": blocks.is_discussion,
-        "page_code": blocks.code.sum(),
+        "blocks_after_lead": blocks.index - blocks.lead,
+        "links_since_lead": so_far[2] - so_far[2, blocks.lead],
+    }
+
+
+def _repetition_features(blocks: Blocks) -> Features:
+    """Teasers repeat one structure, led by a link. Paragraphs look like the lead."""
+    return {
+        "copies": blocks.copies,
+        "is_later_copy": blocks.first_copy < blocks.index,
+        "headline_link_distance": blocks.index - blocks.last((blocks.linked > 0.8) & (blocks.size > 15)),
+        "peer_share_of_page": blocks.peer_size / blocks.held_size[0],
+        "is_peer_of_lead": blocks.peers == blocks.peers[blocks.lead],
     }

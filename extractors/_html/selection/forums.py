@@ -1,4 +1,4 @@
-"""How each kind of forum marks up its posts. To add one, add an entry and a page under fixtures/selection."""
+"""How each kind of forum marks up its posts. To add one, add an entry, and its post to the tests of threads."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,7 @@ class Forum(NamedTuple):
     """CSS selectors. A body, author or score belongs to the nearest post around it."""
 
     marks: tuple[str, ...]
-    """Pieces of a tag, class or id. The selectors run only on a page that has one, since each walks the whole tree."""
+    """Classes, or other parts of `Layout.names`. The selectors run only on a page that has one: each is a walk."""
     post: str
     body: str
     author: str = ""
@@ -55,13 +55,14 @@ FORUMS = {
         "table[id^=post], li[id^=post_], div[id^=edit], li.b-post",
         "[id^=post_message_], .js-post__content-text",
         ".bigusername, .username, .author",
-        date=".postdate, time",
+        date=".postdate, time, td.thead:has(a[name^=post])",
     ),
     "phpBB": Forum(
         ("postprofile", "#post_content"),
         "div.post",
         ".postbody .content",
         ".username, .username-coloured, .author strong",
+        date=".postbody .author",
     ),
     "Discuz": Forum(
         ("#postmessage_",), "table[id^=pid]", "[id^=postmessage_]", ".authi a.xw1", date="[id^=authorposton]"
@@ -74,7 +75,7 @@ FORUMS = {
         ".lia-user-name-link",
         date=".local-date, time",
     ),
-    "Kunena": Forum(("kmsgtext",), "table.kmsg", ".kmsgtext", ".kpost-username"),
+    "Kunena": Forum(("kmsgtext",), "table.kmsg", ".kmsgtext", ".kpost-username", date=".kmsgdate, .kdate"),
     "Misago": Forum(("misago-markup",), "li.post", ".misago-markup", ".item-title", date=".posted-on"),
     "Simple:Press": Forum(
         ("spPostContent",), ".spTopicPostSection", ".spPostContent", ".spPostUserName", date=".spPostUserDate"
@@ -87,7 +88,7 @@ FORUMS = {
         ("#elComment_",),
         "article[id^=elComment_]",
         "[data-role=commentContent]",
-        ".cAuthorPane_author a, .ipsEntry__username a",
+        ".cAuthorPane_author a, h3.cAuthorPane_author, .ipsEntry__username a",
     ),
     "NodeBB": Forum(
         ("post-header",),
@@ -103,6 +104,7 @@ FORUMS = {
         ".bbp-body > div, .bbp-replies > li > div",
         ".bbp-reply-content, .bbp-topic-content",
         ".bbp-author-name",
+        date=".bbp-reply-post-date, [itemprop=datePublished]",
     ),
     "Reddit": Forum(
         ("<shreddit-comment",),

@@ -43,7 +43,9 @@ def head_matter(region: Region, keep: Array) -> Array:
     said = {blocks.layout.texts[block] for block in range(title, start + 1) if keep[block]}
     for block in range(title + 1, start):
         text = blocks.layout.texts[block]
-        if not keep[block] and (not region.is_known_furniture[block] or region.is_named(names.STANDFIRST)[block]):
+        if keep[block] or blocks.title_match[block] > 0.4:
+            continue
+        if not region.is_known_furniture[block] or blocks.is_named(names.STANDFIRST)[blocks.layout.owner[block]]:
             head[block] = _is_key_fact(region, block) or (text not in said and _is_standfirst(region, block))
             said.add(text)
     head[title - 1] |= _has_label(region)
@@ -57,7 +59,7 @@ def _is_key_fact(region: Region, block: int) -> bool:
     is_short, is_plain = blocks.size[block] < _LONGEST_FACT, blocks.linked[block] < 0.5
     if blocks.within[block] & ~blocks.within[blocks.title] & (Role.DEFINITIONS | Role.TABLE):
         return bool(is_short or is_plain)
-    if not (is_short and is_plain) or blocks.within[block] & Role.FIGURE:
+    if not (is_short and is_plain) or blocks.within[block] & Role.FIGURE or _is_dateline(region, block):
         return False
     # One of a row of boxes, each with a name and a value.
     record, parent = blocks.record[block], blocks.ancestors[0, block]
@@ -80,13 +82,22 @@ def _is_standfirst(region: Region, block: int) -> bool:
         return True
     if blocks.size[block] < _SHORTEST_STANDFIRST or blocks.linked[block] > 0.5 or blocks.within[block] & Role.FIGURE:
         return False
+    if _is_dateline(region, block):
+        return False
     is_sentence = blocks.ending[block] == STOP_ENDING or blocks.is_heading[block]
     has_no_date = blocks.digits[block] < 0.15 * blocks.size[block]
     return bool(
         (block - blocks.title <= (4 if is_sentence else 1) and has_no_date)
-        or blocks.likeness.in_description[block] > 0.6
+        or blocks.in_description[block] > 0.6
         or region.is_named(names.STANDFIRST)[block]
     )
+
+
+def _is_dateline(region: Region, block: int) -> bool:
+    """When an article was published, which its metadata gives. An event's or a job's date is a fact."""
+    blocks = region.blocks
+    is_short_line = blocks.size[block] < _LONGEST_FACT / 2 and not blocks.is_heading[block]
+    return bool(blocks.hints.is_article and is_short_line and region.is_named(names.DATELINE)[block])
 
 
 def _has_label(region: Region) -> bool:

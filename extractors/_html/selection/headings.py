@@ -2,22 +2,29 @@
 
 import numpy as np
 
-from extractors._html.selection.blocks import Blocks
 from extractors._html.selection.layout import Array, Role
 from extractors._html.selection.region import Region
 
 _SENTENCE = 60
 """The size from which a heading is a statement, such as a standfirst, and needs no body."""
+_SHORTEST_HEADLINE = 25
 _LONGEST_BODY = 30
 """In blocks. The model had its reasons to drop more than this, such as a second copy of the page."""
 
 
-def headings_above(blocks: Blocks, keep: Array) -> Array:
+def headings_above(region: Region, keep: Array) -> Array:
     """Headings, defined terms and names of tabs that stand right above kept text."""
-    layout = blocks.layout
+    blocks, layout = region.blocks, region.blocks.layout
     is_label = blocks.is_heading | layout.is_named("<p tab-name", "<dt")[layout.owner]
     following = blocks.next(~is_label)
-    return np.asarray(is_label & keep[following] & (following - blocks.index <= 2))
+    above: Array = is_label & ~keep & keep[following] & (following - blocks.index <= 2)
+    if not above.any():
+        return above
+    # An advertisement or a teaser between two paragraphs may have a heading, in a box of its own.
+    is_boxed = layout.end_block[layout.parent[layout.owner]] <= following
+    is_headline = (blocks.linked - blocks.fragment > 0.8) & (blocks.size > _SHORTEST_HEADLINE) & (blocks.record == 0)
+    is_inset = is_boxed & (blocks.index > region.first) & (is_headline | region.is_known_furniture)
+    return np.asarray(above & (~is_inset | (blocks.index == blocks.title)))
 
 
 def without_empty_sections(region: Region, keep: Array) -> Array:

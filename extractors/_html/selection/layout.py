@@ -4,9 +4,10 @@ A block is a run of inline text between two block-level boundaries. Elements are
 order with the body as 0, so that an ancestor always has a lower number than what it holds.
 """
 
+from collections.abc import Iterable
 from enum import IntEnum, auto
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, repeat
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -132,7 +133,7 @@ class Layout:
         self.text_length: Array = np.fromiter(map(len, pieces), np.intp, len(pieces))
         if self.text_length.sum() > MAX_CHARACTERS:
             raise LayoutTooLarge
-        self.roles: Array = np.array([_TAG_ROLES.get(tag, 0) for tag in tags], np.int64)
+        self.roles: Array = np.fromiter(map(_TAG_ROLES.get, tags, repeat(0)), np.int64, len(tags))
         self._numbers = np.arange(len(tags))
         self._name(tags)
         # Each element's ancestor 1, 2, 4, 8... levels up, so that `inherit` takes a step for each doubling of depth.
@@ -147,7 +148,7 @@ class Layout:
     def inherit(self, combine: np.ufunc, values: Array) -> Array:
         """Fold each element's value with its ancestors'. For a sum, the body's value must be zero."""
         for jump in self._jumps:
-            values = combine(values, values.take(jump, -1))
+            values = combine(values, values[jump])
         return values
 
     def nearest(self, chosen: Array) -> Array:
@@ -186,12 +187,16 @@ class Layout:
         """For each element, whether its tag, classes or id hold one of `pieces`."""
         chosen = np.zeros(len(self.names), bool)
         for piece in pieces:
-            if piece in self.all_names:
+            if piece in self._all_names:
                 chosen |= [piece in name for name in self.names]
         return chosen[self.name]
 
+    def has_any_name(self, marks: Iterable[str]) -> bool:
+        """Whether some element has one of these tags or classes, or an id that starts with one."""
+        return any(mark in (self._all_names if mark[0] == "#" else self._name_parts) for mark in marks)
+
     def has_class(self, classes: frozenset[str]) -> Array:
-        if not any(name in self.all_names for name in classes):
+        if classes.isdisjoint(self._name_parts):
             return np.zeros(len(self.name), bool)
         return np.array([not classes.isdisjoint(name.split()) for name in self.names])[self.name]
 
@@ -245,10 +250,10 @@ class Layout:
                 break
             current, node = parents[current], resume.pop()
         self.elements, self.text_nodes = elements, nodes
-        self.parent: Array = np.array(parents)
-        self.first_text: Array = np.array(firsts)
-        self.end_text: Array = np.array(ends)
-        self.holder: Array = np.array(holders, np.intp)
+        self.parent: Array = _integers(parents)
+        self.first_text: Array = _integers(firsts)
+        self.end_text: Array = _integers(ends)
+        self.holder: Array = _integers(holders)
         """The element that directly holds each text."""
         return tags, pieces
 
@@ -275,8 +280,9 @@ class Layout:
         self.roles[not_links] &= ~Role.LINK.value
         self.roles[fragments] |= Role.FRAGMENT.value
         self.names = list(numbers)
-        self.all_names = " ".join(numbers)
-        self.name: Array = np.array(named)
+        self._all_names = " ".join(numbers)
+        self._name_parts = set(self._all_names.split())
+        self.name: Array = _integers(named)
 
     def _split(self, pieces: list[str]) -> None:
         is_block = self.has_role(Role.BLOCK)
@@ -323,6 +329,11 @@ class ContentHolders:
                     self._known.add(node.mem_id)
                     node = node.parent
         return landmark.mem_id in self._known
+
+
+def _integers(values: list[int]) -> Array:
+    """Twice as fast as `np.array`, which first looks at the type of each."""
+    return np.fromiter(values, np.intp, len(values))
 
 
 def _details(tag: str, classes: str | None, attributes: dict[str, str | None]) -> str:

@@ -28,7 +28,7 @@ def next_stories(region: Region, keep: Array) -> Array:
     headlines = _headlines(blocks, is_later)
     if not headlines:
         return others
-    is_story = names.STORY.find(blocks.names)[layout.name]
+    is_story = blocks.is_named(names.STORY)
     own = layout.holds(title) & (layout.total(keep * blocks.prose) >= _STORY)
     for headline in headlines:
         is_h1 = bool(blocks.within[headline] & Role.H1)
@@ -63,16 +63,17 @@ def _kind(layout: Layout, element: int, has_h1: bool) -> tuple[str, ...]:
     return (tag,) if tag == "<article" and has_h1 else (tag, *classes[:1])
 
 
-def side_cells(region: Region, keep: Array, chance: Array) -> Array:
-    """Where a table lays out the page: the doubtful cells full of links beside the one that holds the story."""
+def side_cells(region: Region, keep: Array) -> Array:
+    """Where a table lays out the page: the cells full of links beside the one that holds the story."""
     blocks, layout = region.blocks, region.blocks.layout
     if not (keep & blocks.is_in(Role.CELL)).any():
         return np.zeros(blocks.count, bool)
     is_column = layout.has_role(Role.CELL) & layout.has_role(Role.ROW)[layout.parent] & (blocks.span > 2)
-    prose, content = layout.total(np.array([keep * blocks.prose, chance * blocks.size]))
-    rows = layout.parent[is_column & (prose > max(0.6 * prose[0], _STORY))]
-    is_side = is_column & np.isin(layout.parent, rows, kind="table") & region.is_part & (prose < 0.4 * prose[0])
-    return layout.covered(is_side & (blocks.held_linked > 0.2 * blocks.held_size) & (content < 0.75 * blocks.held_size))
+    prose = layout.total(keep * blocks.prose)
+    is_story_row = np.zeros(len(prose), bool)
+    is_story_row[layout.parent[is_column & (prose > max(0.6 * prose[0], _STORY))]] = True
+    is_side = is_column & is_story_row[layout.parent] & (prose < 0.4 * prose[0]) & ~layout.holds(blocks.title)
+    return layout.covered(is_side & (blocks.held_linked > 0.3 * blocks.held_size))
 
 
 def teasers(region: Region, keep: Array, chance: Array) -> Array:
@@ -83,9 +84,7 @@ def teasers(region: Region, keep: Array, chance: Array) -> Array:
     is_headline = (blocks.linked > 0.8) & (blocks.size > _SHORTEST_HEADLINE) & (blocks.fragment == 0)
     if is_listing or not is_headline.any():
         return none
-    is_box = (
-        names.OTHER_STORIES.find(blocks.names)[layout.name] & ~layout.holds(blocks.title) & ~layout.holds(region.first)
-    )
+    is_box = blocks.is_named(names.OTHER_STORIES) & ~layout.holds(blocks.title) & ~layout.holds(region.first)
     # A plan may be "recommended" and a tab "popular". Teasers have headlines that lead to other pages.
     is_named = layout.covered(is_box & (layout.total(is_headline) * _TEASER_BLOCKS >= blocks.span))
     second_block = np.minimum(layout.first_block + 1, blocks.count - 1)

@@ -46,8 +46,7 @@ class Region:
     def is_named(self, words: names.NameList) -> Array:
         """Whether each block is in a part that one of `words` names."""
         if words not in self._named:
-            layout = self.blocks.layout
-            self._named[words] = layout.covered(words.find(self.blocks.names)[layout.name] & self.is_part)
+            self._named[words] = self.blocks.layout.covered(self.blocks.is_named(words) & self.is_part)
         return self._named[words]
 
     @cached_property
@@ -55,7 +54,7 @@ class Region:
         """Whether each block is a control, or in a part that its role or a well-known name shows to be furniture."""
         blocks, layout = self.blocks, self.blocks.layout
         by_role = layout.has_role(_FURNITURE_ROLES) & ~self._is_authors_aside
-        is_known = names.FURNITURE.find(blocks.names)[layout.name] | by_role
+        is_known = blocks.is_named(names.FURNITURE) | by_role
         return np.asarray(layout.covered(is_known & self.is_part) | (blocks.control > 0.5))
 
     @cached_property
@@ -88,7 +87,7 @@ class Region:
         """Authors put notes, boxes of facts and references in an `aside` too. A site's own are full of links."""
         blocks, layout = self.blocks, self.blocks.layout
         is_plain_aside = layout.has_role(Role.ASIDE) & (blocks.held_linked < 0.25 * blocks.held_size)
-        has_references = layout.has_role(Role.ASIDE | Role.FOOTER) & names.REFERENCES.find(blocks.names)[layout.name]
+        has_references = layout.has_role(Role.ASIDE | Role.FOOTER) & blocks.is_named(names.REFERENCES)
         return np.asarray(is_plain_aside | has_references)
 
     @cached_property

@@ -31,17 +31,17 @@ def choose(blocks: Blocks, scores: LexiconScores, chance: Array) -> Array:
     keep = chance >= _best_threshold(blocks, chance)
     region = Region(blocks, scores, keep)
     next_story = next_stories(region, keep)
-    others = keep & (next_story | teasers(region, keep, chance) | side_cells(region, keep, chance))
+    others = keep & (next_story | teasers(region, keep, chance) | side_cells(region, keep))
     if 0 < others.sum() < keep.sum():
         keep &= ~others
         region = Region(blocks, scores, keep)
-    is_thread = scores.chance_of("forum") > (0.1 if blocks.is_discussion else 0.5)
+    has_one_author = not is_thread(blocks, scores)
     if is_documentation(blocks, scores, chance):
         keep = whole_document(blocks, scores, chance, keep) & ~next_story
     else:
         keep = keep & ~_outlying_links(blocks, keep, chance)
         # Between and after a thread's posts stand profiles and signatures, not the author's tables and lists.
-        if not is_thread:
+        if has_one_author:
             keep |= interruptions(region, keep, chance) | closing_matter(region, keep) | whole_cards(region, keep)
             keep |= appendices(region, keep)
             keep &= ~lone_excerpts(region, keep)
@@ -49,13 +49,17 @@ def choose(blocks: Blocks, scores: LexiconScores, chance: Array) -> Array:
         keep |= listings(region)
     if blocks.size.sum() < _SHORT_PAGE:
         keep |= _short_page(blocks, chance)
-    if not is_thread:
+    if has_one_author:
         keep |= head_matter(region, keep)
     keep = _whole_units(blocks, keep)
-    if not is_thread:
+    if has_one_author:
         keep |= price_and_stock(region)
     keep |= _figures(blocks, keep) | _table_heads(blocks, keep) | notes_of(blocks, keep)
-    return without_empty_sections(region, keep | headings_above(blocks, keep))
+    return without_empty_sections(region, keep | headings_above(region, keep))
+
+
+def is_thread(blocks: Blocks, scores: LexiconScores) -> bool:
+    return scores.chance_of("forum") > (0.1 if blocks.is_discussion else 0.5)
 
 
 def _best_threshold(blocks: Blocks, chance: Array) -> float:
@@ -78,7 +82,7 @@ def _repeats(blocks: Blocks, keep: Array) -> Array:
     )
     if not is_copy.any():
         return np.asarray(is_copy)
-    new_text = (keep & (np.bincount(first)[first] == 1) & ~blocks.is_in(Role.FIGURE)).cumsum()
+    new_text = (keep & (blocks.copies == 1) & ~blocks.is_in(Role.FIGURE)).cumsum()
     return np.asarray(is_copy & (new_text == new_text[first]))
 
 

@@ -56,8 +56,6 @@ class Thread:
         self.body_blocks: Array = np.maximum.reduceat(self._in_body[layout.holder], layout.block_start)
         self.whole_body_blocks: Array = np.minimum.reduceat(self._in_body[layout.holder], layout.block_start)
         self.post_blocks: Array = self._post_of[layout.leaf] > 0
-        if self.posts:
-            self._describe()
 
     @property
     def first_block(self) -> int:
@@ -129,6 +127,7 @@ class Thread:
 
     def take_posts(self) -> list[PostMarkup]:
         """What is to be written of each post. This changes the tree."""
+        self._describe()
         self._shorten_quotes()
         for control in self._query(CONTROLS):
             detach(control)
@@ -162,9 +161,8 @@ class Thread:
 
 
 def find_thread(blocks: Blocks) -> Thread | None:
-    names = blocks.layout.all_names
     for forum in FORUMS.values():
-        if any(mark in names for mark in forum.marks) and (thread := Thread(blocks, forum)).posts:
+        if blocks.layout.has_any_name(forum.marks) and (thread := Thread(blocks, forum)).posts:
             return thread
     return None
 
@@ -175,8 +173,11 @@ def _text(node: LexborNode) -> str:
 
 def _date(node: LexborNode) -> str:
     """The day that the markup states for machines, since "3 hours ago" is soon untrue."""
+    timed = node.css_first("[datetime]", default=node)
     inner = node.css_first("[title]", default=node)
-    stated = node.attributes.get("datetime") or inner.attributes.get("title") or _text(node)
+    # phpBB writes "by gannet » 4 May 2026".
+    shown = _text(node).rpartition("»")[2].strip()
+    stated = timed.attributes.get("datetime") or inner.attributes.get("title") or shown
     if found := _YEAR_FIRST.search(stated):
         stated = f"{found['year']}-{found['month']:0>2}-{found['day']:0>2}"
-    return day(stated) or _text(node)
+    return day(stated) or shown

@@ -10,17 +10,17 @@ from extractors._document import ExtractOptions
 from extractors._html.selection.blocks import Blocks
 from extractors._html.selection.features import LexiconScores
 from extractors._html.selection.hints import Hints
-from extractors._html.selection.layout import Array, Layout, Role
+from extractors._html.selection.layout import Array, Layout
 from extractors._html.selection.model import Model
 from extractors._html.selection.pruning import prune
-from extractors._html.selection.rules import choose
+from extractors._html.selection.replies import bylines, reply_texts
+from extractors._html.selection.rules import choose, is_thread
 from extractors._html.selection.threads import Thread, find_thread
 from extractors._html.thread_writer import PostMarkup
 
 _ARTICLE = 1500
 """The size of running text before a forum's first post from which the posts are comments on that text."""
 _SURELY_A_FORUM = 0.85
-_COMMENTS = ("comment", "Comment", "kommentar", "replies")
 
 
 class Selected(NamedTuple):
@@ -63,8 +63,8 @@ def judge(layout: Layout, hints: Hints, options: ExtractOptions, model: Model) -
         if blocks.size[thread.body_blocks].sum() >= (blocks.size * chance)[~before & ~thread.post_blocks].sum() / 2:
             return Verdict(layout, chance, _lead_in(blocks, thread, keep & before & (chance > 0.5)), thread)
     if options.include_replies or blocks.is_discussion:
-        keep |= _replies(blocks)
-    return Verdict(layout, chance, keep)
+        keep |= reply_texts(blocks)
+    return Verdict(layout, chance, keep | bylines(blocks, keep, is_thread=is_thread(blocks, scores)))
 
 
 def _are_comments(blocks: Blocks, thread: Thread, scores: LexiconScores, chance: Array) -> bool:
@@ -80,13 +80,3 @@ def _lead_in(blocks: Blocks, thread: Thread, keep: Array) -> Array:
     if is_sure and not thread.body_blocks[: title + 1].any():
         return np.asarray((keep & (blocks.index > title)) | (blocks.index == title))
     return keep & (blocks.linked < 0.5)
-
-
-def _replies(blocks: Blocks) -> Array:
-    """The text of comments in markup that `FORUMS` does not know."""
-    layout = blocks.layout
-    is_after_title = layout.first_block > blocks.title
-    in_comments = layout.inherit(np.logical_or, layout.is_named(*_COMMENTS) & is_after_title)[layout.owner]
-    is_chrome = blocks.is_in(Role.FORM | Role.NAV)
-    is_text = (blocks.among_peers(blocks.prose) > 0) & (blocks.linked < 1) | blocks.is_in(Role.PRE)
-    return np.asarray(in_comments & is_text & ~is_chrome)

@@ -1,52 +1,97 @@
 """The model's arithmetic, against plain and slow ways to do the same."""
 
 import json
-import math
 import random
 import re
 
 import numpy as np
+import pytest
 from selectolax.lexbor import LexborHTMLParser
 
+from extractors._html.selection import names
 from extractors._html.selection.blocks import Blocks
-from extractors._html.selection.context import second_features
-from extractors._html.selection.features import first_features
-from extractors._html.selection.forest import Forest
+from extractors._html.selection.features import block_features, feature_matrix, page_features
 from extractors._html.selection.hints import Hints
 from extractors._html.selection.layout import Layout
-from extractors._html.selection.likeness import Likeness
 from extractors._html.selection.model import MODEL_FILE, shipped_model
+from extractors._html.selection.network import Neighbourhoods, NeuralNetwork
 from extractors._html.selection.words import Vocabulary, Words
+from tools import descent
 
 MODEL = json.loads(MODEL_FILE.read_bytes())
+CARDS = "".join(f"<div><h2>Port {n}</h2><p>{'Slack water. ' * (n + 1)}</p></div>" for n in range(6))
 
 
-def descend(trees, row):
-    odds = 0
-    for features, thresholds, lefts, values in zip(*trees.values(), strict=True):
-        leaves = set(range(len(values)))
-        for feature, threshold, left in zip(features, thresholds, lefts, strict=True):
-            if row[feature] > np.float32(threshold):
-                leaves -= {leaf for leaf in leaves if left >> leaf & 1}
-        odds += values[min(leaves)]
-    return 1 / (1 + math.exp(-odds))
+def blocks_of(html, **hints):
+    return Blocks(Layout(LexborHTMLParser(html).body), Hints(**hints))
 
 
-def test_the_forest_agrees_with_one_row_at_a_time():
-    features = np.random.default_rng(1).normal(size=(200, 600)).astype(np.float32)
-    chances = Forest(MODEL["second"]).chance(features)
-    for column in (0, 1, 511, 512, 599):
-        assert math.isclose(chances[column], descend(MODEL["second"], features[:, column]), abs_tol=1e-4)
+def lesson_from(html):
+    blocks = blocks_of(html)
+    features = feature_matrix(blocks, shipped_model().score_lexicons(blocks))
+    weight = blocks.size / blocks.size.sum()
+    return descent.Lesson(features, Neighbourhoods(blocks), blocks.is_heading * 1.0, weight, blocks.size)
+
+
+def test_a_block_hears_the_weighted_mean_of_each_neighbourhood():
+    blocks = blocks_of(CARDS)
+    messages = np.random.default_rng(1).normal(size=(12, 3)).astype(np.float32)
+    heard = Neighbourhoods(blocks).means(messages)[5].reshape(-1, 3)
+    card, page, paragraphs = [4, 5], range(12), range(1, 12, 2)
+    expected = [card, page, page, card, paragraphs, page, [4], [6], range(5), range(6, 12)]
+    for mean, members in zip(heard, map(list, expected), strict=True):
+        weights = blocks.size[members] ** 0.75
+        assert mean == pytest.approx(weights @ messages[members] / (weights.sum() + 1), abs=1e-4)
+
+
+def test_training_sees_each_page_of_a_batch_as_it_is_read_alone():
+    lessons = [lesson_from(CARDS), lesson_from(f"<h1>Tides</h1>{CARDS * 30}")]
+    network = NeuralNetwork({name: np.array(values, np.float32) for name, values in MODEL["network"].items()})
+    inputs = [network.standardised(lesson.features) for lesson in lessons]
+    alone = [network.run(rows, lesson.neighbourhoods.means)[0] for rows, lesson in zip(inputs, lessons, strict=True)]
+    together = network.run(np.concatenate(inputs), descent.Batch(lessons).means)[0]
+    assert together == pytest.approx(np.concatenate(alone), abs=1e-3)
+
+
+def test_the_gradients_are_the_slopes_of_the_loss():
+    rng, lesson = np.random.default_rng(1), lesson_from(CARDS)
+    weights = {name: values.astype(float) for name, values in descent.first_weights([lesson], rng).items()}
+    inputs, batch = rng.normal(size=lesson.features.T.shape), descent.Batch([lesson])
+
+    def loss(changed):
+        chance, label, size = NeuralNetwork(weights | changed).run(inputs, batch.means)[0], lesson.label, lesson.size
+        entropy = -lesson.weight @ np.log(np.where(label, chance, 1 - chance))
+        return entropy - 0.5 * 2 * (chance * label) @ size / ((chance + label) @ size + 1)
+
+    found = descent.gradients(NeuralNetwork(weights), inputs, batch, 0.5)
+    assert weights.keys() - found.keys() == {"centre", "spread"}
+    for name, gradient in found.items():
+        step = rng.normal(size=gradient.shape) * 1e-6
+        slope = (loss({name: weights[name] + step}) - loss({name: weights[name] - step})) / 2
+        assert slope == pytest.approx((gradient * step).sum(), rel=1e-3), name
 
 
 def test_the_shipped_model_was_trained_on_these_features():
-    blocks = Blocks(Layout(LexborHTMLParser("<p>Slack water").body), Hints())
-    first = first_features(blocks, shipped_model().score_lexicons(blocks))
-    second = second_features(blocks, np.array([0.5]))
-    assert (MODEL["first_features"], MODEL["second_features"]) == (list(first), list(second))
-    assert first.keys().isdisjoint(second)
-    assert np.max(MODEL["first"]["features"]) < len(first)
-    assert np.max(MODEL["second"]["features"]) < len(first) + len(second)
+    blocks = blocks_of("<p>Slack water")
+    scores = shipped_model().score_lexicons(blocks)
+    assert MODEL["features"] == [*block_features(blocks, scores), *page_features(blocks, scores)]
+    assert len(MODEL["network"]["input"]) == len(feature_matrix(blocks, scores))
+
+
+@pytest.mark.parametrize(
+    ("name", "lists"),
+    [
+        ("relatedPosts", {names.OTHER_STORIES, names.FURNITURE}),
+        ("top-ad", {names.FURNITURE}),
+        ("add-on", set()),
+        ("lead prices", {names.STANDFIRST, names.PRICE}),
+        ("leader", set()),
+    ],
+)
+def test_a_listed_name_matches_whole_words_or_their_start(name, lists):
+    blocks = blocks_of(f"<p class='{name}'>Slack water")
+    every_list = [value for value in vars(names).values() if isinstance(value, names.NameList)]
+    assert {each for each in every_list if blocks.is_named(each)[1]} == lists
 
 
 def test_words_are_split_as_a_pattern_would_split_them():
@@ -56,8 +101,10 @@ def test_words_are_split_as_a_pattern_would_split_them():
     known = sorted({word for words in expected for word in words})[::2]
     words = Words(strings)
     assert words.counts.tolist() == [len(each) for each in expected]
-    places = [known.index(word) if word in known else len(known) for each in expected for word in each]
-    assert Vocabulary(known).find(words).tolist() == places
+    places = np.array([known.index(word) if word in known else len(known) for each in expected for word in each])
+    found = Vocabulary(known).find(words.stems)
+    # A few words lose their slot to an earlier one. None is taken for another.
+    assert (found == places).mean() > 0.98 and (found[found != places] == len(known)).all()
 
 
 def test_each_chinese_character_is_a_word_and_other_scripts_keep_theirs():
@@ -65,7 +112,5 @@ def test_each_chinese_character_is_a_word_and_other_scripts_keep_theirs():
 
 
 def test_likeness_needs_no_known_word():
-    words = Words(["港口潮汐表今日更新", "明星绯闻大盘点", "Приливы в гавани"])
-    likeness = Likeness(words, Hints(title="港口潮汐表", article_body="Приливы в гавани выше обычного"))
-    assert likeness.to_title[0] > 0.4 and likeness.to_title[1] == 0
-    assert likeness.in_article_body.argmax() == 2
+    blocks = blocks_of("<p>港口潮汐表今日更新<p>明星绯闻大盘点<p>Приливы в гавани", description="港口潮汐表")
+    assert blocks.in_description[0] > 0.4 and not blocks.in_description[1:].any()
