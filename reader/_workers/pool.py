@@ -155,8 +155,8 @@ class _Worker:
     @property
     def resident_bytes(self) -> int:
         """Zero where the system does not tell."""
-        with suppress(OSError), open(f"/proc/{self._process.pid}/statm", "rb") as sizes:  # noqa: PTH123
-            return int(sizes.read().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+        with suppress(OSError), open(f"/proc/{self._process.pid}/statm", "rb", buffering=0) as sizes:  # noqa: PTH123
+            return int(sizes.read(200).split()[1]) * os.sysconf("SC_PAGE_SIZE")
         return 0
 
     def load_parsers(self) -> None:
