@@ -189,8 +189,10 @@ class _Joiner:
         self._url_room -= len(page) + len(anchor)
         title = " ".join(entry.title[:_MAX_TITLE_CHARS].split())
         self._titles[page] = self._titles.get(page) or (title if entry.kind == "page" else "")
-        if title and (entry.kind != "page" or title != self._titles[page]):
-            url = page + (anchor if _PLAIN_ANCHOR.fullmatch(anchor) else _escaped(anchor))
+        url = page + (anchor if _PLAIN_ANCHOR.fullmatch(anchor) else _escaped(anchor))
+        # `/` and `/#/` are one page, but an anchor of the one spelling means something else after the other.
+        is_in_page = not anchor or split_anchor(url)[0] == page
+        if title and is_in_page and (entry.kind != "page" or title != self._titles[page]):
             self._inner.setdefault(
                 (url, title), MapEntry(url, title, "symbol" if entry.kind == "symbol" else "section")
             )

@@ -25,6 +25,7 @@ from reader._codec import encode_document
 from reader._markdown.blocks import Structure
 from reader._ranking.name_index import pack
 from reader._workers.worker import _limit_memory
+from tests.extractors.formats import test_openapi
 from tests.extractors.hostile import oversized, styles
 from tests.extractors.hostile.mutations import mutated
 from tests.extractors.indexes.test_generators import CASES, ROOT, file, mapped
@@ -59,6 +60,7 @@ def as_bytes(content):
 
 def mutants(count, seed, paths):
     files = {name: as_bytes(make(25)) for name, make in SAMPLES.items()} | {"styles.html": styles.PAGE.encode()}
+    files |= {"harbour.yaml": test_openapi.SOURCE.encode(), "harbour.json": test_openapi.AS_JSON.encode()}
     for name, body in (files | {path.name: path.read_bytes() for path in paths}).items():
         chance = random.Random(f"{seed} {name}")
         yield (

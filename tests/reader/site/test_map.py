@@ -145,6 +145,11 @@ def test_a_name_that_the_site_lacks_is_said_to_be_missing(site):
     assert not exact.notes
 
 
+def test_a_page_may_link_to_itself_both_as_a_route_and_with_anchors(site):
+    start = site.add("/docs/", '<title>Home</title><a href="#/?id=fog">Fog</a><h2 id="tides">Tides</h2>')
+    assert site_map(start, "tides").pages[0].url == f"{start}#tides"
+
+
 def test_a_long_list_is_paged_within_a_tool_result(site):
     start, urls, offset = sitemap_site(site, [f"berth-{n}" for n in range(900)]), [], 0
     while offset is not None:
