@@ -3,13 +3,15 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from html import unescape
 
 from selectolax.lexbor import LexborNode
 
 from extractors._document import ExtractOptions
 from extractors._errors import TooComplex
 from extractors._html.elements import marks
-from extractors._html.elements.inline import tidy, with_outer_spaces
+from extractors._html.elements.code_likeness import is_surely_code
+from extractors._html.elements.inline import tidy, with_outer_spaces, without_tags
 from extractors._html.elements.languages import LanguageCache
 from extractors._html.elements.sheets import OwnSheets
 from extractors._html.elements.spacing import Spacing
@@ -151,6 +153,9 @@ class Builder:
             return
         html = self._take()
         if "<br>" in html:
+            if ("\xa0" in html or "}" in html) and (code := _as_code(html)):
+                self.listing(code, "")
+                return
             for part in _BLANK_LINE.split(html):
                 self.paragraph(tidy(part))
         elif html := tidy(html):
@@ -169,6 +174,10 @@ class Builder:
             anchor = self.anchor()
         # The break lets the library escape what follows as the start of a line.
         self.html.append(f"<p>{anchor}<br>{html}</p>" if anchor else f"<p>{html}</p>")
+
+    def listing(self, html: str, language: str) -> None:
+        self.count_added(html.count("\n") * self.nesting * 4)
+        self.html.append(f'<pre><code class="language-{language}{self.anchor()}">{html}\n</code></pre>')
 
     def anchor(self) -> str:
         """The mark that ties the waiting ids to the line on which it is written."""
@@ -239,6 +248,15 @@ class Builder:
             self.html.pop()
         else:
             self.html.append(closing)
+
+
+def _as_code(html: str) -> str:
+    """The lines of a paragraph that was pasted from an editor, ready for a listing. Nothing if it is prose."""
+    if "<a " in html or "<img" in html or "<s>" in html or marks.FORMULA in html:
+        return ""
+    lines = (without_tags(line).replace("\n", " ").strip(" \t").replace("\xa0", " ") for line in html.split("<br>"))
+    text = unescape("\n".join(lines).strip("\n").replace(marks.LESS_THAN, "<").replace(marks.BACKSLASH, "\\"))
+    return marks.verbatim(text) if is_surely_code(text) else ""
 
 
 def _enclose(html: str, span: OpenSpan) -> str:

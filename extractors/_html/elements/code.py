@@ -132,9 +132,7 @@ def write_listing(listing: Listing, name: str, out: Builder) -> None:
         return
     indented = text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1
     end = text.find("\n", len(text.rstrip()))
-    text = text[indented : end if end >= 0 else None]
-    out.count_added(text.count("\n") * out.nesting * 4)
-    out.html.append(f'<pre><code class="language-{name}{out.anchor()}">{text}\n</code></pre>')
+    out.listing(text[indented : end if end >= 0 else None], name)
 
 
 def widget(node: LexborNode, out: Builder) -> None:

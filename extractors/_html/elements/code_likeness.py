@@ -35,6 +35,16 @@ def looks_like_code(text: str) -> bool:
     return 2 * (marked - sentences) >= len(lines)
 
 
+def is_surely_code(text: str) -> bool:
+    """For lines that no markup speaks for: they are indented or in braces, and nearly all have code's punctuation."""
+    lines = [line[:300].replace("\xa0", " ").rstrip() for line in text.split("\n", 200)[:200] if line.strip()]
+    if len(lines) < 3 or not any(line.startswith("  ") or line == "}" for line in lines):
+        return False
+    if not any(line.endswith(("{", ":", ")", ");")) for line in lines) or _SENTENCE_END.search(text):
+        return False
+    return 4 * sum(_CODE_LINE.search(line.strip()) is not None for line in lines) >= 3 * len(lines)
+
+
 def has_columns(text: str) -> bool:
     """Whether most lines are cells that spaces keep in line, as in a table that was typed."""
     lines = [line[:300] for line in text.split("\n", 200)[:200] if line.strip()]

@@ -31,8 +31,23 @@ def mark_rows(listing: LexborNode, sheets: OwnSheets) -> None:
         rows = _only_elements(rows[0])
     if len(rows) < 2 or rows[0].tag not in ("span", "code") or any(row.tag != rows[0].tag for row in rows):
         return
-    if rows[0].tag == "code" or all(_ROW_WORDS & class_words(row) for row in rows) or is_block(sheets.box(rows[-1])):
+    if _is_grid(rows):
+        for number in rows[::2]:
+            detach(number)
+        _mark(rows[1::2])
+    elif rows[0].tag == "code" or all(_ROW_WORDS & class_words(row) for row in rows) or is_block(sheets.box(rows[-1])):
         _mark(rows)
+
+
+def _is_grid(cells: list[LexborNode]) -> bool:
+    """Whether numbers alternate with lines, and not with the commas or signs of one line of code."""
+    if len(cells) < 4 or len(cells) % 2 or not _count_from_one(cells[::2]):
+        return False
+    return any(len(cell.text().strip()) > 3 for cell in cells[1::2])
+
+
+def _count_from_one(numbers: list[LexborNode]) -> bool:
+    return all(short_text(number) == str(at) for at, number in enumerate(numbers, 1))
 
 
 def _mark(rows: list[LexborNode]) -> None:
@@ -122,10 +137,8 @@ def _numbered_rows(holder: LexborNode) -> _NumberedRows | None:
         return None
     if len(parts) == 2 and (lines := count_of_lines(parts[0])) > 1:
         return _NumberedRows(holder, parts[:1], parts[1:], lines)
-    is_grid = len(parts) % 2 == 0 and short_text(parts[0]) == "1"
-    numbers, rows = (parts[::2], parts[1::2]) if is_grid else (list(map(_opening, parts)), parts)
-    counts = len(rows) > 1 and all(short_text(number) == str(at) for at, number in enumerate(numbers, 1))
-    return _NumberedRows(holder, numbers, rows, len(rows)) if counts else None
+    numbers, rows = (parts[::2], parts[1::2]) if _is_grid(parts) else (list(map(_opening, parts)), parts)
+    return _NumberedRows(holder, numbers, rows, len(rows)) if _count_from_one(numbers) else None
 
 
 def _fence_if_code(found: _NumberedRows) -> None:

@@ -7,10 +7,12 @@ from selectolax.lexbor import LexborNode
 from extractors._html.elements.code_likeness import looks_like_code
 from extractors._html.elements.code_lines import Listing, is_gutter, read_listing
 from extractors._html.elements.code_rows import count_of_lines
+from extractors._html.elements.diffs import ADDED, GREEN, RED, REMOVED, change_by_class
 from extractors._html.elements.grid import TableCell
 from extractors._html.elements.monospace import is_monospaced
 from extractors._html.elements.nodes import class_words, short_text
 from extractors._html.elements.styling import effect_on
+from extractors._html.parsing.tree import attribute
 from extractors._patterns import lazy_pattern
 
 _NUMBER = lazy_pattern(r"[\d\s.…]*")
@@ -33,12 +35,13 @@ def read_code_table(table: LexborNode, rows: list[list[TableCell]], holds_code: 
         return None
     code = [cell.node for cell in lines[:20]]
     is_named = any(node.mem_id in holds_code or _CODE_WORDS & class_words(node) for node in code)
+    is_named = is_named or (bool(gutter) and _shows_changes(code))
     is_certain = is_named and any(is_gutter(row[0].node) for row in rows[:20] if len(row) > 1)
     if not is_certain and (
         table.css_first("img, p, blockquote") or not (_is_styled_as_code(table, code) or (gutter and is_named))
     ):
         return None
-    if not (gutter or is_named or is_monospaced(table) or _CODE_WORDS & class_words(table)):
+    if not (gutter or is_named or max(map(len, rows)) == 1 or is_monospaced(table) or _CODE_WORDS & class_words(table)):
         return None
     listing = read_listing(table, preformatted=table.mem_id in holds_code, gutter=gutter)
     is_certain = is_certain or (bool(gutter) and _is_typewritten(code) and "\n\xa0" in listing.text)
@@ -58,6 +61,13 @@ def _beside_numbers(row: list[TableCell], holds_code: Set[int]) -> Listing | Non
     return listing if is_code and abs(lines - count) <= 2 else None
 
 
+def _shows_changes(cells: list[LexborNode]) -> bool:
+    """Whether some rows are named as removed and others as added. A colour alone may be a league's top and bottom."""
+    names = (attribute(cell.parent, "class") for cell in cells if cell.parent is not None)
+    changes = {change_by_class("tr", name) for name in names if "bg-" not in name}
+    return bool(changes & {REMOVED, RED} and changes & {ADDED, GREEN})
+
+
 def _is_typewritten(cells: list[LexborNode]) -> bool:
     firsts = (cell.first_child for cell in cells)
     return all(first is None or (first.tag in ("tt", "code") and first.next is None) for first in firsts)
@@ -69,5 +79,5 @@ def _is_styled_as_code(table: LexborNode, cells: list[LexborNode]) -> bool:
     if _is_typewritten(cells) and ("\xa0" in table.text() or table.css_first("tr[style*=background]")):
         return True
     tokens = sum(len(cell.css("span[style*=color], font[color], span[class]")) for cell in cells)
-    has_tokens = tokens > len(cells) and all(cell.css_first("a[href]") is None for cell in cells)
+    has_tokens = tokens >= len(cells) and all(cell.css_first("a[href]") is None for cell in cells)
     return has_tokens or bool(_CODE_WORDS & class_words(table))

@@ -29,7 +29,10 @@ _HINTS = {word: RED if change == REMOVED else GREEN for word, change in _AMBIGUO
 _HINTS |= {"old": RED, "rm": RED, "new": GREEN}
 _CONTEXT_WORDS = frozenset({"diff", "line", "row", "code", "highlight"})
 _BLOCK_TAGS = frozenset({"div", "tr", "td", "li", "p"})
-_ATTRIBUTES = ("data-diff", "data-diff-type", "data-line-type", "data-change", "data-type", "data-state", "data-status")
+_ATTRIBUTES = (
+    *("data-diff", "data-diff-type", "data-line-type", "data-change"),
+    *("data-type", "data-state", "data-status", "aria-label"),
+)
 _PYGMENTS = {"gd": REMOVED, "gi": ADDED}
 _SIGNS = {"-": REMOVED, "+": ADDED}
 # Those of the normal and context formats too.

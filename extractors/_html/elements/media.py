@@ -45,6 +45,7 @@ _CANDIDATE = lazy_pattern(
 _PLACEHOLDER = lazy_pattern(
     r"(?:spacer|blank|none|gr[ae]y|pixel|transparent|clear|1x1|lazy|loading|placeholder)\.(?:gif|png|svg)\b.*"
 )
+_PICTURE = lazy_pattern(r"[^\s{\"]{1,500}\.(?:jpe?g|png|webp|avif|gif)(?:\?\S*)?")
 _PLAYER = lazy_pattern(
     r"""
     https?:// (?: [\w-]+ \. )*
@@ -110,7 +111,12 @@ def _sources(node: LexborNode, attributes: dict[str, str | None]) -> Iterator[st
         # Some of these hold only a switch or a number.
         yield from (each for each in map(attributes.get, _LAZY) if each and ("/" in each or "." in each))
         yield from map(_largest, filter(None, map(attributes.get, _LAZY_SETS)))
-    yield attributes.get("src") or ""
+    stated = attributes.get("src") or ""
+    if not stated or stated.startswith("data:") or "lazy" in (attributes.get("class") or ""):
+        # Every loader has a name of its own for the attribute.
+        values = (value for name, value in attributes.items() if value and name.startswith("data-"))
+        yield from filter(_PICTURE.fullmatch, values)
+    yield stated
     yield from map(_largest, filter(None, map(attributes.get, _SETS)))
     source = neighbour(node, after=False)
     if source is not None and source.tag == "source":

@@ -325,7 +325,8 @@ def _looks_apart(junction: Junction) -> bool:
         return True
     # A synopsis is spelt as one word of literal and variable parts.
     if all(each.tag in _SYNOPSIS_TAGS for each in outer) and any(each.tag in _CODE_TAGS for each in outer):
-        return len(before) > 1 and _TYPE_NAME.fullmatch(right.text) is not None
+        is_type = _TYPE_NAME.fullmatch(right.text) or (len(before) > 3 and before.islower() and after.istitle())
+        return len(before) > 1 and bool(is_type)
     if _starts_a_phrase(left.text, right.text) or (outer[1].tag == "small" and len(before) > 2 and after.islower()):
         return True
     if _is_in_sentence(junction) or all(map(_is_run, outer)):

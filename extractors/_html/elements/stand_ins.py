@@ -16,14 +16,14 @@ _NOTE_WORDS = frozenset({"footnote", "footnotes", "sidenote", "endnote", "margin
 _SPOKEN_CLASSES = ("sr-only", "ffscreen", "isually", "screen-reader")
 _INLINE = frozenset({"span", "sup", "a", "button", "label", "small", "cite"})
 _POP_UP_WORDS = frozenset({"footnote", "sidenote", "note", "tooltip", "popup", "popover", "content", "body", "text"})
-_LIKELY_NOTE_WORDS = frozenset({"note", "fn", "fnref", "noteref", "tooltip", "popover", "annotation"})
+_LIKELY_NOTE_WORDS = frozenset({"note", "fn", "fnote", "fnref", "noteref", "tooltip", "popover", "annotation"})
 _POP_UP_TAGS = frozenset({"span", "small", "cite", "aside"})
 _OWN_NOTE_ATTRIBUTES = ("data-footnote", "data-footnote-content", "data-sidenote")
 _NOTE_ATTRIBUTES = (
     *(*_OWN_NOTE_ATTRIBUTES, "data-note", "data-content", "data-bs-content"),
     *("data-tooltip", "data-tip", "data-tippy-content", "data-original-title", "data-text", "title"),
 )
-_MARK = lazy_pattern(r"[\[(]?(?P<label>\d{1,3}|[*†‡]{1,3}|[a-z])[\])]?")
+_MARK = lazy_pattern(r"[\[(]?(?P<label>[注註※*]?\d{1,3}|※|[*†‡]{1,3}|[a-z])[\])]?")
 _AMOUNT = lazy_pattern(r"\D{0,20}(?P<number>\d[\d.,\s]{0,12}[.,]\d\d)\D{0,8}")
 _DRAWN_AMOUNT = lazy_pattern(r"(?P<before>\D*)\d[\d.,\s]*(?P<sign>€)?\d+(?P<after>\D*)")
 _TAG = lazy_pattern(r"<[^<>]*>")
@@ -151,12 +151,13 @@ def _mark_in(node: LexborNode) -> LexborNode | None:
     if (mark := _text_in(node)) is None:
         return None
     words = class_words(node)
+    is_likely = node.tag == "sup" or not _LIKELY_NOTE_WORDS.isdisjoint(words)
     for each in (node, *ancestors(node, 3)):
         if each.tag not in _INLINE:
             break
         if neighbour(each, after=False) is not None:
             # A mere "note" may be any remark on a number, unless the number closely follows a word.
-            return mark if words & _NOTE_WORDS or (_follows_text(each) and words & _LIKELY_NOTE_WORDS) else None
+            return mark if words & _NOTE_WORDS or (_follows_text(each) and is_likely) else None
     return None
 
 

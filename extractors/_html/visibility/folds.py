@@ -19,6 +19,8 @@ _FOLDED = lazy_pattern(
     )(?![a-z])""",
     re.VERBOSE,
 )
+NAMES_A_FOLD = "data-names-a-fold"
+"""Marks a button whose label is the title of the text that it opens."""
 OVERLAY = lazy_pattern(r"modal|dialog|popup|pop-up|overlay|lightbox|tooltip|drawer|menu|cookie|consent")
 _NOTES = lazy_pattern(r"(?:foot|end|side)-?note")
 _NOTE_MARK = lazy_pattern(r"\s*[\[(]?(?:\d{1,3}|[*†‡])[\])]?\s*")
@@ -68,6 +70,8 @@ class Folds:
             return True
         parent, before = node.parent, previous_element(node)
         if before is not None and (_opens_next(before) or _is_title_of_a_fold(before)):
+            if before.tag == "button" and not _says_more(before):
+                before.attrs[NAMES_A_FOLD] = ""
             return True
         if len(text) > 40 and any(
             _says_more(at) for at in (before, next_element(node), parent and next_element(parent))

@@ -17,6 +17,7 @@ from extractors._html.parsing.tree import (
     replace_with_children,
     text_length,
 )
+from extractors._html.visibility.folds import NAMES_A_FOLD
 from extractors._patterns import lazy_pattern
 
 # A placeholder `B:1` or `P:1` awaits the fragment `S:1`; an application may put a prefix before both.
@@ -134,13 +135,15 @@ def _use_image(noscript: LexborNode, markup: str) -> None:
 def unwrap_accordion_heads(buttons: list[LexborNode]) -> None:
     """A button is dropped as a control, but the one that opens an answer holds its question."""
     for button in paced(buttons):
-        if _TOGGLE_ATTRIBUTES.isdisjoint(button.attrs):
+        is_title = NAMES_A_FOLD in button.attrs
+        if not is_title and _TOGGLE_ATTRIBUTES.isdisjoint(button.attrs):
             continue
         text = button.text()
         if "aria-haspopup" in button.attrs or len(text) > 300 or text.isspace():
             continue
         if (
-            "?" in text
+            is_title
+            or "?" in text
             or len(text.split()) > 3
             or any(up.tag in _HEADINGS for up in (*ancestors(button, 2), *children(button)))
         ):

@@ -25,14 +25,18 @@ _TARGET_ATTRIBUTES = ("aria-controls", "data-bs-target", "data-target", "href", 
 # Strips of plain links to their panels, as jQuery UI, WooCommerce and Foundation write them.
 _LINK_STRIPS = frozenset({"tabs", "nav-tabs", "ui-tabs-nav", "wc-tabs", "tab-nav", "tabs-nav", "tab-links"})
 # A strip of names followed by a box of panels in the same order: Material for MkDocs, VitePress, Webflow.
-_ORDERED_STRIPS = frozenset({"tabbed-labels", "tabs", "w-tab-menu", "tab-buttons", "tabs-header", "tab-headers"})
+_ORDERED_STRIPS = frozenset({"tabbed-labels", "tabs", "w-tab-menu", "tab-buttons", "tabs-header", "tab-headers", "tab"})
 # Each panel follows its own label: sphinx-design, sphinx-inline-tabs, older PyMdown, Hugo Book.
 _LABELLED_PANELS = frozenset({"sd-tab-content", "tab-content", "tabbed-content", "book-tabs-content", "tab"})
 # A strip of names followed by as many panels, as tabs that are written by hand have it.
-_SIBLING_PANELS = frozenset({"tabcontent", "tabpanel", "tab-content", "tab-pane", "tab-panel", "code-pane"})
+_SIBLING_PANELS = frozenset(
+    {"tabcontent", "tabpanel", "tab-content", "tab-pane", "tab-panel", "tabs__panel", "tabs__content", "code-pane"}
+)
 _MAX_SIBLINGS = 24
 # Each panel carries its name in an attribute.
-_NAMED_PANELS = frozenset({"tab-pane", "tab-panel", "tabs-panel", "tab-content", "tab-item", "code-tab", "tab"})
+_NAMED_PANELS = frozenset(
+    {"tab-pane", "tab-panel", "tabs-panel", "tab-content", "tabs__content", "tab-item", "code-tab", "tab"}
+)
 _NAME_ATTRIBUTES = ("data-title", "data-label", "data-tab-title", "data-tab-name", "data-name", "label", "title")
 # Alpine's tabs set a variable, `tab = 'npm'`, and its panels test it, `tab === 'npm'`.
 _STATE = lazy_pattern(
@@ -188,6 +192,8 @@ def _is_panel(node: LexborNode) -> bool:
 
 
 def _may_be_tab(node: LexborNode) -> bool:
+    if node.tag == "li" and len(inner := children(node)) == 1:
+        node = inner[0]
     return node.tag in ("label", "button") or (node.tag == "a" and attribute(node, "href") in ("", "#"))
 
 

@@ -35,6 +35,7 @@ def rows(template):
         "<pre>" + rows("<span style='color:teal'> {n}</span> {line}\n") + "</pre>",
         f"<span style='white-space:pre;font-family:monospace'>{CODE}</span>",
         f"<div class=ace_gutter>1 2 3</div><div class=ace_text-layer>{rows('<div class=ace_line>{line}</div>')}</div>",
+        f"<pre>{rows('<span>{n}</span><span>{line}</span>')}</pre>",
         f"<code-block>{CODE}</code-block>",
         f"<pre>{CODE}<span role=tooltip>Prints one</span></pre><button class=CodeCopy>(or Ctrl + C)</button>",
     ],
@@ -86,6 +87,8 @@ def test_a_label_beside_the_code_moves_to_the_fence(html):
         "<tr style=background:#dfd><td>4<td><code>port = 2</code></table>",
         "<table class=diff><tr class=removed><td class=gutter>2<td><pre>-</pre><td><div>port = 1</div>"
         "<tr class=added><td class=gutter>2<td><pre>+</pre><td><div>port = 2</div></table>",
+        "<table><tr class=old><td>8<td>port = 1<tr class=new><td>8<td>port = 2</table>",
+        "<pre><span aria-label='Removed line'>port = 1</span>\n<span aria-label='Added line'>port = 2</span></pre>",
         "<pre><div data-type=removed>port = 1</div><div data-type=added>port = 2</div></pre>",
         "<style>.o::before{content:'-'}.n:before{content:'+ '}.o,.n{display:block}</style>"
         "<pre><span class=o>port = 1</span><span class=n>port = 2</span></pre>",
@@ -119,6 +122,16 @@ def test_changed_lines_get_their_signs(html):
         ("<pre><span class=minus>a</span> - <span class=plus>b</span></pre>", "```\na - b\n```"),
         ("<pre><header>Shell session</header><code>ls</code></pre>", "```shellsession\nls\n```"),
         ("<div><div><span>a.go</span><span>Go</span></div><pre>x</pre></div>", "a.go\n\n```go\nx\n```"),
+        ("<p>She said:<br>&nbsp;&nbsp;come in;<br>and so I did", "She said:  \ncome in;  \nand so I did"),
+        ("<img class=lazy src=/p.jpg data-own-name=/a.jpg>", "![](https://site.example/a.jpg)"),
+        (
+            "<p>多い。<span class=x><a>注1</a><span hidden>落果は含まれていない。</span></span>",
+            "多い。[注1] (落果は含まれていない。)",
+        ),
+        (
+            "<p>It was 420.<sup class=fnote>3<span>Windfalls left out.</span></sup>",
+            "It was 420.[3] (Windfalls left out.)",
+        ),
         ("<b>12</b>posts", "**12** posts"),
         ("<span>Berlin</span><span>-3°</span>", "Berlin -3°"),
         ("<span>120.5</span><span>+1.2%</span>", "120.5 +1.2%"),
@@ -192,6 +205,8 @@ def test_a_table_of_divs_is_a_table(table, row, cell):
         rows("<p><code>{line}</code></p>"),
         "<p>" + rows("<code>{line}</code><br>") + "</p>",
         rows("<p class=CodeBlock>{line}</p>"),
+        "<div>" + rows("<span class=k>{line}</span><br>") + "</div>",
+        "<table>" + rows("<tr><td><font color=blue>{line}</font></td></tr>") + "</table>",
         "<table>" + rows("<tr><td>{n}</td><td><tt>{line}</tt></td></tr>") + "</table>",
         f"<div class=blockcode><div><ol>{rows('<li>{line}</li>')}</ol></div><em onclick=copycode()>复制代码</em></div>",
     ],
@@ -324,6 +339,18 @@ def test_a_posts_own_styles_reach_it():
     document = extractors.extract(page.encode(), url="https://site.example/viewtopic.php?t=1")
     assert "Ann" in document.markdown
     assert document.markdown.count("~~40~~ 25") == 4
+
+
+def test_the_button_that_opens_a_box_is_its_title():
+    box = (
+        "<div class=is-closed><button class=box-head>Show stoppers</button><div hidden>Never above 180 bar.</div></div>"
+    )
+    assert read(box) == "Show stoppers\n\nNever above 180 bar."
+
+
+def test_a_list_of_tabs_names_the_items_of_the_next():
+    tabs = "<ul class=tab><li><a href=#>Ruby</a><li><a href=#>Go</a></ul><ul><li>puts it<li>prints it</ul>"
+    assert read(tabs) == "- **Ruby**\n\n  puts it\n\n- **Go**\n\n  prints it"
 
 
 def test_a_header_in_a_table_of_its_own_heads_the_next():
