@@ -1,8 +1,8 @@
 """Tells a document that today's extractors made from one that earlier code made."""
 
 import hashlib
+import os
 from functools import cache
-from pathlib import Path
 
 import extractors
 from reader._version import __version__
@@ -12,7 +12,9 @@ from reader._version import __version__
 def extractor_version() -> str:
     """A digest of the code itself, since an install from Git changes without a new version number."""
     digest = hashlib.sha256(__version__.encode())
-    for file in sorted(Path(extractors.__file__).parent.rglob("*")):
-        if file.suffix in (".py", ".json"):
-            digest.update(file.read_bytes())
+    # Every process's first download waits for this, and `Path` would double its time.
+    for folder, _, names in sorted(os.walk(extractors.__path__[0])):
+        for name in sorted(name for name in names if name.endswith((".py", ".json"))):
+            with open(f"{folder}/{name}", "rb", buffering=0) as file:  # noqa: PTH123
+                digest.update(file.read())
     return digest.hexdigest()[:16]
