@@ -109,7 +109,7 @@ def clean(body: LexborNode, index: ElementIndex, shadows: ShadowTrees, *, is_fra
     surroundings = Surroundings()
     Hider(body, index, folds, surroundings).remove(verdicts)
     complete = label_panels(tabs + folds.found_tabs, index)
-    unwrap_accordion_heads(buttons)
+    unwrap_accordion_heads(buttons, folds.titles)
     show_read_only_fields(fields)
     restore_addresses(index.with_class({"__cf_email__"}))
     text = body.text()

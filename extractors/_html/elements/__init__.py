@@ -21,10 +21,7 @@ def normalise(root: LexborNode, base_url: str, options: ExtractOptions, cascade:
     sheets = OwnSheets(cascade)
     out = Builder(base_url, options, sheets, Spacing(root, sheets))
     texts = "\0" + root.text(separator="\0")
-    may_count = ("\x001\0" in texts and "\x002\0" in texts) or "\x001\n2" in texts
-    # A page that has a `pre` puts its listings in one.
-    if may_count and root.css_first("pre") is None:
-        fence_numbered_lines(root)
+    fence_numbered_lines(root, texts)
     fence_monospaced_lines(root)
     _find_containers(root, out)
     _walk(root, out, has_marks=marks.clean(texts) != texts)

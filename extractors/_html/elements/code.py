@@ -288,8 +288,8 @@ def inline(node: LexborNode, out: Builder) -> Visit | None:
     child = node.first_child
     if child is None:
         return None
-    if not (out.run or out.separator) and (lines := take_code_lines(node, out.examined)):
-        write_listing(Listing(lines), "", out)
+    if not (out.run or out.separator) and (listing := take_code_lines(node, out.examined)):
+        write_listing(listing, "", out)
         return None
     text = _only_text(child)
     if text is None or "\n" in text:

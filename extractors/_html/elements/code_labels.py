@@ -9,6 +9,7 @@ from extractors._html.elements.builder import Builder
 from extractors._html.elements.code_lines import code_text
 from extractors._html.elements.languages import KNOWN, UNNAMED, are_same, inner_code, language
 from extractors._html.elements.nodes import class_words, classes, neighbour, short_text
+from extractors._html.elements.styling import style_of
 from extractors._html.parsing.tree import detach
 from extractors._patterns import lazy_pattern
 
@@ -151,6 +152,11 @@ def _take_labels_beside_code(listing: LexborNode, out: Builder) -> str | None:
 
 def _take_if_header(node: LexborNode, after: LexborNode, listing: LexborNode, out: Builder) -> str:
     names, is_box = class_words(node), node.tag in ("div", "header", "figcaption", "p")
+    style = style_of(node)
+    is_in_a_corner = style.get("position") == "absolute" or "float" in style or "absolute" in names
+    if is_in_a_corner and _is_only_a_label(node, listing, out, any_language=True):
+        detach(node)
+        return ""
     if not (is_box or names) or not _CODE_WORDS.isdisjoint(names) or (text := short_text(node, " ")) is None:
         return ""
     is_named_bar = node.tag in ("header", "figcaption") or not _HEADER_WORDS.isdisjoint(names)

@@ -178,10 +178,20 @@ def read_listing(
             if not without.changes and (bare := line_numbers.without_margin(code)) != code:
                 return Listing(bare)
             gathered = without
-    parts = gathered.parts
-    changes = gathered.changes and diffs.settled(gathered.changes, parts)
-    if not changes:
-        return Listing("".join(line_numbers.without_touching_numbers(parts)))
+    diff = _as_diff(gathered.parts, gathered.changes)
+    return diff or Listing("".join(line_numbers.without_touching_numbers(gathered.parts)))
+
+
+def listing_of_rows(rows: list[LexborNode], lines: list[str]) -> Listing:
+    """One listing from blocks that are each a line, given their texts."""
+    changes = [(at, at + 1, change) for at, change in enumerate(map(diffs.change_of, rows)) if change]
+    diff = _as_diff([f"{line}\n" for line in lines], changes)
+    return diff or Listing("\n".join(lines))
+
+
+def _as_diff(parts: list[str], changes: list[tuple[int, int, str]]) -> Listing | None:
+    if not (changes := changes and diffs.settled(changes, parts)):
+        return None
     for start, end, change in changes:
         if start < min(end, len(parts)):
             parts[start] = change + parts[start]

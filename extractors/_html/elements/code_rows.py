@@ -1,12 +1,13 @@
 """Listings whose lines are rows that only a style sheet sets apart. Each becomes one `pre` with its lines marked."""
 
+from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
 from extractors._html.elements.code_likeness import looks_like_code
-from extractors._html.elements.code_lines import read_listing
+from extractors._html.elements.code_lines import Listing, listing_of_rows, read_listing
 from extractors._html.elements.line_numbers import NUMBER
 from extractors._html.elements.monospace import is_monospaced
 from extractors._html.elements.nodes import class_words, neighbour, short_text
@@ -14,10 +15,13 @@ from extractors._html.elements.sheets import OwnSheets
 from extractors._html.elements.styling import is_block, style_of
 from extractors._html.limits import paced, time_limit
 from extractors._html.parsing.tree import ancestors, children, detach
+from extractors._patterns import lazy_pattern
 
 _ROW_WORDS = frozenset({"line", "row", "ln"})
-_NOT_IN_CODE = "img, a[href]:not([href^='#']), h1, h2, h3, h4, h5, h6, table, input"
+_NOT_IN_CODE = "img, a[href]:not([href^='#']), h1, h2, h3, h4, h5, h6, table, input, pre"
 _LINE_PARTS = frozenset({"code", "tt", "br"})
+_BARE_NUMBER = lazy_pattern(r"\x00([0-9]{1,5})(?=\x00)")
+_FEW_LISTINGS = 3
 _MOST_GUESSES = 200
 _LEVELS = 4
 
@@ -41,13 +45,20 @@ def mark_rows(listing: LexborNode, sheets: OwnSheets) -> None:
 
 def _is_grid(cells: list[LexborNode]) -> bool:
     """Whether numbers alternate with lines, and not with the commas or signs of one line of code."""
-    if len(cells) < 4 or len(cells) % 2 or not _count_from_one(cells[::2]):
+    if len(cells) < 4 or len(cells) % 2 or not _count_up(map(short_text, cells[::2])):
         return False
     return any(len(cell.text().strip()) > 3 for cell in cells[1::2])
 
 
-def _count_from_one(numbers: list[LexborNode]) -> bool:
-    return all(short_text(number) == str(at) for at, number in enumerate(numbers, 1))
+def _count_up(texts: Iterable[str | None]) -> bool:
+    first = None
+    for at, text in enumerate(texts):
+        if not (text and text.isdecimal() and len(text) < 7):
+            return False
+        first = int(text) if first is None else first
+        if int(text) != first + at:
+            return False
+    return True
 
 
 def _mark(rows: list[LexborNode]) -> None:
@@ -101,14 +112,25 @@ def _is_numbered_row(row: LexborNode) -> bool:
     return "\n" not in parts[1].text().strip("\n")
 
 
+def fence_numbered_lines(root: LexborNode, texts: str) -> None:
+    """Find the listings that nothing marks but their numbers: lines that are counted, and read as code.
+
+    `texts` has every text under `root`, each after a NUL.
+    """
+    numbers = {int(number) for number in _BARE_NUMBER.findall(texts)}
+    starts = {number for number in numbers if number + 1 in numbers and (number == 1 or number - 1 not in numbers)}
+    # A page with many a `pre` puts its listings in one.
+    if (starts or "\x001\n2" in texts) and len(root.css("pre")) <= _FEW_LISTINGS:
+        _fence_from(root, {spelling for start in starts for spelling in (str(start), f"{start:02}", f"{start:03}")})
+
+
 @time_limit()
-def fence_numbered_lines(root: LexborNode) -> None:
-    """Find the listings that nothing marks but their numbers: lines that count from one, and read as code."""
-    texts = root.traverse(include_text=True, skip_empty=True)
-    ones = (node for node in texts if (text := node.text_content) and (text == "1" or text.startswith("1\n2")))
+def _fence_from(root: LexborNode, starts: set[str]) -> None:
+    nodes = root.traverse(include_text=True, skip_empty=True)
+    firsts = (node for node in nodes if (text := node.text_content) and (text in starts or text.startswith("1\n2")))
     examined: set[int] = set()
-    for one in paced(list(islice(ones, _MOST_GUESSES))):
-        if one.mem_id not in examined and (found := _numbered_around(one)):
+    for first in paced(list(islice(firsts, _MOST_GUESSES))):
+        if first.mem_id not in examined and (found := _numbered_around(first)):
             examined.update(each.mem_id for each in found.holder.traverse(include_text=True))
             _fence_if_code(found)
 
@@ -124,7 +146,7 @@ def _numbered_around(node: LexborNode) -> _NumberedRows | None:
     for holder in ancestors(node, _LEVELS):
         if neighbour(node, after=False) is not None:
             break
-        if holder.tag == "div" and (found := _numbered_rows(holder)):
+        if holder.tag in ("div", "figure", "section") and (found := _numbered_rows(holder)):
             return found
         node = holder
     return None
@@ -138,12 +160,12 @@ def _numbered_rows(holder: LexborNode) -> _NumberedRows | None:
     if len(parts) == 2 and (lines := count_of_lines(parts[0])) > 1:
         return _NumberedRows(holder, parts[:1], parts[1:], lines)
     numbers, rows = (parts[::2], parts[1::2]) if _is_grid(parts) else (list(map(_opening, parts)), parts)
-    return _NumberedRows(holder, numbers, rows, len(rows)) if _count_from_one(numbers) else None
+    return _NumberedRows(holder, numbers, rows, len(rows)) if _count_up(map(short_text, numbers)) else None
 
 
 def _fence_if_code(found: _NumberedRows) -> None:
     holder, numbers, rows, lines = found
-    if holder.css_first(_NOT_IN_CODE) is not None:
+    if holder.css_first(_NOT_IN_CODE) is not None or any(each.tag == "pre" for each in ancestors(holder, 6)):
         return
     gutter = {number.mem_id for number in numbers}
     text = "\n".join(read_listing(row, gutter=gutter).text.removesuffix("\n") for row in rows)
@@ -158,29 +180,29 @@ def _opening(row: LexborNode) -> LexborNode:
     return next((child for child in row.iter() if child.is_element_node), row)
 
 
-def take_code_lines(first: LexborNode, examined: set[int]) -> str:
-    """Authors without a `pre` write each line as inline code. Take such lines out of the page, and return their text.
+def take_code_lines(first: LexborNode, examined: set[int]) -> Listing | None:
+    """Authors without a `pre` write each line as inline code. Take such lines out of the page, as one listing.
 
     `first` is a `code` element that opens a block. The blocks that were looked at are added to `examined`.
     """
     block = first.parent
     if block is None or block.tag not in ("p", "div") or block.mem_id in examined:
-        return ""
+        return None
     examined.add(block.mem_id)
     if not _is_all_code(block):
-        return ""
+        return None
     blocks = [block]
     while (after := neighbour(blocks[-1], after=True)) is not None and after.tag == block.tag and _is_all_code(after):
         blocks.append(after)
     examined.update(each.mem_id for each in blocks)
     if len(blocks) == 1 and all(part.tag != "br" for part in block.iter()):
-        return ""
-    text = "\n".join(read_listing(each, preformatted=False).text.removesuffix("\n") for each in blocks)
-    if not looks_like_code(text) or any(each.css_first("a, [id], del, s") is not None for each in blocks):
-        return ""
+        return None
+    lines = [read_listing(each, preformatted=False).text.removesuffix("\n") for each in blocks]
+    if not looks_like_code("\n".join(lines)) or any(each.css_first("a, [id], del, s") is not None for each in blocks):
+        return None
     for part in [part for each in blocks for part in each.iter(include_text=True)]:
         detach(part)
-    return text
+    return listing_of_rows(blocks, lines)
 
 
 def _is_all_code(block: LexborNode) -> bool:
@@ -190,6 +212,6 @@ def _is_all_code(block: LexborNode) -> bool:
 
 
 def count_of_lines(column: LexborNode) -> int:
-    """How far a column of numbers counts from one. Zero if it holds anything else."""
+    """How many lines a column of numbers counts. Zero if it holds anything else."""
     numbers = column.text(separator=" ").split()
-    return len(numbers) if all(number == str(at) for at, number in enumerate(numbers, 1)) else 0
+    return len(numbers) if _count_up(numbers) else 0

@@ -3,7 +3,7 @@
 from selectolax.lexbor import LexborNode
 
 from extractors._html.elements.code_likeness import has_no_sentence, looks_like_code
-from extractors._html.elements.code_lines import read_listing
+from extractors._html.elements.code_lines import listing_of_rows, read_listing
 from extractors._html.elements.nodes import class_words, containers, neighbour
 from extractors._html.elements.styling import effect_on, is_monospace
 from extractors._html.parsing.tree import ancestors, detach
@@ -74,12 +74,16 @@ def _fence(lines: list[LexborNode]) -> None:
     first = lines[0]
     if len(lines) == 1 and first.tag == "div" and effect_on(first).is_preformatted:
         return  # It is a listing as it stands, and may name its language.
-    text = "\n".join(_text_of(line) for line in lines)
+    texts = [_text_of(line) for line in lines]
+    text = "\n".join(texts)
     is_one_box = len(lines) == 1 and first.tag == "div" and is_monospaced(first) and "\n" in text
     if not (looks_like_code(text) or (is_one_box and has_no_sentence(text))):
         return
     listing = first.parser.create_node("pre")
+    text, is_diff = listing_of_rows(lines, texts)
     listing.insert_child(text)
+    if is_diff:
+        listing.attrs["class"] = "language-diff"
     for child in list(first.iter(include_text=True)):
         detach(child)
     for name in ("class", "style"):

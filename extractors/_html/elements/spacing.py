@@ -361,7 +361,8 @@ def _are_bare_fields(junction: Junction) -> bool:
     """Plain spans that are all of a short row. Nobody would cut a word into spans that look the same."""
     left, right = junction.left, junction.right
     outer = left.elements[0], right.elements[0]
-    if all(each.tag != "span" for each in outer) or any(each.attributes for each in outer):
+    is_a_term = junction.parent.tag == "dt" and outer[0].tag != outer[1].tag
+    if not (is_a_term or any(each.tag == "span" for each in outer)) or any(each.attributes for each in outer):
         return False
     return junction.parent.tag in _ROW_TAGS and len(f"{left.text} {right.text}".split()) < 7
 

@@ -73,10 +73,15 @@ def show_pop_up(hidden: LexborNode) -> bool:
     if mark is None or (before.is_element_node and short_text(before) != (mark.text_content or "").strip()):
         return False
     is_tied = before.is_element_node and (attribute(hidden, "role") == "tooltip" or "popover" in hidden.attrs)
+    is_tied = is_tied or (before.is_element_node and _names(before, hidden))
     is_a_note = (is_tied and _follows_text(before)) or (is_wrapped and neighbour(before, after=False) is None)
     if is_a_note:
         _write_note(mark, hidden)
     return is_a_note
+
+
+def _names(mark: LexborNode, note: LexborNode) -> bool:
+    return bool(note.id) and any((value or "").removeprefix("#") == note.id for value in mark.attributes.values())
 
 
 def _follows_text(node: LexborNode) -> bool:
@@ -205,4 +210,5 @@ def _write_note(mark: LexborNode | None, note: LexborNode | str) -> None:
     if not isinstance(note, str):
         detach(note)
     if mark is not None and mark.parent is not None and (label := _MARK.fullmatch((mark.text_content or "").strip())):
-        (mark.parent if mark.parent.tag == "button" else mark).replace_with(f"[{label['label']}]")
+        is_control = mark.parent.tag == "button" or (mark.parent.tag == "a" and mark.next is None)
+        (mark.parent if is_control else mark).replace_with(f"[{label['label']}]")

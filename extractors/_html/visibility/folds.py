@@ -19,13 +19,12 @@ _FOLDED = lazy_pattern(
     )(?![a-z])""",
     re.VERBOSE,
 )
-NAMES_A_FOLD = "data-names-a-fold"
-"""Marks a button whose label is the title of the text that it opens."""
 OVERLAY = lazy_pattern(r"modal|dialog|popup|pop-up|overlay|lightbox|tooltip|drawer|menu|cookie|consent")
 _NOTES = lazy_pattern(r"(?:foot|end|side)-?note")
 _NOTE_MARK = lazy_pattern(r"\s*[\[(]?(?:\d{1,3}|[*†‡])[\])]?\s*")
 _TITLE_BAR = lazy_pattern(r"title|head|summary|trigger|label|button")
 _FOLDS = lazy_pattern(r"collaps|(?<![a-z])(?:fold|closed|expandable|callout|admonition)")
+_PANEL = lazy_pattern(r"panel|card|accordion")
 _NOT_CONTROLS = ("ul", "section", "nav", "main", "footer", "article", "table")
 _BOXES = ("div", "section", "ul", "li", "dd")
 _CONTROLS = ("popovertarget", "aria-controls", "data-target", "data-bs-target", "onclick")
@@ -48,6 +47,8 @@ class Folds:
     def __init__(self, index: ElementIndex, toggles: list[LexborNode], panels: list[LexborNode]) -> None:
         self._index, self._toggles = index, toggles
         self._panels = {panel.mem_id for panel in panels}
+        self.titles = list(filter(_heads_a_panel, toggles))
+        """The controls whose label is the title of the text that they open."""
         self.found_tabs: list[Pair] = []
         """Tabs that came to light only because a panel of theirs is hidden."""
 
@@ -66,12 +67,12 @@ class Folds:
             self.found_tabs += pairs
             self._panels.update(panel.mem_id for _, panel in pairs)
             return True
-        if node.id and node.id in self._controlled:
-            return True
         parent, before = node.parent, previous_element(node)
-        if before is not None and (_opens_next(before) or _is_title_of_a_fold(before)):
-            if before.tag == "button" and not _says_more(before):
-                before.attrs[NAMES_A_FOLD] = ""
+        if before is not None and _is_title_of_a_fold(before):
+            controls = [] if _says_more(before) else before.css("button, a[href^='#']")
+            self.titles += controls if len(controls) == 1 else []
+            return True
+        if (node.id and node.id in self._controlled) or (before is not None and _opens_next(before)):
             return True
         if len(text) > 40 and any(
             _says_more(at) for at in (before, next_element(node), parent and next_element(parent))
@@ -130,6 +131,13 @@ def _opens_next(node: LexborNode) -> bool:
     asks = text.rstrip("+-–\n\t ").endswith(("?", "？", "؟"))
     clickable = "dt, button, svg, img, i, [role=button], [onclick], .cursor-pointer"
     return asks and node.css_first(clickable) is not None
+
+
+def _heads_a_panel(toggle: LexborNode) -> bool:
+    """Bootstrap's panels have a link for a title, and only a linked sheet folds them."""
+    if toggle.tag != "a" or "collapse" not in map(toggle.attrs.get, ("data-toggle", "data-bs-toggle")):
+        return False
+    return any(_PANEL.search(names := names_of(up)) and _TITLE_BAR.search(names) for up in ancestors(toggle, 2))
 
 
 def _is_title_of_a_fold(node: LexborNode) -> bool:

@@ -17,7 +17,6 @@ from extractors._html.parsing.tree import (
     replace_with_children,
     text_length,
 )
-from extractors._html.visibility.folds import NAMES_A_FOLD
 from extractors._patterns import lazy_pattern
 
 # A placeholder `B:1` or `P:1` awaits the fragment `S:1`; an application may put a prefix before both.
@@ -132,18 +131,19 @@ def _use_image(noscript: LexborNode, markup: str) -> None:
         noscript.replace_with(image)
 
 
-def unwrap_accordion_heads(buttons: list[LexborNode]) -> None:
+def unwrap_accordion_heads(buttons: list[LexborNode], titles: list[LexborNode]) -> None:
     """A button is dropped as a control, but the one that opens an answer holds its question."""
+    for title in paced(titles):
+        if title.parent is not None and title.text().strip():
+            title.unwrap()
     for button in paced(buttons):
-        is_title = NAMES_A_FOLD in button.attrs
-        if not is_title and _TOGGLE_ATTRIBUTES.isdisjoint(button.attrs):
+        if button.parent is None or _TOGGLE_ATTRIBUTES.isdisjoint(button.attrs):
             continue
         text = button.text()
         if "aria-haspopup" in button.attrs or len(text) > 300 or text.isspace():
             continue
         if (
-            is_title
-            or "?" in text
+            "?" in text
             or len(text.split()) > 3
             or any(up.tag in _HEADINGS for up in (*ancestors(button, 2), *children(button)))
         ):

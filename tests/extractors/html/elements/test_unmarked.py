@@ -36,6 +36,8 @@ def rows(template):
         f"<span style='white-space:pre;font-family:monospace'>{CODE}</span>",
         f"<div class=ace_gutter>1 2 3</div><div class=ace_text-layer>{rows('<div class=ace_line>{line}</div>')}</div>",
         f"<pre>{rows('<span>{n}</span><span>{line}</span>')}</pre>",
+        f"<figure>{rows('<div><div>0{n}</div><code>{line}</code></div>')}</figure>",
+        f"<table><td><div>17</div><div>18</div><div>19</div><td>{rows('<div>{line}</div>')}</table>",
         f"<code-block>{CODE}</code-block>",
         f"<pre>{CODE}<span role=tooltip>Prints one</span></pre><button class=CodeCopy>(or Ctrl + C)</button>",
     ],
@@ -64,6 +66,7 @@ def test_what_only_resembles_a_numbered_listing_stays_as_it_is(html, wanted):
 @pytest.mark.parametrize(
     "html",
     [
+        f"<pre><span style=position:absolute>Python</span>{CODE}</pre>",
         f"<pre><small>python</small><code>{CODE}</code></pre>",
         f"<pre><code>{CODE}</code><span class=corner>Python</span></pre>",
         f"<pre class=language-python>\n\t<span class='absolute top-0'>python</span>\n<code>{CODE}</code>\n\t</pre>",
@@ -89,6 +92,8 @@ def test_a_label_beside_the_code_moves_to_the_fence(html):
         "<tr class=added><td class=gutter>2<td><pre>+</pre><td><div>port = 2</div></table>",
         "<table><tr class=old><td>8<td>port = 1<tr class=new><td>8<td>port = 2</table>",
         "<pre><span aria-label='Removed line'>port = 1</span>\n<span aria-label='Added line'>port = 2</span></pre>",
+        "<div class=removed><code>port = 1</code></div><div class=added><code>port = 2</code></div>",
+        "<p class='font-mono removed'>port = 1</p><p class='font-mono added'>port = 2</p>",
         "<pre><div data-type=removed>port = 1</div><div data-type=added>port = 2</div></pre>",
         "<style>.o::before{content:'-'}.n:before{content:'+ '}.o,.n{display:block}</style>"
         "<pre><span class=o>port = 1</span><span class=n>port = 2</span></pre>",
@@ -131,6 +136,11 @@ def test_changed_lines_get_their_signs(html):
         (
             "<p>It was 420.<sup class=fnote>3<span>Windfalls left out.</span></sup>",
             "It was 420.[3] (Windfalls left out.)",
+        ),
+        ("<dl><dt><b>on_read</b><i>callable</i></dt></dl>", "- **on_read callable**"),
+        (
+            "<div class=panel-heading><a data-toggle=collapse href=#w>Mind</a></div><p id=w>Seals.",
+            "Mind\n\nSeals.",
         ),
         ("<b>12</b>posts", "**12** posts"),
         ("<span>Berlin</span><span>-3°</span>", "Berlin -3°"),
@@ -271,6 +281,7 @@ def test_a_cell_that_is_only_drawn_is_read(cell, wanted):
         "<span class=nota><sup>1</sup><span class=texto style=display:none>Boats left out.</span></span>",
         "<span class=x>1<span style=visibility:hidden>Boats left out.</span></span>",
         "<style>.y{display:none}</style><span tabindex=0><b>1</b><span class=y>Boats left out.</span></span>",
+        "<a href=#p>1</a><span id=p hidden>Boats left out.</span>",
         "<span class=cite>1</span><span role=tooltip hidden>Boats left out.</span>",
     ],
 )
