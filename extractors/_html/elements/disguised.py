@@ -6,10 +6,8 @@ from extractors._html.elements.builder import Builder, Visit, as_usual
 from extractors._html.elements.nodes import short_text
 from extractors._patterns import lazy_pattern
 
-COUNTER_ATTRIBUTES = (
-    *("data-to-value", "data-count", "data-count-to", "data-counter", "data-counter-value", "data-number"),
-    *("data-to", "data-end", "data-stop", "data-purecounter-end", "data-target"),
-)
+_SURE_COUNTS = ("data-to-value", "data-count-to", "data-counter-value", "data-purecounter-end")
+COUNTER_ATTRIBUTES = (*_SURE_COUNTS, "data-count", "data-counter", "data-number", "data-to", "data-stop", "data-target")
 
 _SYMBOL_FONT = str.maketrans(
     "abcdefghijklmnopqrstuwxyzDFGLPQSWXY£³¹´¸®¬¥»Ö·",
@@ -29,7 +27,9 @@ def symbols(node: LexborNode, out: Builder) -> Visit | None:
 
 
 def final_count(attributes: dict[str, str | None]) -> str:
-    values = filter(None, map(attributes.get, COUNTER_ATTRIBUTES))
+    """The other attributes hold ids and offsets too, so they count only on an element that is named a counter."""
+    is_named = "counter" in (attributes.get("class") or "").lower()
+    values = filter(None, map(attributes.get, COUNTER_ATTRIBUTES if is_named else _SURE_COUNTS))
     return next(filter(_FINAL_COUNT.fullmatch, values), "")
 
 

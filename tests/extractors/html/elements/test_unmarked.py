@@ -122,7 +122,7 @@ def test_changed_lines_get_their_signs(html):
         ("Room 19<span class=q7>4</span> is free", "Room 19 4 is free"),
         ("10<sup>−</sup><sup>3</sup> and 10<sup> 6</sup> l", "10^−3 and 10^6 l"),
         ("10 <span style=font-family:Symbol>m</span>m <font face=Symbol>£</font> 5", "10 μm ≤ 5"),
-        ("<span data-to-value=250>0</span> clients, <span data-count=3>7</span> days", "250 clients, 7 days"),
+        ("<span data-to-value=250>0</span> clients, <span data-number=3>0</span> days", "250 clients, 0 days"),
         ("12<span class=mx-1></span>34", "12 34"),
         ("<pre><span class=minus>a</span> - <span class=plus>b</span></pre>", "```\na - b\n```"),
         ("<pre><header>Shell session</header><code>ls</code></pre>", "```shellsession\nls\n```"),
