@@ -14,6 +14,8 @@ class Focus(NamedTuple):
     """In the only sections that are worth ranking."""
     rarities: Mapping[str, float]
     """Of the question's terms and their stand-ins, in the whole site."""
+    standing: float
+    """The logarithm of one more than the number of the site's pages that link to this one."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -45,8 +47,6 @@ class Page:
     stale: bool = False
     """The site is down, so this is a copy that it could not confirm. A note says so."""
     focus: Focus | None = None
-    standing: float = 0
-    """In research on a site: the logarithm of one more than the number of its pages that are known to link here."""
 
     @property
     def partial(self) -> bool:

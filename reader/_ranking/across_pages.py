@@ -55,6 +55,7 @@ class Signs(NamedTuple):
     history: float
     """Its page is a list of changes, and the query is not about those."""
     standing: float
+    """How much the rest of a kept site links to its page."""
     page_support: float
     """What the page's hits come to together."""
 
@@ -239,7 +240,7 @@ class _PageSigns:
     def __init__(
         self, query: ParsedQuery, concepts: Sequence[_WeightedConcept], at: int, index: TermIndex, page: Page
     ) -> None:
-        self._query, self._index, self._standing = query, index, page.standing
+        self._query, self._index, self._standing = query, index, page.focus.standing if page.focus else 0
         self._is_history = is_history(page.final_url) and not is_about_history(query)
         name = {index.stem(piece) for piece in page_name_pieces(page.document.title, page.final_url)}
         self._presences: list[tuple[float, list[_Presence]]] = []

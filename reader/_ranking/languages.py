@@ -64,6 +64,21 @@ _FUNCTION_WORDS = {
 }
 FUNCTION_WORDS = {language: frozenset(words.split()) for language, words in _FUNCTION_WORDS.items()}
 
+_VAGUE_WORDS = """
+    able across ahead almost along already always anyway anywhere apart around ask asked asking away back become
+    becomes best between both bring came certain come comes coming correct correctly down during each easily easy
+    either else enough even ever every everything exactly far few find fine first further gave give given gives
+    giving gone good happen happened happening happens help however instead keep keeping keeps kept kind know known
+    leave leaves less let lets like little look looking looks lot lots made make makes making many maybe mean means
+    more most never nice no nobody not nothing now off often ok okay once one ones only other others otherwise out
+    over own per pick proper properly put puts putting quite rather real right same say says see seem seems seen
+    several simple simply somehow sometimes somewhere soon stay stays stop stops sure take taken takes taking tell
+    tells think three through together told took tried try trying turn turns two under until use used uses using
+    usual usually various via wants well went while within without work working works yet
+"""
+VAGUE_WORDS = frozenset(_VAGUE_WORDS.split())
+"""In an English question these say how something is wanted, not what. Its answer seldom has them."""
+
 UNSPACED_QUESTION_WORDS = """
     为什么 為什麼 怎么样 怎麼樣 是什么 是什麼 如何 怎么 怎麼 怎样 怎樣 什么 什麼 哪些 哪个 哪個 哪里
     哪裡 是否 可以 应该 應該 请问 請問 我想 我的 我 吗 嗎 呢 するにはどうすればよいですか

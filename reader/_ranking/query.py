@@ -7,12 +7,13 @@ from typing import Literal, NamedTuple
 from reader._markdown.blocks import Part
 from reader._markdown.titles import names_of
 from reader._ranking import terms
-from reader._ranking.languages import FUNCTION_WORDS, UNSPACED_QUESTION_WORDS, language_of
+from reader._ranking.languages import FUNCTION_WORDS, UNSPACED_QUESTION_WORDS, VAGUE_WORDS, language_of
 from reader._ranking.related import related_words
 
 MOST_CONCEPTS = 96
 _MOST_IDENTIFIERS = 8
 _LONGEST_NAME = 8
+_VAGUE = 0.5
 _QUESTION_WORD = re.compile("|".join(UNSPACED_QUESTION_WORDS))
 _SCRIPT_RUN = re.compile(
     r"""
@@ -66,7 +67,7 @@ class ParsedQuery:
         letters = list(self._letters())
         self.keywords = meant if meant or letters else self.pieces
         self.is_question = len(self.pieces) - len(meant) >= 2
-        concepts = [Concept(piece, "word", 1.0) for piece in self.keywords] + letters
+        concepts = [Concept(piece, "word", self._weight_of(piece)) for piece in self.keywords] + letters
         # `is_dir` is an identifier, and its `is` no function word.
         compounds = [pieces for pieces in map(terms.pieces, typed) if len(pieces) > 1]
         self.identifiers = [word for word in typed if self._is_identifier(word)][:_MOST_IDENTIFIERS]
@@ -110,6 +111,9 @@ class ParsedQuery:
     def lacks_all(self, absent: Container[str]) -> bool:
         """Whether the query is only words, and all of them are among `absent`."""
         return all(concept.kind != "letters" for concept in self.concepts) and all(w in absent for w in self.keywords)
+
+    def _weight_of(self, keyword: str) -> float:
+        return _VAGUE if self.is_question and keyword in VAGUE_WORDS else 1.0
 
     def _is_identifier(self, word: str) -> bool:
         """`maxRetries`, `max_retries` or `--max-retries`, but not "read-only"."""

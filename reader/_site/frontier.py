@@ -9,18 +9,20 @@ from urllib.parse import unquote
 
 from extractors.text import LINK_END
 from reader._markdown.inline import searchable
+from reader._ranking.across_pages import is_history
 from reader._site.relevance import ConceptMatches, Relevance, strongest
 
 BEST_MENTION = 1.0
-ALL_MENTIONS = 0.6
+ALL_MENTIONS = 1.0
 SATURATION = 0.2
-BODY = 2.0
+BODY = 0.8
 LENGTH_BIAS = 0.06
-BREADTH = 0.03
-INBOUND_LINKS = 0.1
+BREADTH = 0.035
+INBOUND_LINKS = 0.13
 REFERRER = 0.3
-HUB = 1.0
-LOWER_HUB = 0.4
+HISTORY = -0.4
+HUB = 1.5
+LOWER_HUB = 0.5
 USUAL_WORDS = 12
 INHERITED = 0.7
 """An entry of an index or a table of contents is also about the entry that it stands under."""
@@ -56,6 +58,8 @@ class _Candidate:
     hub_score: float = 0
     """For what looks like a list of other pages."""
     body: float = 0
+    is_history: bool = False
+    """It lists changes, and the question is not about those."""
 
 
 class Frontier:
@@ -127,7 +131,7 @@ class Frontier:
         best: list[str] = []
         scores = {url: self._score(candidate, weights) for url, candidate in self._candidates.items()}
         for url in sorted(scores, key=scores.__getitem__, reverse=True):
-            if len(best) == count or (best and scores[url] < RUNNER_UP * scores[best[0]]):
+            if len(best) == count or (best and scores[url] < RUNNER_UP * scores[best[0]] and scores[best[0]] > 0):
                 break
             if allows(url):
                 best.append(url)
@@ -153,6 +157,7 @@ class Frontier:
         together = sum(weights[at] * count / (count + saturation) for at, count in candidate.counts.items())
         referred = math.log1p(sum(_match_score(found, weights) * share for found, share in candidate.referrers))
         prior = BREADTH * math.log1p(candidate.breadth) + INBOUND_LINKS * math.log1p(len(candidate.referrers))
+        prior += HISTORY * candidate.is_history
         # Lists of links are worth reading only for what they say about other pages.
         prior += 0 if self._knows_bodies else candidate.hub_score
         return BEST_MENTION * best + ALL_MENTIONS * together + BODY * candidate.body + REFERRER * referred + prior
@@ -166,7 +171,7 @@ class Frontier:
 
     def _candidate(self, url: str) -> _Candidate | None:
         if url not in self._candidates and url not in self._taken and len(self._candidates) < _MOST_CANDIDATES:
-            self._candidates[url] = _Candidate()
+            self._candidates[url] = _Candidate(is_history=is_history(url) and not self.relevance.is_about_history)
             self._record_mention(url, *self.relevance.in_text(" ".join(_path_words(url))))
         return self._candidates.get(url)
 

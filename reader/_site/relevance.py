@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from reader._ranking import terms
+from reader._ranking.across_pages import is_about_history
 from reader._ranking.languages import latin_language
 from reader._ranking.query import ParsedQuery
 from reader._ranking.related import related_words
@@ -12,14 +13,16 @@ from reader._ranking.related import related_words
 ConceptMatches = Mapping[int, float]
 """The question's concepts that a text has, by position, each with how surely."""
 
-_RELATED = 0.4
+_RELATED = 0.5
 _PREFIX_LENGTH = 3
 
 
 class Relevance:
     def __init__(self, question: str, declared_language: str | None) -> None:
         self._language = latin_language(terms.words(terms.normal(question).lower()), declared_language)
-        self.concepts = [c for c in ParsedQuery(question, self._language).concepts if c.weight >= 0.5]
+        query = ParsedQuery(question, self._language)
+        self.concepts = [concept for concept in query.concepts if concept.weight >= 0.5]
+        self.is_about_history = is_about_history(query)
         self._by_stem: defaultdict[str, dict[int, float]] = defaultdict(dict)
         self._letters = [(at, c.text) for at, c in enumerate(self.concepts) if c.kind == "letters"]
         for at, concept in enumerate(self.concepts):

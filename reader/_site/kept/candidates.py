@@ -36,12 +36,7 @@ _MOST_SLIPS = 3
 Scores = NDArray[np.float32]
 
 
-class CandidatePage(NamedTuple):
-    focus: Focus
-    standing: float
-
-
-def find_candidates(index: SectionIndex, question: str, folder: str) -> dict[int, CandidatePage]:
+def find_candidates(index: SectionIndex, question: str, folder: str) -> dict[int, Focus]:
     """For each page by its number, the likeliest first."""
     try:
         return _Search(index, ParsedQuery(question, index.language), folder).candidates()
@@ -59,7 +54,7 @@ class _Search:
         self._rarities: dict[str, float] = {}
         self._slips_left = _MOST_SLIPS
 
-    def candidates(self) -> dict[int, CandidatePage]:
+    def candidates(self) -> dict[int, Focus]:
         words, keywords = self._score_words()
         odds = self._odds(words)
         best = np.argpartition(-odds, min(_CONSIDERED, len(odds) - 1))[:_CONSIDERED]
@@ -80,7 +75,7 @@ class _Search:
                 chosen.append(int(having.argmax()))
                 by_page.setdefault(int(self._pages[chosen[-1]]), []).append(chosen[-1])
         return {
-            page: CandidatePage(Focus(tuple(self._starts[at].tolist()), self._rarities), float(self._standings[page]))
+            page: Focus(tuple(self._starts[at].tolist()), self._rarities, float(self._standings[page]))
             for page, at in by_page.items()
         }
 

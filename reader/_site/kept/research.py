@@ -111,7 +111,7 @@ def _select_from(index: SectionIndex, pipeline: Pipeline, found: FoundSite, ques
 
     candidates = find_candidates(index, question, found.folder)
     pages, outdated, unavailable, room = list[Page](), [], 0, _MOST_CHARS
-    for number, (focus, standing) in candidates.items():
+    for number, focus in candidates.items():
         key, digest = index.page(number)
         kept = found.site.page(key)
         if not kept or not pipeline.is_open_to_us(kept.snapshot):
@@ -120,7 +120,7 @@ def _select_from(index: SectionIndex, pipeline: Pipeline, found: FoundSite, ques
         snapshot = pipeline.cache.checked(kept.snapshot.final_url, kept.snapshot)
         outdated += [one_line(snapshot.final_url, 150)] if snapshot.outdated else []
         address = snapshot.final_url + (parse_url(key.partition(" ")[0]).route if snapshot.rendered else "")
-        page = replace(snapshot.as_page(address), final_url=address, standing=standing)
+        page = replace(snapshot.as_page(address), final_url=address)
         # The index's offsets are of no use in a page that a crawl has replaced since.
         pages.append(replace(page, focus=focus) if snapshot.digest == digest else page)
         if (room := room - len(snapshot.document.markdown)) < 0:
