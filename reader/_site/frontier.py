@@ -13,16 +13,16 @@ from reader._ranking.across_pages import is_history
 from reader._site.relevance import ConceptMatches, Relevance, strongest
 
 BEST_MENTION = 1.0
-ALL_MENTIONS = 1.0
+ALL_MENTIONS = 1.2
 SATURATION = 0.2
-BODY = 0.8
+BODY = 0.9
 LENGTH_BIAS = 0.06
-BREADTH = 0.035
-INBOUND_LINKS = 0.13
+BREADTH = 0.04
+INBOUND_LINKS = 0.15
 REFERRER = 0.3
 HISTORY = -0.4
 HUB = 1.5
-LOWER_HUB = 0.5
+LOWER_HUB = 0.6
 USUAL_WORDS = 12
 INHERITED = 0.7
 """An entry of an index or a table of contents is also about the entry that it stands under."""
@@ -155,12 +155,13 @@ class Frontier:
         best = _best_mention(candidate, weights)[0]
         saturation = 1 + SATURATION * candidate.breadth
         together = sum(weights[at] * count / (count + saturation) for at, count in candidate.counts.items())
+        score = BEST_MENTION * best + ALL_MENTIONS * together + BODY * candidate.body + HISTORY * candidate.is_history
+        if self._knows_bodies:
+            return score
+        # Links to a page, and lists of links, are only a way to guess at what the site's index would have told.
         referred = math.log1p(sum(_match_score(found, weights) * share for found, share in candidate.referrers))
         prior = BREADTH * math.log1p(candidate.breadth) + INBOUND_LINKS * math.log1p(len(candidate.referrers))
-        prior += HISTORY * candidate.is_history
-        # Lists of links are worth reading only for what they say about other pages.
-        prior += 0 if self._knows_bodies else candidate.hub_score
-        return BEST_MENTION * best + ALL_MENTIONS * together + BODY * candidate.body + REFERRER * referred + prior
+        return score + REFERRER * referred + prior + candidate.hub_score
 
     def _is_new_mention(self, url: str, text: str) -> bool:
         """Menus repeat on every page, and count once."""

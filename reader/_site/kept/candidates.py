@@ -3,7 +3,6 @@
 import sqlite3
 import string
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
