@@ -10,7 +10,7 @@ import numpy as np
 
 from extractors._html.elements.nodes import integer
 from extractors._html.selection import names
-from extractors._html.selection.blocks import Blocks
+from extractors._html.selection.blocks import STOP_ENDING, Blocks
 from extractors._html.selection.layout import Array, Role
 from extractors._html.selection.region import UNITS, Region
 
@@ -45,7 +45,7 @@ _COLONS = (":", "：")
 _CITATION = re.compile(r"^[\[［]\d{1,3}[]］]|\(\d{4}[a-z]?\)[.:,]")
 """A number in brackets before it, or a year in brackets after its authors."""
 _CALENDAR_CELL = 3
-_YEAR = re.compile(r"(?<!\d)(?:1[6-9]|20)\d\d(?!\d)")
+YEAR = re.compile(r"(?<!\d)(?:1[6-9]|20)\d\d(?!\d)")
 
 
 def interruptions(region: Region, keep: Array, chance: Array) -> Array:
@@ -73,6 +73,24 @@ def interruptions(region: Region, keep: Array, chance: Array) -> Array:
     return np.asarray(between & is_written)
 
 
+def plain_parts(region: Region, keep: Array, chance: Array) -> Array:
+    """Boxes between two kept blocks of the text's own container that have no link, control or furniture in them."""
+    blocks, layout, part = region.blocks, region.blocks.layout, region.part
+    holder = layout.parent[part]
+    before, after = blocks.last(keep), blocks.next(keep)
+    is_between = (
+        keep[before] & keep[after] & (before >= layout.first_block[holder]) & (after < layout.end_block[holder])
+    )
+    found: Array = is_between & ~keep & (part > 0) & (blocks.index > region.first)
+    if not found.any():
+        return found
+    is_spoiled = region.is_known_furniture | (blocks.linked > 0.5)
+    found &= np.bincount(part, is_spoiled)[part] == 0
+    is_statement = (blocks.ending == STOP_ENDING) | (blocks.digits > 0) | region.is_named(names.CALLOUT)
+    is_label = (blocks.span[part] == 1) & ~is_statement
+    return np.asarray(found & ~is_label & (~region.is_furniture | (chance > _UNLIKELY)))
+
+
 def listings(region: Region) -> Array:
     """Code in the content's container."""
     is_code = region.blocks.is_in(Role.PRE)
@@ -92,6 +110,7 @@ def closing_matter(region: Region, keep: Array) -> Array:
     is_open = after & ~region.is_furniture
     # Older editors write a figure as a division with a caption.
     closing |= is_open & region.is_named(names.CAPTION) & (region.levels_from_text <= 1) & (blocks.linked < 0.5)
+    closing |= is_open & _follows_picture(region, keep)
     if not is_open.any():
         return closing
     if (keep * blocks.size).sum() < _INTRODUCTION and blocks.is_in(Role.MAIN | Role.ARTICLE)[region.first]:
@@ -107,6 +126,13 @@ def closing_matter(region: Region, keep: Array) -> Array:
         is_announced = keep[block - 1] and layout.texts[block - 1].endswith(_COLONS)
         closing[block] |= is_announced or any(map(_FILE.search, blocks.link_targets(layout.owner[block])))
     return closing
+
+
+def _follows_picture(region: Region, keep: Array) -> Array:
+    """Plain lines among the paragraphs that have kept text and then a picture right before them: captions."""
+    blocks = region.blocks
+    is_line = (blocks.linked == 0) & (region.levels_from_text == 0) & ~blocks.is_heading
+    return np.asarray(is_line & (blocks.count_of(Role.IMAGE) > 0) & (blocks.shifted(keep, -1) > 0))
 
 
 def appendices(region: Region, keep: Array) -> Array:
@@ -136,11 +162,12 @@ def _is_appendix(blocks: Blocks, box: int, span: slice, *, is_next: bool) -> boo
         return True
     if blocks.span[box] == 1:
         is_caption = is_next and not targets and blocks.size[span.start] > _SHORT_LABEL / 2
-        return bool(is_caption and any(integer(image.attrs.get("width"), 0) >= _WIDE for image in element.css("img")))
+        widths = (integer(image.attrs.get("width"), _WIDE) for image in element.css("img"))
+        return bool(is_caption and max(widths, default=0) >= _WIDE)
     if blocks.is_in(Role.HEADER_CELL)[span].any() and blocks.is_in(Role.TABLE)[span][1:].all():
         return not blocks.is_in(Role.FORM)[span.start] and blocks.size[span].mean() > _CALENDAR_CELL
     entries = blocks.layout.texts[span][1:]
-    citations = [_YEAR.search(text) is not None for text in entries]
+    citations = [YEAR.search(text) is not None for text in entries]
     is_list = blocks.is_heading[span.start] and blocks.is_in(Role.LIST)[span][1:].all()
     is_list = is_list or all(map(_CITATION.search, entries))
     return bool(is_list and _is_most(citations) and all(map(blocks.hints.is_elsewhere, targets)))
@@ -168,7 +195,8 @@ def _is_authors_own(region: Region, unit: int, span: slice, keep: Array) -> bool
     if not is_plain and blocks.size[span].mean() > _HEADLINE and not any(map(blocks.hints.is_elsewhere, targets)):
         return False
     if levels == 0:
-        return bool(has_heading or is_plain or blocks.layout.texts[span.start - 1].endswith(_COLONS))
+        follows_text = keep[span.start - 1] and blocks.prose[span.start - 1] and blocks.layout.is_bare(unit)
+        return bool(has_heading or is_plain or follows_text or blocks.layout.texts[span.start - 1].endswith(_COLONS))
     return bool(has_heading and _is_reading_list(blocks, span, targets))
 
 
@@ -177,7 +205,7 @@ def _is_reading_list(blocks: Blocks, span: slice, targets: list[str]) -> bool:
     if _is_most([blocks.hints.is_elsewhere(target) for target in targets]):
         return bool(blocks.size[span].mean() > _SHORT_LABEL / 2)
     if blocks.linked[span].mean() < 0.5:
-        return _is_most([_YEAR.search(text) is not None for text in blocks.layout.texts[span]])
+        return _is_most([YEAR.search(text) is not None for text in blocks.layout.texts[span]])
     return bool(blocks.within[span.start] & Role.ARTICLE and blocks.size[span].mean() < _SHORT_LABEL)
 
 

@@ -16,6 +16,8 @@ _FURNITURE = frozenset(
     | {"prev-next-area", "printfooter", "sphinxsidebar", "t-navbar", "theme-doc-footer"}
 )
 _CODE_SHARE = 0.1
+_BANNER = 0.1
+"""The chance up to which a block above the first heading is the site's."""
 _LANDMARKS = Role.NAV | Role.FOOTER | Role.DIALOG | Role.FORM
 
 
@@ -40,6 +42,9 @@ def whole_document(blocks: Blocks, scores: LexiconScores, chance: Array, likely:
     declared = holds_most & layout.has_role(Role.MAIN | Role.ARTICLE)
     root = int(np.flatnonzero(declared if declared.any() else holds_most)[-1])
     inside = blocks.held_by(root)
+    if not declared.any():
+        # On a page without a container for its text, the site's banner stands beside that text.
+        inside &= blocks.index >= min(blocks.next(chance > _BANNER)[0], blocks.next(blocks.is_heading)[0])
 
     likelihood = np.sqrt(content.clip(0) / (size + 1e-9))
     interrupts = (layout.first_block > blocks.next(likely)[0]) & (layout.end_block <= blocks.last(likely)[-1])

@@ -23,8 +23,6 @@ _LONGEST_NOTE = 8
 """In blocks."""
 _LONGEST_FOOTER = 2000
 """A footer is one block. One that is larger than this holds much besides the note."""
-_BARE_MARK = 8
-"""The size up to which a note's first block is only its number, with the text to follow."""
 
 
 def notes_of(blocks: Blocks, keep: Array) -> Array:
@@ -50,7 +48,8 @@ def notes_of(blocks: Blocks, keep: Array) -> Array:
         ):
             continue
         end = max(layout.end_block[target], start + 1)
-        if end == start + 1 and blocks.size[start] <= _BARE_MARK:
+        # A note's first block may be only its number, with the text to follow.
+        if end == start + 1 and _MARK.fullmatch(layout.texts[start].strip(".:^↑ ")):
             end = max(min(next_start, layout.end_block[blocks.ancestors[0, start]]), start + 2)
         notes[start : min(end, start + _LONGEST_NOTE)] = True
     return notes

@@ -6,6 +6,7 @@ import numpy as np
 
 from extractors._html.selection import names
 from extractors._html.selection.blocks import STOP_ENDING
+from extractors._html.selection.completion import YEAR
 from extractors._html.selection.layout import Array, Role
 from extractors._html.selection.region import Region
 
@@ -57,9 +58,11 @@ def _is_key_fact(region: Region, block: int) -> bool:
     """A cell of a table or of a list of definitions, or one of several lines like "Closes: 30 April"."""
     blocks, layout = region.blocks, region.blocks.layout
     is_short, is_plain = blocks.size[block] < _LONGEST_FACT, blocks.linked[block] < 0.5
-    if blocks.within[block] & ~blocks.within[blocks.title] & (Role.DEFINITIONS | Role.TABLE):
+    # A table that holds the title or the text lays out the page.
+    around_text = blocks.within[blocks.title] | (blocks.within[region.first] & blocks.within[region.last])
+    if blocks.within[block] & ~around_text & (Role.DEFINITIONS | Role.TABLE):
         return bool(is_short or is_plain)
-    if not (is_short and is_plain) or blocks.within[block] & Role.FIGURE or _is_dateline(region, block):
+    if not (is_short and is_plain) or blocks.within[block] & Role.FIGURE:
         return False
     # One of a row of boxes, each with a name and a value.
     record, parent = blocks.record[block], blocks.ancestors[0, block]
@@ -67,10 +70,12 @@ def _is_key_fact(region: Region, block: int) -> bool:
         return bool(blocks.held_linked[layout.parent[record]] < 0.5 * blocks.held_size[layout.parent[record]])
     if blocks.series[parent] and blocks.span[parent] == 2 and layout.first_block[parent] > blocks.title:
         return bool(blocks.held_linked[blocks.series == blocks.series[parent]].sum() == 0)
-    if 3 <= blocks.span[parent] <= _MOST_FACTS and layout.first_block[parent] > blocks.title:
+    if 2 <= blocks.span[parent] <= _MOST_FACTS and layout.first_block[parent] > blocks.title:
         row = slice(layout.first_block[parent], layout.end_block[parent] + 1)
         has_two_texts = np.diff(layout.block_start[row]) == 2
-        if has_two_texts.all() and blocks.held_linked[parent] == 0:
+        # Two such lines may be a byline and its date.
+        is_byline = blocks.span[parent] == 2 and any(map(YEAR.search, layout.texts[row][:2]))
+        if has_two_texts.all() and blocks.held_linked[parent] == 0 and not is_byline:
             return True
     has_peers = blocks.peer_size[block] > blocks.size[block]
     return bool(has_peers and _LABELLED.match(layout.texts[block])) or bool(region.is_named(names.KEY_FACTS)[block])
@@ -82,8 +87,6 @@ def _is_standfirst(region: Region, block: int) -> bool:
         return True
     if blocks.size[block] < _SHORTEST_STANDFIRST or blocks.linked[block] > 0.5 or blocks.within[block] & Role.FIGURE:
         return False
-    if _is_dateline(region, block):
-        return False
     is_sentence = blocks.ending[block] == STOP_ENDING or blocks.is_heading[block]
     has_no_date = blocks.digits[block] < 0.15 * blocks.size[block]
     return bool(
@@ -91,13 +94,6 @@ def _is_standfirst(region: Region, block: int) -> bool:
         or blocks.in_description[block] > 0.6
         or region.is_named(names.STANDFIRST)[block]
     )
-
-
-def _is_dateline(region: Region, block: int) -> bool:
-    """When an article was published, which its metadata gives. An event's or a job's date is a fact."""
-    blocks = region.blocks
-    is_short_line = blocks.size[block] < _LONGEST_FACT / 2 and not blocks.is_heading[block]
-    return bool(blocks.hints.is_article and is_short_line and region.is_named(names.DATELINE)[block])
 
 
 def _has_label(region: Region) -> bool:
@@ -120,7 +116,9 @@ def price_and_stock(region: Region) -> Array:
     found[[title, *(block for block in prices if abs(block - first) <= 4)]] = True
     is_remark = (blocks.size < _LONGEST_FACT) & (blocks.control < 0.5) & (blocks.linked < 0.5) & (blocks.index > title)
     distance = np.abs(blocks.index - first)
-    is_stock = (distance < _PRICE_REACH) & region.is_named(names.STOCK) & ~region.is_named(names.OTHER_STORIES)
+    is_stock = region.is_named(names.STOCK).copy()
+    is_stock[blocks.layout.first_block[blocks.is_named(names.STOCK) & (blocks.span == 1)]] = True
+    is_stock &= (distance < _PRICE_REACH) & ~region.is_named(names.OTHER_STORIES)
     # The stock, the unit or the tax is often just the next line, or the one after the button.
     reach = 1 + (blocks.shifted(blocks.control, -1) > 0.5)
     is_beside = (distance <= reach) & (blocks.ancestors[0] == blocks.ancestors[0, first])

@@ -191,6 +191,10 @@ class Layout:
                 chosen |= [piece in name for name in self.names]
         return chosen[self.name]
 
+    def is_bare(self, element: int) -> bool:
+        """Whether an element has no class or id, as what an author writes seldom has and a template's parts do."""
+        return " " not in self.names[self.name[element]]
+
     def has_any_name(self, marks: Iterable[str]) -> bool:
         """Whether some element has one of these tags or classes, or an id that starts with one."""
         return any(mark in (self._all_names if mark[0] == "#" else self._name_parts) for mark in marks)

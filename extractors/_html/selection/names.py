@@ -59,10 +59,11 @@ FURNITURE = NameList(
     + """
     ad ads adv advert* adsense sponsor* promo* cta newslett* subscri* signup donat* paywall affiliat*
     share* sharing social* follow addthis addtoany like likes rating* vote* react reaction* feedback toolbar tools
-    nav navbar navigati* menu* breadcru* paginati* pager prev previous next toc skip tags taglist categori* sidebar
+    nav navbar navigati* menu* breadcru* paginati* pager prev previous next toc skip tags taglist categori*
     comment* disqus respond reply author* byline* bio avatar cookie* consent modal popup tooltip player controls
     """
 )
+SIDEBAR = NameList("sidebar")
 REFERENCES = NameList(
     "footnote* endnote* biblio bibliogr* referenc* reflist citation* sources literatu* download* attachme*"
 )
@@ -71,11 +72,11 @@ STANDFIRST = NameList(
 )
 KEY_FACTS = NameList("fact facts factbox infobox keyfacts keypoint* takeaway* highligh* glance tldr specs")
 CALLOUT = NameList("callout* admoniti* alert notice note warning hint tip spoiler")
-DATELINE = NameList("dateline publishe* posted updated modifi* timestam* pubdate meta metadata")
-CREDIT = NameList("credit credits copyrigh* photogra*")
 CAPTION = NameList("caption*")
 PRICE = NameList("price* pricing preis* prix precio* prezzo")
-STOCK = NameList("stock instock outofsto* availabi* inventor* soldout")
+STOCK = NameList("stock instock outofsto* availabi* inventor* soldout sku")
 COMMENTS = NameList("comment comments commentl* kommenta* replies")
 WRITER = NameList("author authorna* user username poster creator commente* nick nickname")
+PROMOTION = NameList("promo teaser")
+NEXT = NameList("next upnext infinite")
 STORY = NameList("<article article* post story entry hentry news")

@@ -13,48 +13,60 @@ _LONGEST_TEASER = 600
 _FEW_STORIES, _MOST_STORIES = 2, 20
 _ADDRESS_ATTRIBUTES = frozenset({"data-url", "data-href", "data-permalink"})
 """What a page that scrolls on for ever shows in the address bar when a story comes into view."""
-_TEASER_BLOCKS = 8
+_OPENING_BLOCKS = 6
+"""How far into a story its headline may stand, after a label, a date and the like."""
+_TEASER_BLOCKS, _INSET_BLOCKS = 8, 4
 _SHORTEST_HEADLINE = 10
 
 
 def next_stories(region: Region, keep: Array) -> Array:
-    """Articles after the one that the page is named for, each under a headline of its own."""
-    blocks, layout, title = region.blocks, region.blocks.layout, region.blocks.title
+    """Articles after the one that the page is named for."""
+    blocks, layout, scores = region.blocks, region.blocks.layout, region.scores
     others = np.zeros(blocks.count, bool)
-    if blocks.title_match[title] < 0.3 or not blocks.is_heading[title] or region.scores.chance_of("forum") > 0.5:
+    if blocks.title_match[blocks.title] < 0.3 or not blocks.is_heading[blocks.title] or scores.chance_of("forum") > 0.5:
         return others
-    is_long = blocks.held_prose >= np.where(layout.has_role(Role.ARTICLE), _STORY / 2, _STORY)
-    is_later = is_long & (layout.first_block > title)
-    headlines = _headlines(blocks, is_later)
-    if not headlines:
-        return others
-    is_story = blocks.is_named(names.STORY)
-    own = layout.holds(title) & (layout.total(keep * blocks.prose) >= _STORY)
-    for headline in headlines:
-        is_h1 = bool(blocks.within[headline] & Role.H1)
-        own_kinds = {_kind(layout, story, is_h1) for story in np.flatnonzero(own & ~layout.holds(headline)).tolist()}
-        for story in np.flatnonzero(is_later & layout.holds(headline)).tolist():
-            has_address = not _ADDRESS_ATTRIBUTES.isdisjoint(layout.elements[story].attributes)
-            is_preloaded = has_address or "infinite" in layout.names[layout.name[story]]
-            is_alike = _kind(layout, story, is_h1) in own_kinds
-            if (is_alike and (is_story[story] or has_address)) or (is_h1 and is_preloaded and own.any()):
-                others |= blocks.held_by(story)
-                break
+    kept_prose = layout.total(keep * blocks.prose)
+    prose_before = np.append(0, (keep * blocks.prose * (blocks.index > blocks.title)).cumsum())[layout.first_block]
+    is_later = (kept_prose >= _STORY / 2) & (prose_before >= _STORY) & (blocks.span > 1)
+    # The page's own story is in an element that holds its title or its first text, and none of the later one.
+    is_own = (layout.holds(blocks.title) | layout.holds(region.first)) & (kept_prose >= _STORY)
+    own = np.flatnonzero(is_own).tolist()
+    is_beside_own = np.zeros(len(is_own), bool)
+    is_beside_own[layout.parent[is_own]] = True
+    later = np.flatnonzero(is_later & (is_beside_own[layout.parent] | blocks.is_named(names.STORY)))
+    for story in later[:_MOST_STORIES].tolist():
+        earlier = [element for element in own if layout.end_block[element] <= layout.first_block[story]]
+        if earlier and _is_another_story(region, story, earlier):
+            others |= blocks.held_by(story)
     return others
 
 
-def _headlines(blocks: Blocks, is_later: Array) -> list[int]:
-    """Headings marked up as the title is, and those that open one of a few long articles."""
-    layout, title = blocks.layout, blocks.title
-    shape = blocks.shape[layout.owner]
-    is_headline = (blocks.is_in(Role.H1) if blocks.within[title] & Role.H1 else shape == shape[title]).copy()
-    # Many articles, or short ones, are the updates of a live report.
-    openings = layout.first_block[is_later & layout.has_role(Role.ARTICLE)]
-    if len(openings) <= _FEW_STORIES:
-        openings = layout.first_block[is_later & layout.has_role(Role.ARTICLE) & (blocks.held_prose >= 2 * _STORY)]
-        is_headline[openings] |= blocks.is_main_heading[openings]
-    found: list[int] = np.flatnonzero(is_headline & (blocks.index > title + 1) & (blocks.title_match == 0)).tolist()
-    return found[:_MOST_STORIES]
+def _is_another_story(region: Region, story: int, earlier: list[int]) -> bool:
+    """`earlier` are the elements around the page's own story."""
+    blocks, layout = region.blocks, region.blocks.layout
+    start = layout.first_block[story]
+    opening = range(start, min(start + _OPENING_BLOCKS, layout.end_block[story]))
+    is_story = blocks.is_named(names.STORY)[story]
+    if is_story and blocks.is_named(names.NEXT)[story]:
+        return True
+    headline = next((block for block in opening if blocks.is_main_heading[block]), None)
+    if headline is None or blocks.title_match[headline] > 0 or blocks.prose[start:headline].any():
+        return False
+    is_h1 = bool(blocks.within[headline] & Role.H1)
+    has_address = not _ADDRESS_ATTRIBUTES.isdisjoint(layout.elements[story].attributes)
+    if is_h1 and (has_address or blocks.is_named(names.NEXT)[story]):
+        return True
+    twins = [element for element in earlier if _kind(layout, element, is_h1) == _kind(layout, story, is_h1)]
+    # Many of a kind are the entries of a list, or the updates of a live report.
+    if not twins or (not is_h1 and blocks.series_length[story] > _FEW_STORIES + 1):
+        return False
+    twin_has_title = layout.first_block[twins[0]] <= blocks.title
+    if has_address or (is_story and twin_has_title):
+        return True
+    if not (twin_has_title or layout.roles[story] & Role.ARTICLE):
+        return False
+    is_linked = blocks.linked[headline] - blocks.fragment[headline] > 0.8
+    return bool(is_linked and not any(map(blocks.hints.is_elsewhere, blocks.link_targets(layout.owner[headline]))))
 
 
 def _kind(layout: Layout, element: int, has_h1: bool) -> tuple[str, ...]:
@@ -72,8 +84,10 @@ def side_cells(region: Region, keep: Array) -> Array:
     prose = layout.total(keep * blocks.prose)
     is_story_row = np.zeros(len(prose), bool)
     is_story_row[layout.parent[is_column & (prose > max(0.6 * prose[0], _STORY))]] = True
-    is_side = is_column & is_story_row[layout.parent] & (prose < 0.4 * prose[0]) & ~layout.holds(blocks.title)
-    return layout.covered(is_side & (blocks.held_linked > 0.3 * blocks.held_size))
+    is_side = is_column & is_story_row[layout.parent] & (prose < 0.4 * prose[0])
+    if region.has_title:
+        is_side &= ~layout.holds(blocks.title)
+    return layout.covered(is_side & (blocks.held_linked > 0.2 * blocks.held_size))
 
 
 def teasers(region: Region, keep: Array, chance: Array) -> Array:
@@ -84,7 +98,10 @@ def teasers(region: Region, keep: Array, chance: Array) -> Array:
     is_headline = (blocks.linked > 0.8) & (blocks.size > _SHORTEST_HEADLINE) & (blocks.fragment == 0)
     if is_listing or not is_headline.any():
         return none
-    is_box = blocks.is_named(names.OTHER_STORIES) & ~layout.holds(blocks.title) & ~layout.holds(region.first)
+    is_box = blocks.is_named(names.OTHER_STORIES)
+    if region.scores.chance_of("article") > 0.5:
+        is_box |= blocks.is_named(names.PROMOTION) & (blocks.span <= _INSET_BLOCKS)
+    is_box &= ~layout.holds(blocks.title) & ~layout.holds(region.first)
     # A plan may be "recommended" and a tab "popular". Teasers have headlines that lead to other pages.
     is_named = layout.covered(is_box & (layout.total(is_headline) * _TEASER_BLOCKS >= blocks.span))
     second_block = np.minimum(layout.first_block + 1, blocks.count - 1)
@@ -120,7 +137,7 @@ def lone_excerpts(region: Region, keep: Array) -> Array:
     box = blocks.ancestors[0]
     is_headline = (blocks.linked > 0.6) & (blocks.size > 2 * _SHORTEST_HEADLINE)
     follows_headline = (blocks.shifted(is_headline, -1) > 0) & (blocks.layout.first_block[box] < blocks.index)
-    is_inset = (region.levels_from_text == 1) & (blocks.span[box] <= 4) & (blocks.index > region.first)
+    is_inset = (region.levels_from_text == 1) & (blocks.span[box] <= _INSET_BLOCKS) & (blocks.index > region.first)
     insets = is_cut & follows_headline & is_inset & ~blocks.is_in(Role.QUOTE | Role.LIST)
     for block in np.flatnonzero(insets).tolist():
         # An excerpt from another site is a quotation.

@@ -30,7 +30,9 @@ class Region:
         text = np.flatnonzero(is_text if is_text.any() else likely)
         self.first, self.last = int(text[0]), int(text[-1])
         """The first and the last block of running text."""
-        self.has_title = bool(blocks.is_in(Role.H1)[blocks.title] or blocks.title_match[blocks.title] > 0.4)
+        roles = blocks.within[blocks.title]
+        is_site_name = roles & (Role.HEADER | Role.NAV) and not roles & (Role.HEADING | Role.MAIN | Role.ARTICLE)
+        self.has_title = bool(roles & Role.H1 or (blocks.title_match[blocks.title] > 0.4 and not is_site_name))
         """Whether `blocks.title` is more than a guess."""
         self.is_part: Array = (self._likely_size < 0.5 * self._likely_size[0]) & ~layout.holds(blocks.title)
         """The elements that can be judged by their names. What the content's wrappers are called says nothing."""
@@ -53,7 +55,7 @@ class Region:
     def is_known_furniture(self) -> Array:
         """Whether each block is a control, or in a part that its role or a well-known name shows to be furniture."""
         blocks, layout = self.blocks, self.blocks.layout
-        by_role = layout.has_role(_FURNITURE_ROLES) & ~self._is_authors_aside
+        by_role = (layout.has_role(_FURNITURE_ROLES) | blocks.is_named(names.SIDEBAR)) & ~self._is_authors_aside
         is_known = blocks.is_named(names.FURNITURE) | by_role
         return np.asarray(layout.covered(is_known & self.is_part) | (blocks.control > 0.5))
 
@@ -71,6 +73,12 @@ class Region:
     def text_holder(self) -> Array:
         """For each block, the innermost element around it in which the author writes paragraphs, or else the body."""
         return self.blocks.layout.nearest(self._holds_text)[self.blocks.layout.owner]
+
+    @cached_property
+    def part(self) -> Array:
+        """For each block, the child of its `text_holder` that it is in, or else the body."""
+        layout = self.blocks.layout
+        return layout.nearest(self._holds_text[layout.parent])[layout.owner]
 
     @cached_property
     def levels_from_text(self) -> Array:

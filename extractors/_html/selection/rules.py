@@ -3,7 +3,14 @@
 import numpy as np
 
 from extractors._html.selection.blocks import Blocks
-from extractors._html.selection.completion import appendices, closing_matter, interruptions, listings, whole_cards
+from extractors._html.selection.completion import (
+    appendices,
+    closing_matter,
+    interruptions,
+    listings,
+    plain_parts,
+    whole_cards,
+)
 from extractors._html.selection.documents import is_documentation, whole_document
 from extractors._html.selection.features import LexiconScores
 from extractors._html.selection.footnotes import notes_of
@@ -43,6 +50,7 @@ def choose(blocks: Blocks, scores: LexiconScores, chance: Array) -> Array:
         # Between and after a thread's posts stand profiles and signatures, not the author's tables and lists.
         if has_one_author:
             keep |= interruptions(region, keep, chance) | closing_matter(region, keep) | whole_cards(region, keep)
+            keep |= plain_parts(region, keep, chance)
             keep |= appendices(region, keep)
             keep &= ~lone_excerpts(region, keep)
         keep &= ~_repeats(blocks, keep)
