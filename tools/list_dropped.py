@@ -2,6 +2,7 @@
 
     python -m tools.list_dropped CORPUS... [--manuals MANUALS] [--show KIND]
 
+It also lists kept headings that have lost their body, and notes that have been dropped though their mark was kept.
 Furniture belongs in the list. Any other kind may be a lost fact: read its samples.
 """
 
@@ -18,7 +19,8 @@ from extractors import ExtractOptions, NoContent
 from extractors._html.prepare import prepare
 from extractors._html.selection import read_hints
 from extractors._html.selection.blocks import Blocks
-from extractors._html.selection.layout import Layout, LayoutTooLarge, Role
+from extractors._html.selection.footnotes import cited_fragments, elements_named
+from extractors._html.selection.layout import Array, Layout, LayoutTooLarge, Role
 from extractors._html.selection.model import Model, shipped_model
 from extractors._html.selection.region import Region
 from extractors._html.selection.verdict import judge
@@ -57,6 +59,8 @@ def dropped_inside(page: Page, model: Model) -> Iterator[Dropped]:
     blocks = Blocks(layout, hints)
     region = Region(blocks, model.score_lexicons(blocks), verdict.shown)
     kept_texts = {layout.texts[block] for block in kept}
+    for kind, block in _loose_ends(blocks, verdict.shown):
+        yield Dropped(kind, page.name, " / ".join(layout.texts[block : block + 2]))
     for block in range(kept[0], kept[-1]):
         if verdict.shown[block]:
             continue
@@ -67,6 +71,19 @@ def dropped_inside(page: Page, model: Model) -> Iterator[Dropped]:
         else:
             kind = _kind(region, block)
         yield Dropped(kind, page.name, " ".join(layout.texts[block].split()))
+
+
+def _loose_ends(blocks: Blocks, shown: Array) -> Iterator[tuple[str, int]]:
+    is_text = ~blocks.is_heading
+    section = blocks.is_heading.cumsum()
+    has_lost_all = (np.bincount(section, is_text) > 0) & (np.bincount(section, is_text & shown) == 0)
+    # A linked heading is a card's title, and what stands under the page's title is often only its byline.
+    is_plain = blocks.is_heading & (blocks.linked < 0.5) & (blocks.index > blocks.title)
+    for block in np.flatnonzero(shown & is_plain & has_lost_all[section]):
+        yield "loose end: heading without its body", block
+    for note in sorted(elements_named(blocks, cited_fragments(blocks, shown))):
+        if (block := blocks.layout.first_block[note]) < blocks.count and not shown[block]:
+            yield "loose end: note of a kept mark", block
 
 
 def _kind(region: Region, block: int) -> str:

@@ -32,7 +32,7 @@ _WIDE = 400
 _LONGEST_LINK_LIST = 60
 _LONGEST_CARD = 12
 """Both in blocks."""
-_FILE = re.compile(
+FILE = re.compile(
     r"""
     \. (?: pdf | epub | docx? | xlsx? | pptx? | od[tsp] | csv              # documents
          | zip | 7z | rar | tar | tgz | gz | bz2 | xz | zst | iso | bin    # archives
@@ -124,7 +124,7 @@ def closing_matter(region: Region, keep: Array) -> Array:
     loose_links = is_open & (unit_of == 0) & (blocks.linked > 0) & (blocks.span[layout.owner] == 1)
     for block in np.flatnonzero(loose_links)[:_MOST_CLOSING_PARTS].tolist():
         is_announced = keep[block - 1] and layout.texts[block - 1].endswith(_COLONS)
-        closing[block] |= is_announced or any(map(_FILE.search, blocks.link_targets(layout.owner[block])))
+        closing[block] |= is_announced or any(map(FILE.search, blocks.link_targets(layout.owner[block])))
     return closing
 
 
@@ -158,7 +158,7 @@ def appendices(region: Region, keep: Array) -> Array:
 
 def _is_appendix(blocks: Blocks, box: int, span: slice, *, is_next: bool) -> bool:
     targets, element = blocks.link_targets(box), blocks.layout.elements[box]
-    if _is_most([_FILE.search(target) is not None for target in targets]):
+    if _is_most([FILE.search(target) is not None for target in targets]):
         return True
     if blocks.span[box] == 1:
         is_caption = is_next and not targets and blocks.size[span.start] > _SHORT_LABEL / 2
@@ -188,7 +188,7 @@ def _is_authors_own(region: Region, unit: int, span: slice, keep: Array) -> bool
     if role & Role.DEFINITIONS and is_plain:
         return True
     targets = blocks.link_targets(unit)
-    if _is_most([_FILE.search(target) is not None for target in targets]):
+    if _is_most([FILE.search(target) is not None for target in targets]):
         return True
     if blocks.span[unit] > _LONGEST_LINK_LIST and not is_plain:
         return False

@@ -17,7 +17,7 @@ _FURNITURE = frozenset(
 )
 _CODE_SHARE = 0.1
 _BANNER = 0.1
-"""The chance up to which a block above the first heading is the site's."""
+"""The chance up to which a block above the text is the site's."""
 _LANDMARKS = Role.NAV | Role.FOOTER | Role.DIALOG | Role.FORM
 
 
@@ -42,6 +42,10 @@ def whole_document(blocks: Blocks, scores: LexiconScores, chance: Array, likely:
     declared = holds_most & layout.has_role(Role.MAIN | Role.ARTICLE)
     root = int(np.flatnonzero(declared if declared.any() else holds_most)[-1])
     inside = blocks.held_by(root)
+    # A manual page's NAME, or a table that sums up the entries, may stand between the title and the container.
+    is_table = blocks.is_in(Role.TABLE) & likely[blocks.heading] & (blocks.heading > blocks.title)
+    is_summary = is_table | (chance > _BANNER) & (blocks.linked < 0.5)
+    inside |= is_summary & (blocks.index > blocks.title) & (blocks.index < layout.first_block[root])
     if not declared.any():
         # On a page without a container for its text, the site's banner stands beside that text.
         inside &= blocks.index >= min(blocks.next(chance > _BANNER)[0], blocks.next(blocks.is_heading)[0])

@@ -25,22 +25,26 @@ _LONGEST_FOOTER = 2000
 """A footer is one block. One that is larger than this holds much besides the note."""
 
 
-def notes_of(blocks: Blocks, keep: Array) -> Array:
-    """The blocks that the marks in kept text point to."""
-    layout = blocks.layout
-    notes = np.zeros(blocks.count, bool)
+def cited_fragments(blocks: Blocks, keep: Array) -> set[str]:
+    """What the footnote marks in kept text point to."""
+    layout, wanted = blocks.layout, set[str]()
     marked = keep & (blocks.fragment > 0) & (blocks.fragment < 0.5)
     if not marked.any():
-        return notes
-    wanted = set()
+        return wanted
     for link in np.flatnonzero(layout.has_role(Role.FRAGMENT) & np.append(marked, False)[layout.first_block]).tolist():
         element = layout.elements[link]
         if _MARK.fullmatch(element.text().strip()):
             fragment = (element.attrs.get("href") or "").partition("#")[2]
             wanted |= {fragment, unquote(fragment)}
-    if not wanted:
+    return wanted - {""}
+
+
+def notes_of(blocks: Blocks, keep: Array) -> Array:
+    """The blocks that the marks in kept text point to."""
+    layout, notes = blocks.layout, np.zeros(blocks.count, bool)
+    if not (wanted := cited_fragments(blocks, keep)):
         return notes
-    targets = sorted(_elements_named(blocks, wanted - {""}))
+    targets = sorted(elements_named(blocks, wanted))
     starts = [*layout.first_block[targets].tolist(), blocks.count]
     for target, start, next_start in zip(targets, starts, starts[1:], strict=False):
         if start == blocks.count or (
@@ -55,7 +59,7 @@ def notes_of(blocks: Blocks, keep: Array) -> Array:
     return notes
 
 
-def _elements_named(blocks: Blocks, fragments: set[str]) -> set[int]:
+def elements_named(blocks: Blocks, fragments: set[str]) -> set[int]:
     layout, found = blocks.layout, set()
     for node in layout.elements[0].css("[id], a[name]"):
         if node.id in fragments or node.attrs.get("name") in fragments:

@@ -67,6 +67,7 @@ SIDEBAR = NameList("sidebar")
 REFERENCES = NameList(
     "footnote* endnote* biblio bibliogr* referenc* reflist citation* sources literatu* download* attachme*"
 )
+NOTES = NameList("footnote* endnote* sidenote*")
 STANDFIRST = NameList(
     "standfir* lead lede dek deck subtitle subhead* perex chapo chapeau entradil* intro* summary abstract"
 )

@@ -3,9 +3,11 @@
 import numpy as np
 
 from extractors._html.selection import names
-from extractors._html.selection.blocks import ELLIPSIS_ENDING, Blocks, weighted_mean
+from extractors._html.selection.blocks import ELLIPSIS_ENDING, weighted_mean
+from extractors._html.selection.completion import FILE
 from extractors._html.selection.layout import Array, Layout, Role
-from extractors._html.selection.region import Region
+from extractors._html.selection.region import UNITS, Region
+from extractors._patterns import lazy_pattern
 
 _STORY = 300
 """The size of running text from which a page has a story of its own."""
@@ -17,6 +19,7 @@ _OPENING_BLOCKS = 6
 """How far into a story its headline may stand, after a label, a date and the like."""
 _TEASER_BLOCKS, _INSET_BLOCKS = 8, 4
 _SHORTEST_HEADLINE = 10
+_ANNOUNCEMENT = lazy_pattern(r"[^:：\d]{2,25}[:：](?!//)")
 
 
 def next_stories(region: Region, keep: Array) -> Array:
@@ -149,3 +152,23 @@ def lone_excerpts(region: Region, keep: Array) -> Array:
     closing = is_entry & (blocks.index > blocks.last(story)[-1])
     is_row = closing.sum() > 1 and blocks.size[story].sum() > max(_STORY, blocks.size[closing].sum())
     return np.asarray(insets | (closing & is_row))
+
+
+def linked_insets(region: Region, keep: Array, chance: Array) -> Array:
+    """Other stories' headlines among an article's paragraphs: in a small box, or after words like "Read also:"."""
+    blocks, layout = region.blocks, region.blocks.layout
+    found = np.zeros(blocks.count, bool)
+    is_headline = keep & (blocks.linked - blocks.fragment > 0.6) & (blocks.linked_size > 3 * _SHORTEST_HEADLINE)
+    if region.scores.chance_of("article") < 0.5 or not is_headline.any():
+        return found
+    is_headline &= (blocks.index > region.first) & (region.part > 0) & ~blocks.is_in(UNITS)
+    for block in np.flatnonzero(is_headline)[:_MOST_STORIES].tolist():
+        box = region.part[block]
+        if blocks.span[box] > _INSET_BLOCKS or blocks.held_linked[box] < 0.6 * blocks.held_size[box]:
+            continue
+        is_announced = blocks.linked[block] < 1 and _ANNOUNCEMENT.match(layout.texts[block]) and chance[block] < 0.95
+        if blocks.span[box] > 1 or (is_announced and not blocks.is_heading[block]):
+            targets = blocks.link_targets(box)
+            if len(set(targets)) == 1 and not (blocks.hints.is_elsewhere(targets[0]) or FILE.search(targets[0])):
+                found |= blocks.held_by(box)
+    return np.asarray(found & ((blocks.linked > 0) | (blocks.digits == 0)))

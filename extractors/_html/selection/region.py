@@ -56,7 +56,8 @@ class Region:
         """Whether each block is a control, or in a part that its role or a well-known name shows to be furniture."""
         blocks, layout = self.blocks, self.blocks.layout
         by_role = (layout.has_role(_FURNITURE_ROLES) | blocks.is_named(names.SIDEBAR)) & ~self._is_authors_aside
-        is_known = blocks.is_named(names.FURNITURE) | by_role
+        # A note may be a "popup" or a "tooltip".
+        is_known = blocks.is_named(names.FURNITURE) & ~blocks.is_named(names.NOTES) | by_role
         return np.asarray(layout.covered(is_known & self.is_part) | (blocks.control > 0.5))
 
     @cached_property

@@ -17,7 +17,7 @@ from extractors._html.selection.footnotes import notes_of
 from extractors._html.selection.head_matter import head_matter, price_and_stock
 from extractors._html.selection.headings import headings_above, without_empty_sections
 from extractors._html.selection.layout import Array, Role
-from extractors._html.selection.other_stories import lone_excerpts, next_stories, side_cells, teasers
+from extractors._html.selection.other_stories import linked_insets, lone_excerpts, next_stories, side_cells, teasers
 from extractors._html.selection.region import Region
 
 _CAUTION = 1.1
@@ -52,7 +52,7 @@ def choose(blocks: Blocks, scores: LexiconScores, chance: Array) -> Array:
             keep |= interruptions(region, keep, chance) | closing_matter(region, keep) | whole_cards(region, keep)
             keep |= plain_parts(region, keep, chance)
             keep |= appendices(region, keep)
-            keep &= ~lone_excerpts(region, keep)
+            keep &= ~(lone_excerpts(region, keep) | linked_insets(region, keep, chance))
         keep &= ~_repeats(blocks, keep)
         keep |= listings(region)
     if blocks.size.sum() < _SHORT_PAGE:

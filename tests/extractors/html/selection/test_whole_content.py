@@ -159,6 +159,26 @@ FACTS = {
         },
         ["Since closed."],
     ),
+    "two facts": (
+        {"head": "<div><div><i>Takes</i> <i>25 min</i></div><div><i>Seats</i> <i>90</i></div></div>"},
+        ["25 min", "90"],
+    ),
+    "a stock number": (
+        {"head": "<p class='price'>12 €</p><form><button>Buy</button></form><p>No. <b class='sku'>FT-7</b></p>"},
+        ["FT-7"],
+    ),
+    "a plain sidebar": ({"middle": "<aside class='sidebar'><h3>Limits</h3><p>Vans up to 3 t.</p></aside>"}, ["3 t"]),
+    "a grid of divisions": (
+        {"middle": "<div><div><div>Deck</div><div>Cars</div></div><div><div>Lower</div><div>twelve</div></div></div>"},
+        ["Deck", "Lower"],
+    ),
+    "a short warning": ({"middle": "<div class='notice'>Mind the gap.</div>"}, ["Mind the gap."]),
+    "a note in a popup": ({"middle": "<div class='footnote-popup'>Bicycles go free.</div>"}, ["Bicycles go"]),
+    "closing links": ({"end": "<ul><li><a href='/get/a'>Android</a><li><a href='/get/i'>iPhone</a></ul>"}, ["/get/i"]),
+    "a line under a picture": (
+        {"end": "<p><img src='/r.png'></p><p><i>Both routes</i></p>"},
+        ["/r.png", "Both routes"],
+    ),
     "a section of one link": (
         {"middle": "<h2>Timetable</h2><p><a href='/times'>All times</a></p><h2>More</h2>"},
         ["Timetable", "All times"],
@@ -199,6 +219,27 @@ def test_a_preloaded_next_article_goes(read):
     story = "<h1>Honey harvest breaks record</h1>" + "".join(f"<p>{n}. {OTHER} {OTHER}</p>" for n in range(9))
     twin = f"<article>{story}</article>" if read.layout == "landmarks" else f"<div class='post next'>{story}</div>"
     assert "Beekeepers" not in read(beyond=twin)
+
+
+STORY = "".join(f"<p>{sentence} {sentence[::-1]}</p>" for sentence in SENTENCES["en"])
+HONEY = "".join(f"<p>{n}. {OTHER} {OTHER[::-1]}</p>" for n in range(3))
+SEQUELS = {
+    "a twin named as a story": ("entry", "entry", "<h2>Honey harvest</h2>", False),
+    "a twin with a linked headline": ("x7", "x7", "<p>Up next</p><h2><a href='/honey'>Honey harvest</a></h2>", False),
+    "named as the next": ("x7", "next-article", "<div>Honey harvest</div>", False),
+    "a chapter": ("x7", "x7", "<h2><a href='#honey'>Honey on board</a></h2>", True),
+    "a section about another site": ("x7", "x7", "<h2><a href='https://bees.example/'>Honey on board</a></h2>", True),
+}
+
+
+@pytest.mark.parametrize(("own", "later", "opening", "stays"), SEQUELS.values(), ids=SEQUELS)
+def test_a_later_story_goes_and_a_later_section_stays(own, later, opening, stays):
+    html = (
+        f"<title>{TITLES['en']}</title><nav><ul>{MENU}</ul></nav><main><div class='{own}'><h1>{TITLES['en']}</h1>"
+        f"{STORY}</div><div class='{later}'>{opening}{HONEY}</div></main>"
+    )
+    markdown = extractors.extract(html.encode(), url="https://post.example/news/ferry", content_type=HTML).markdown
+    assert SENTENCES["en"][3] in markdown and ("Beekeepers" in markdown) == stays
 
 
 def test_a_further_chapter_under_its_own_h1_stays(read):
@@ -254,6 +295,7 @@ APPENDICES = {
     "files": ("<div>Files:<ul><li><a href='/a.pdf'>Times</a><li><a href='/b.doc'>Fares</a></ul></div>", "Fares"),
     "table": (f"<table><tr><th>Harbour<th>Telephone{rows(('North', '4471'), ('South', '4472'))}</table>", "4472"),
     "picture": ("<div><img src='/c.png' width=700><div>Crossings by month, 2026</div></div>", "/c.png"),
+    "picture without a width": ("<div><img src='/c.png'><div>Crossings by month, 2026</div></div>", "/c.png"),
     "citations": ("<div><b>Works</b><p>[1] Orr. Boats. Keel, 2015.<p>[2] Lund. Tides. Mast, 2020.</div>", "Mast"),
 }
 
@@ -283,6 +325,41 @@ def test_an_appendix_beside_the_texts_own_box_stays(part, fact):
 def test_variants_keep_their_prices():
     head = "<form><b>$34.00</b><select><option>Single - $34.00<option>Return - $52.00</select></form>"
     assert "Return - $52.00" in read_old_layout(head=head)
+
+
+HEADLINE = "<a href='/news/honey'>Honey harvest in the valley breaks every record</a>"
+INSETS = {
+    "announced": f"<p>Lue myös: {HEADLINE}</p>",
+    "boxed": f"<div class='k2'><div>Lue myös</div><h3>{HEADLINE}</h3></div>",
+    "promoted": f"<div class='promo'><div>{HEADLINE}</div><p>{OTHER}</p></div>",
+}
+
+
+@pytest.mark.parametrize("inset", INSETS.values(), ids=INSETS)
+def test_another_storys_headline_between_paragraphs_goes(inset):
+    assert "Honey" not in read_old_layout(middle=inset)
+
+
+def test_a_source_on_another_site_stays():
+    assert "Honey" in read_old_layout(middle=f"<p>Source: {HEADLINE.replace('/news', 'https://bees.example')}</p>")
+
+
+def test_the_banner_of_a_manual_without_a_container_goes():
+    html = (
+        f"<title>tide_open</title><div class=nosearch><div class=tagline>Small, and never late.</div><ul>{MENU}</ul>"
+        f"</div><h2>tide_open</h2><pre>int tide_open(void);</pre>{STORY}"
+    )
+    markdown = extractors.extract(html.encode(), content_type=HTML).markdown
+    assert "int tide_open" in markdown and "never late" not in markdown
+
+
+def test_a_manual_page_keeps_the_name_above_its_container():
+    sections = "".join(f"<div class=sect1><h2>{name}</h2><pre>tide {name}</pre>{STORY}</div>" for name in "ABC")
+    html = (
+        "<title>tide(1)</title><div id=header><h1>tide(1) Manual Page</h1><h2>NAME</h2><div class=sectionbody>"
+        f"<p>tide - Print the next high water</p></div></div><div id=content>{sections}</div>"
+    )
+    assert "next high water" in extractors.extract(html.encode(), content_type=HTML).markdown
 
 
 def test_excerpts_that_break_off_go():
