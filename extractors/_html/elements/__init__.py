@@ -47,7 +47,7 @@ def _unknown(node: LexborNode, out: Builder) -> None:
 def _walk(root: LexborNode, out: Builder, *, has_marks: bool) -> None:  # noqa: C901
     """The hot loop, in one piece for speed. Text, plain blocks and plain spans, most of a page, call nothing."""
     run = out.run
-    known: dict[tuple[str | None, str | None, str | None], Normaliser | None] = {}
+    known: dict[tuple[int, str | None, str | None], Normaliser | None] = {}
     # For each open element: the node after it, and its normaliser at work or whether it is a block.
     stack: list[tuple[LexborNode | None, Visit | bool]] = []
     node = root.first_child
@@ -80,24 +80,25 @@ def _walk(root: LexborNode, out: Builder, *, has_marks: bool) -> None:  # noqa: 
                 run.append(content)
             node = node.next
             continue
-        tag = node.tag
         if attributes := node.attributes:
-            key = (tag, attributes.get("class"), attributes.get("style"))
+            key = (node.tag_id, attributes.get("class"), attributes.get("style"))
             if (rule := known.get(key, _unknown)) is _unknown:
-                rule = known[key] = by_attributes(tag, key[1] or "", key[2] or "")
+                rule = known[key] = by_attributes(node.tag, key[1] or "", key[2] or "")
             if len(attributes) > 1 or key[1] is None:
                 if (rule is None or rule is block) and not TELLING_ATTRIBUTES.isdisjoint(attributes):
-                    rule = by_other_attributes(tag, attributes) or rule
+                    rule = by_other_attributes(node.tag, attributes) or rule
                 if name := attributes.get("id"):
-                    if run and tag in BLOCKS:
+                    if run and node.tag in BLOCKS:
                         out.start_block()
                     out.pending_ids.append(name)
         else:
-            rule = BY_TAG.get(tag)
+            rule = BY_TAG.get(node.tag)
         if rule is block:
             if run:
                 out.start_block()
-            stack.append((node.next, True))
+            # A wrapper's last child ends where the wrapper does.
+            if (after := node.next) is not None or not stack or stack[-1][1] is not True:
+                stack.append((after, True))
             node = node.first_child
         elif rule is None:
             if (after := node.next) is not None:

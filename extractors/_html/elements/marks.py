@@ -16,6 +16,8 @@ ALL = ANCHOR + FORMULA + END + BACKSLASH + LESS_THAN + ESCAPED_BACKSLASH
 
 def clean(text: str) -> str:
     """`text` without marks, so that a page cannot forge one."""
+    if len(text) < 100 and text.isprintable():
+        return text
     for mark in ALL:
         if mark in text:
             text = text.replace(mark, "")

@@ -71,8 +71,8 @@ def image(node: LexborNode, out: Builder) -> None:
         return
     if out.options.remove_images or _is_spacer(attributes):
         return
-    if source := _address(node, attributes, out.base_url):
-        html = f'<img src="{marks.escape(source)}" alt="{marks.escape(alt)}">'
+    if source := _address(node, attributes, out.base_url).replace("&", "&amp;"):
+        html = f'<img src="{source}" alt="{marks.escape(alt)}">'
         out.count_added(len(source))
         # A lazy image is often followed by its copy for browsers without scripts.
         if html not in out.run[-3:]:

@@ -39,9 +39,12 @@ def inline_effects(cascade: Cascade) -> None:
     found: dict[Element, set[str]] = {}
     for rule, (_, _, scope) in cascade.rules_containing(*_TELLING_TEXTS):
         # The usual rules for `pre` and `code` name only tags.
-        is_particular = "." in rule.selectors or "#" in rule.selectors or "[data-" in rule.selectors
-        for element in filter(_may_change, cascade.matching(rule, scope) if is_particular else ()):
-            names = (name for name in _TELLING_PROPERTIES if name.removesuffix("-line") in rule.block)
+        if not ("." in rule.selectors or "#" in rule.selectors or "[data-" in rule.selectors):
+            continue
+        names = [
+            name for name in _TELLING_PROPERTIES if name.removesuffix("-line") in rule.text and rule.declaration(name)
+        ]
+        for element in filter(_may_change, cascade.matching(rule, scope) if names else ()):
             found.setdefault(element, set()).update(names)
     values = [(element, name, element.value(name)) for element in paced(found) for name in sorted(found[element])]
     for element, name, value in values:
