@@ -57,6 +57,8 @@ def _repaired(file: Package | bytes, kind: anydoc.Format, omissions: Omissions) 
             return repair_rtf(file, omissions)
         if kind == "doc":
             inspect_old_word_file(file, omissions)
+        # Whether old slides have such text cannot be told without parsing their styles.
+        omissions.may_join_scripts |= kind == "ppt"
         # anydoc has one name for both of Excel's formats.
         return repair_old_workbook(file, omissions) if kind == "xlsx" else file
     if kind == "docx":

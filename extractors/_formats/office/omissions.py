@@ -9,7 +9,7 @@ from extractors.text import one_line
 class Omissions:
     had_hidden_text: bool = False
     may_join_scripts: bool = False
-    """An old binary file has raised or lowered text, which cannot be marked."""
+    """An old binary file may have raised or lowered text, which cannot be marked."""
     hidden_sheets: list[str] = field(default_factory=list)
     shown_sheets: list[str] = field(default_factory=list)
     """anydoc names sheets only where there are several."""
