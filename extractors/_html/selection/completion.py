@@ -16,7 +16,7 @@ from extractors._html.selection.region import UNITS, Region
 
 _SHORT_LABEL = 25
 _HEADLINE = 40
-"""The size from which a link to the same site is another story's headline."""
+"""The size from which a link to the same site, or a box's heading, is another story's headline."""
 _DOUBTFUL = 0.3
 """The chance from which a line among the author's paragraphs gets the benefit of the doubt."""
 _UNLIKELY = 0.1
@@ -26,7 +26,7 @@ _FULL_OF_FIGURES = 0.25
 _INTRODUCTION = 300
 """A text that is shorter than this only introduces what follows it."""
 _MOST_CLOSING_PARTS = 200
-_MOST_APPENDICES = 3
+_MOST_APPENDICES = 6
 _WIDE = 400
 """In pixels: a picture that is no icon or portrait."""
 _LONGEST_LINK_LIST = 60
@@ -135,8 +135,8 @@ def _follows_picture(region: Region, keep: Array) -> Array:
     return np.asarray(is_line & (blocks.count_of(Role.IMAGE) > 0) & (blocks.shifted(keep, -1) > 0))
 
 
-def appendices(region: Region, keep: Array) -> Array:
-    """Downloads, references, a table or a captioned picture in the boxes that directly follow the text's own."""
+def appendices(region: Region, keep: Array, chance: Array) -> Array:
+    """The boxes that directly follow the text's own, if they are plain, or hold downloads, references or the like."""
     blocks, layout = region.blocks, region.blocks.layout
     found = np.zeros(blocks.count, bool)
     story = blocks.shared_with(region.first)[blocks.title]
@@ -150,10 +150,23 @@ def appendices(region: Region, keep: Array) -> Array:
         span = slice(start, layout.end_block[box])
         if not box or blocks.span[box] > _LONGEST_LINK_LIST:
             break
-        if _is_appendix(blocks, box, span, is_next=bool(keep[start - 1])):
+        # A heading that stands loose before a box comes back with what is under it.
+        previous = start - 1 - blocks.is_heading[start - 1]
+        is_next = bool(keep[previous] or found[previous])
+        if (is_next and _is_plain(region, box, span, chance)) or _is_appendix(blocks, box, span, is_next=is_next):
             found[span] = ~region.is_furniture[span]
         start = span.stop
     return found
+
+
+def _is_plain(region: Region, box: int, span: slice, chance: Array) -> bool:
+    """Several lines without a link: specifications, questions, notes. A single one is mostly a disclaimer."""
+    blocks = region.blocks
+    if blocks.span[box] < 2 or blocks.held_linked[box] > 0 or region.is_furniture[span].any():
+        return False
+    if (blocks.is_heading[span] & (blocks.size[span] > _HEADLINE)).any():
+        return False
+    return bool(region.part[span.start] == box or chance[span].max() > _UNLIKELY)
 
 
 def _is_appendix(blocks: Blocks, box: int, span: slice, *, is_next: bool) -> bool:

@@ -12,6 +12,8 @@ from extractors._html.selection.region import Region
 
 _FURTHEST_TEXT = 40
 """Blocks from the title to the text. Beyond this, what stands between is not the head of that text."""
+_SHORT_HEAD = 6
+"""In blocks."""
 _LONGEST_LABEL = 40
 _SHORTEST_STANDFIRST = 20
 _LONGEST_FACT = 120
@@ -48,8 +50,11 @@ def head_matter(region: Region, keep: Array) -> Array:
             continue
         if not region.is_known_furniture[block] or blocks.is_named(names.STANDFIRST)[blocks.layout.owner[block]]:
             head[block] = _is_key_fact(region, block) or (text not in said and _is_standfirst(region, block))
+            head[block] |= text not in said and start - title <= _SHORT_HEAD and _is_plain_line(region, block)
             said.add(text)
     head[title - 1] |= _has_label(region)
+    for block in range(max(title - _SHORT_HEAD, 0), title):
+        head[block] |= _is_notice(region, block)
     head[title] = head.any()
     return head
 
@@ -62,6 +67,11 @@ def _is_key_fact(region: Region, block: int) -> bool:
     around_text = blocks.within[blocks.title] | (blocks.within[region.first] & blocks.within[region.last])
     if blocks.within[block] & ~around_text & (Role.DEFINITIONS | Role.TABLE):
         return bool(is_short or is_plain)
+    text = layout.texts[block]
+    is_labelled = blocks.peer_size[block] > blocks.size[block] and _LABELLED.match(text)
+    # Among an article's lines, a linked value is a tag or an author.
+    if is_short and is_labelled and (is_plain or (blocks.linked[block] < 1 and not blocks.hints.is_article)):
+        return not blocks.within[block] & Role.FIGURE
     if not (is_short and is_plain) or blocks.within[block] & Role.FIGURE:
         return False
     # One of a row of boxes, each with a name and a value.
@@ -77,8 +87,7 @@ def _is_key_fact(region: Region, block: int) -> bool:
         is_byline = blocks.span[parent] == 2 and any(map(YEAR.search, layout.texts[row][:2]))
         if has_two_texts.all() and blocks.held_linked[parent] == 0 and not is_byline:
             return True
-    has_peers = blocks.peer_size[block] > blocks.size[block]
-    return bool(has_peers and _LABELLED.match(layout.texts[block])) or bool(region.is_named(names.KEY_FACTS)[block])
+    return bool(region.is_named(names.KEY_FACTS)[block])
 
 
 def _is_standfirst(region: Region, block: int) -> bool:
@@ -94,6 +103,23 @@ def _is_standfirst(region: Region, block: int) -> bool:
         or blocks.in_description[block] > 0.6
         or region.is_named(names.STANDFIRST)[block]
     )
+
+
+def _is_plain_line(region: Region, block: int) -> bool:
+    """An event's time or place, or a status, beside the title. An article has only its byline and date there."""
+    blocks = region.blocks
+    if blocks.hints.is_article or blocks.ancestors[0, block] != blocks.ancestors[0, blocks.title]:
+        return False
+    is_plain = blocks.linked[block] == 0 and not blocks.within[block] & Role.FIGURE
+    return bool(is_plain and not YEAR.search(blocks.layout.texts[block]) and not region.is_furniture[block])
+
+
+def _is_notice(region: Region, block: int) -> bool:
+    """A warning above the title, such as that the page is out of date."""
+    blocks = region.blocks
+    if not blocks.within[block] & (Role.MAIN | Role.ARTICLE) or blocks.linked[block] > 0.5:
+        return False
+    return bool(region.is_named(names.CALLOUT)[block] and not region.is_known_furniture[block])
 
 
 def _has_label(region: Region) -> bool:

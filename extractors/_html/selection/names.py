@@ -65,7 +65,9 @@ FURNITURE = NameList(
 )
 SIDEBAR = NameList("sidebar")
 REFERENCES = NameList(
-    "footnote* endnote* biblio bibliogr* referenc* reflist citation* sources literatu* download* attachme*"
+    """
+    footnote* endnote* biblio bibliogr* referenc* reflist citation* sources literatu* download* attachme* correcti*
+    """
 )
 NOTES = NameList("footnote* endnote* sidenote*")
 STANDFIRST = NameList(

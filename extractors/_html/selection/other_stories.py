@@ -15,6 +15,7 @@ _LONGEST_TEASER = 600
 _FEW_STORIES, _MOST_STORIES = 2, 20
 _ADDRESS_ATTRIBUTES = frozenset({"data-url", "data-href", "data-permalink"})
 """What a page that scrolls on for ever shows in the address bar when a story comes into view."""
+_STORY_NAMES = frozenset({"<article", "article", "entry", "hentry", "post", "story"})
 _OPENING_BLOCKS = 6
 """How far into a story its headline may stand, after a label, a date and the like."""
 _TEASER_BLOCKS, _INSET_BLOCKS = 8, 4
@@ -64,7 +65,9 @@ def _is_another_story(region: Region, story: int, earlier: list[int]) -> bool:
     if not twins or (not is_h1 and blocks.series_length[story] > _FEW_STORIES + 1):
         return False
     twin_has_title = layout.first_block[twins[0]] <= blocks.title
-    if has_address or (is_story and twin_has_title):
+    # Chapters may be named "article-section" or the like. Under a lesser heading, only a story's own name will do.
+    is_whole_story = is_story if is_h1 else not _STORY_NAMES.isdisjoint(layout.names[layout.name[story]].split())
+    if has_address or (is_whole_story and twin_has_title):
         return True
     if not (twin_has_title or layout.roles[story] & Role.ARTICLE):
         return False

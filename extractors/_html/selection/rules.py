@@ -51,8 +51,8 @@ def choose(blocks: Blocks, scores: LexiconScores, chance: Array) -> Array:
         if has_one_author:
             keep |= interruptions(region, keep, chance) | closing_matter(region, keep) | whole_cards(region, keep)
             keep |= plain_parts(region, keep, chance)
-            keep |= appendices(region, keep)
-            keep &= ~(lone_excerpts(region, keep) | linked_insets(region, keep, chance))
+            keep |= appendices(region, keep, chance)
+            keep &= ~(lone_excerpts(region, keep) | linked_insets(region, keep, chance) | next_story)
         keep &= ~_repeats(blocks, keep)
         keep |= listings(region)
     if blocks.size.sum() < _SHORT_PAGE:

@@ -179,6 +179,17 @@ FACTS = {
         {"end": "<p><img src='/r.png'></p><p><i>Both routes</i></p>"},
         ["/r.png", "Both routes"],
     ),
+    "a linked fact": (
+        {"head": "<div><p>Sails: daily</p><p>From: <a href='/quay'>the north quay</a></p></div>"},
+        ["daily", "north quay"],
+    ),
+    "a status": ({"head": "<span class='pill'>Suspended</span>"}, ["Suspended"]),
+    "closing questions": (
+        {"end": "<h2>Questions</h2><details><summary>Dogs?</summary><p>On deck only.</p></details>"},
+        ["Questions", "Dogs?", "On deck only."],
+    ),
+    "a closing figure in a box": ({"end": "<div><div>41 m</div><div>bow to stern</div></div>"}, ["41 m", "to stern"]),
+    "a correction": ({"after": "<div class='correction'>It carries twelve cars, not ten.</div>"}, ["not ten"]),
     "a section of one link": (
         {"middle": "<h2>Timetable</h2><p><a href='/times'>All times</a></p><h2>More</h2>"},
         ["Timetable", "All times"],
@@ -227,6 +238,7 @@ SEQUELS = {
     "a twin named as a story": ("entry", "entry", "<h2>Honey harvest</h2>", False),
     "a twin with a linked headline": ("x7", "x7", "<p>Up next</p><h2><a href='/honey'>Honey harvest</a></h2>", False),
     "named as the next": ("x7", "next-article", "<div>Honey harvest</div>", False),
+    "a part of an article": ("article-section", "article-section", "<h2>Honey on board</h2>", True),
     "a chapter": ("x7", "x7", "<h2><a href='#honey'>Honey on board</a></h2>", True),
     "a section about another site": ("x7", "x7", "<h2><a href='https://bees.example/'>Honey on board</a></h2>", True),
 }
@@ -360,6 +372,14 @@ def test_a_manual_page_keeps_the_name_above_its_container():
         f"<p>tide - Print the next high water</p></div></div><div id=content>{sections}</div>"
     )
     assert "next high water" in extractors.extract(html.encode(), content_type=HTML).markdown
+
+
+def test_a_notice_above_the_title_stays():
+    notice = "<div class='banner warning'>This timetable ended in 2024.</div>"
+    html = (
+        f"<title>Ferry</title><nav><ul>{MENU}</ul></nav><main>{notice}<article><h1>Ferry</h1>{STORY}</article></main>"
+    )
+    assert "ended in 2024" in extractors.extract(html.encode(), content_type=HTML).markdown
 
 
 def test_excerpts_that_break_off_go():
