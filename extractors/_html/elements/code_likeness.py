@@ -45,6 +45,13 @@ def is_surely_code(text: str) -> bool:
     return 4 * sum(_CODE_LINE.search(line.strip()) is not None for line in lines) >= 3 * len(lines)
 
 
+def has_indented_code(text: str) -> bool:
+    """Whether a line was indented by hand and reads as code, which is enough where the font speaks for it too."""
+    lines = [line[:300] for line in text.split("\n", 200)[:200]]
+    is_terse = all(len(line.split()) <= 12 for line in lines)
+    return is_terse and any(line.startswith("\xa0") and _CODE_LINE.search(line.strip()) for line in lines[1:])
+
+
 def has_columns(text: str) -> bool:
     """Whether most lines are cells that spaces keep in line, as in a table that was typed."""
     lines = [line[:300] for line in text.split("\n", 200)[:200] if line.strip()]

@@ -12,7 +12,7 @@ from extractors._html.elements.grid import TableCell
 from extractors._html.elements.monospace import is_monospaced
 from extractors._html.elements.nodes import class_words, short_text
 from extractors._html.elements.styling import effect_on
-from extractors._html.parsing.tree import attribute
+from extractors._html.parsing.tree import ancestors, attribute
 from extractors._patterns import lazy_pattern
 
 _NUMBER = lazy_pattern(r"[\d\s.…]*")
@@ -63,7 +63,7 @@ def _beside_numbers(row: list[TableCell], holds_code: Set[int]) -> Listing | Non
 
 def _shows_changes(cells: list[LexborNode]) -> bool:
     """Whether some rows are named as removed and others as added. A colour alone may be a league's top and bottom."""
-    names = (attribute(cell.parent, "class") for cell in cells if cell.parent is not None)
+    names = (attribute(each, "class") for cell in cells for each in (cell, *ancestors(cell, 1)))
     changes = {change_by_class("tr", name) for name in names if "bg-" not in name}
     return bool(changes & {REMOVED, RED} and changes & {ADDED, GREEN})
 

@@ -2,7 +2,7 @@
 
 from selectolax.lexbor import LexborNode
 
-from extractors._html.elements.code_likeness import has_no_sentence, looks_like_code
+from extractors._html.elements.code_likeness import has_indented_code, has_no_sentence, looks_like_code
 from extractors._html.elements.code_lines import listing_of_rows, read_listing
 from extractors._html.elements.nodes import class_words, containers, neighbour
 from extractors._html.elements.styling import effect_on, is_monospace
@@ -77,7 +77,7 @@ def _fence(lines: list[LexborNode]) -> None:
     texts = [_text_of(line) for line in lines]
     text = "\n".join(texts)
     is_one_box = len(lines) == 1 and first.tag == "div" and is_monospaced(first) and "\n" in text
-    if not (looks_like_code(text) or (is_one_box and has_no_sentence(text))):
+    if not (looks_like_code(text) or has_indented_code(text) or (is_one_box and has_no_sentence(text))):
         return
     listing = first.parser.create_node("pre")
     text, is_diff = listing_of_rows(lines, texts)

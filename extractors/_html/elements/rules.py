@@ -109,7 +109,12 @@ _BY_SELECTOR = {selector: rule for selectors, rule in _CLASSES.items() for selec
 _CLASS_NAMES = frozenset(selector.partition(".")[2] for selector in _BY_SELECTOR)
 
 
-_BY_ROLE: dict[str | None, Normaliser] = {"heading": headings.heading, "table": tables.table, "grid": tables.table}
+_BY_ROLE: dict[str | None, Normaliser] = {
+    "code": code.without_pre,
+    "heading": headings.heading,
+    "table": tables.table,
+    "grid": tables.table,
+}
 _MAY_BE_NAMED_STRUCK = frozenset({"span", "p", "div", "li", "a", "b", "strong", "small"})
 _REMOVED_CLASS = lazy_pattern(
     r"""

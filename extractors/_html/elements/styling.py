@@ -135,8 +135,10 @@ def script_position(style: Style) -> str:
     is_small = "small" in size or 0 < _pixels(size) < 13
     rise = _pixels(alignment)
     is_small = is_small or "mso-text-raise" in style
-    if not rise and is_small and style.get("position") == "relative":
+    if not rise and style.get("position") == "relative":
         rise = _pixels(style.get("bottom", "")) - _pixels(style.get("top", ""))
+        # Text of the usual size is often nudged a little, to line up with an icon.
+        rise = rise if is_small or rise >= 6 else 0
     if not rise and is_small and (moved := _MOVED.search(style.get("transform", ""))):
         rise = -_pixels(moved["down"])
     if rise >= 3 or (is_small and alignment in ("top", "text-top")):

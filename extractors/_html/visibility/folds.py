@@ -69,7 +69,7 @@ class Folds:
             return True
         parent, before = node.parent, previous_element(node)
         if before is not None and _is_title_of_a_fold(before):
-            controls = [] if _says_more(before) else before.css("button, a[href^='#']")
+            controls = [] if _says_more(before) else before.css("button, a[href^='#'], [role=button]")
             self.titles += controls if len(controls) == 1 else []
             return True
         if (node.id and node.id in self._controlled) or (before is not None and _opens_next(before)):

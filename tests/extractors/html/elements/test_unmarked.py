@@ -38,6 +38,7 @@ def rows(template):
         f"<pre>{rows('<span>{n}</span><span>{line}</span>')}</pre>",
         f"<figure>{rows('<div><div>0{n}</div><code>{line}</code></div>')}</figure>",
         f"<table><td><div>17</div><div>18</div><div>19</div><td>{rows('<div>{line}</div>')}</table>",
+        f"<div role=code>{rows('<div>{line}</div>')}</div>",
         f"<code-block>{CODE}</code-block>",
         f"<pre>{CODE}<span role=tooltip>Prints one</span></pre><button class=CodeCopy>(or Ctrl + C)</button>",
     ],
@@ -94,6 +95,7 @@ def test_a_label_beside_the_code_moves_to_the_fence(html):
         "<pre><span aria-label='Removed line'>port = 1</span>\n<span aria-label='Added line'>port = 2</span></pre>",
         "<div class=removed><code>port = 1</code></div><div class=added><code>port = 2</code></div>",
         "<p class='font-mono removed'>port = 1</p><p class='font-mono added'>port = 2</p>",
+        "<table><tr><td>3<td><td class=d-del>port = 1<tr><td><td>3<td class=d-ins>port = 2</table>",
         "<pre><div data-type=removed>port = 1</div><div data-type=added>port = 2</div></pre>",
         "<style>.o::before{content:'-'}.n:before{content:'+ '}.o,.n{display:block}</style>"
         "<pre><span class=o>port = 1</span><span class=n>port = 2</span></pre>",
@@ -142,6 +144,8 @@ def test_changed_lines_get_their_signs(html):
             "<div class=panel-heading><a data-toggle=collapse href=#w>Mind</a></div><p id=w>Seals.",
             "Mind\n\nSeals.",
         ),
+        ("2<small style='position:relative;top:-.6em'>20</small> bytes", "2^20 bytes"),
+        ("<p class=font-mono>begin<br>&nbsp;&nbsp;a := 3;<br>end.</p>", "```\nbegin\n  a := 3;\nend.\n```"),
         ("<b>12</b>posts", "**12** posts"),
         ("<span>Berlin</span><span>-3°</span>", "Berlin -3°"),
         ("<span>120.5</span><span>+1.2%</span>", "120.5 +1.2%"),
@@ -357,6 +361,15 @@ def test_the_button_that_opens_a_box_is_its_title():
         "<div class=is-closed><button class=box-head>Show stoppers</button><div hidden>Never above 180 bar.</div></div>"
     )
     assert read(box) == "Show stoppers\n\nNever above 180 bar."
+
+
+def test_a_title_that_acts_as_a_button_survives_selection():
+    text = "<p>The committee bought a second scale after a wet harvest had left the old one rusted and useless.</p>"
+    box = "<div class=collapsible><div class=head role=button>Mind the lid</div><p hidden>It falls by itself.</p></div>"
+    page = f"<article><h1>Scales</h1>{text * 2}{box}<p>Disputes over weight have all but vanished since then.</article>"
+    assert (
+        "Mind the lid\n\nIt falls by itself." in extractors.extract(page.encode(), url="https://site.example/").markdown
+    )
 
 
 def test_a_list_of_tabs_names_the_items_of_the_next():
