@@ -3,6 +3,9 @@
 DOCS is the usr/share/doc of Debian's unpacked manuals. Each query has the `page` that answers it, a `style`,
 the `query` and its accepted `answers`. Research starts from the index of that page's manual, served on loopback.
 With --kept, each manual is crawled first, and research uses the kept copy.
+
+`site_tuning.json` also needs python-scrapy-doc, python-pytest-doc and postfix-doc. `other_sites.json` needs
+python-django-doc, sqlite3-doc, apache2-doc and cmake-doc: do not tune on it.
 """
 
 import argparse
@@ -12,6 +15,8 @@ import tempfile
 import threading
 import time
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -21,12 +26,33 @@ from typing import Any
 from reader import Reader
 from tools.corpora import letters, plain
 
-MANUALS = ("python3.11/html", "postgresql-doc-15/html", "git-doc", "nodejs/api")
+MANUALS = (
+    *("python3.11/html", "postgresql-doc-15/html", "git-doc", "nodejs/api"),
+    *("python-scrapy-doc/html", "python-pytest-doc/html", "postfix/html"),
+    *("python-django-doc/html", "sqlite3", "apache2-doc/manual/en", "cmake-data/html"),
+)
 
 
 class _Files(SimpleHTTPRequestHandler):
     def log_message(self, format: str, *args: Any) -> None:
         pass
+
+
+@contextmanager
+def serving(docs: Path) -> Iterator[str]:
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Files, directory=docs)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
+
+
+def read_queries(files: Iterable[Path], only: Iterable[str] = MANUALS) -> list[dict[str, Any]]:
+    """Each also gets the folder of its `manual`, and the file that is its `set`."""
+    items = [item | {"set": str(file)} for file in files for item in json.loads(file.read_text("utf-8"))]
+    wanted = [item for item in items if item["page"].startswith(tuple(only))]
+    return [item | {"manual": next(filter(item["page"].startswith, MANUALS))} for item in wanted]
 
 
 async def measure(base: str, queries: list[dict[str, Any]], pages: int, chars: int, kept: bool) -> None:
@@ -35,7 +61,7 @@ async def measure(base: str, queries: list[dict[str, Any]], pages: int, chars: i
     with tempfile.TemporaryDirectory() as cache:
         async with Reader({"allow_hosts": "127.0.0.1", "cache_dir": cache}) as reader:
             for item in queries:
-                manual = next(filter(item["page"].startswith, MANUALS))
+                manual = item["manual"]
                 site = f"{base}/{manual}/index.html"
                 if kept and site not in crawled:
                     crawled.add(site)
@@ -45,7 +71,7 @@ async def measure(base: str, queries: list[dict[str, Any]], pages: int, chars: i
                 seconds.append(time.perf_counter() - began)
                 text = letters(plain(result.content))
                 found = len(result.content) <= chars and any(letters(answer) in text for answer in item["answers"])
-                for group in (manual, item["style"], "all"):
+                for group in (manual, item["style"], item["set"], "all"):
                     answered[group].append(found)
     for group, outcomes in sorted(answered.items()):
         print(f"{group}: {mean(outcomes):.3f} of {len(outcomes)}")
@@ -61,13 +87,9 @@ def main() -> None:
     parser.add_argument("--chars", type=int, default=6000)
     parser.add_argument("--kept", action="store_true")
     arguments = parser.parse_args()
-    queries = [item for file in arguments.queries for item in json.loads(file.read_text("utf-8"))]
-    queries = [item for item in queries if item["page"].startswith(tuple(arguments.only or MANUALS))]
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Files, directory=arguments.docs)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        base = f"http://127.0.0.1:{server.server_port}"
+    queries = read_queries(arguments.queries, arguments.only or MANUALS)
+    with serving(arguments.docs) as base:
         asyncio.run(measure(base, queries, arguments.pages, arguments.chars, arguments.kept))
-        server.shutdown()
 
 
 if __name__ == "__main__":

@@ -60,7 +60,7 @@ class Signs(NamedTuple):
     """What the page's hits come to together."""
 
 
-# Fitted on the queries in tools/passage_queries/.
+# Fitted as in tools/fit_research.py.
 WEIGHTS = Signs(
     words=0.61,
     word_order=0.13,

@@ -51,12 +51,11 @@ class TermIndex:
         self._spellings: defaultdict[str, list[str]] = defaultdict(list)
         self._stems_of: dict[str, list[str]] = {}
         for word in self._entries:
-            pieces = terms.pieces(word)
-            for piece in [*pieces, "".join(pieces)] if len(pieces) > 1 else pieces:
-                if piece not in self.stems:
-                    self.stems[piece] = self.stem(piece)
-                self._spellings[self.stems[piece]].append(word)
-            self._stems_of[word] = [self.stems[piece] for piece in pieces]
+            forms = terms.forms(word, self.language)
+            for form, stem in forms:
+                self.stems[form] = stem
+                self._spellings[stem].append(word)
+            self._stems_of[word] = [stem for _, stem in forms[:-1] or forms]
 
     def stem(self, word: str) -> str:
         return terms.stem(word, self.language)

@@ -4,6 +4,7 @@ import re
 import threading
 import unicodedata
 from collections.abc import Callable
+from functools import lru_cache
 
 from reader._ranking.languages import language_of
 
@@ -64,6 +65,18 @@ def stem(word: str, latin: str) -> str:
     elif language == "english" and len(word) > 6:
         word = re.sub(r"is(e[ds]?|ing|ations?)$", r"iz\1", word) if "is" in word else word
     return bare(_stemmer(language)(word))
+
+
+def forms(word: str, latin: str) -> tuple[tuple[str, str], ...]:
+    """Its pieces and, if there are several, all of them run together. Each comes with its stem."""
+    return _forms(word[:_LONGEST_WORD], latin)
+
+
+@lru_cache(maxsize=20_000)
+def _forms(word: str, latin: str) -> tuple[tuple[str, str], ...]:
+    """Remembered, since the pages of a site share most of their words."""
+    found = pieces(word)
+    return tuple((form, stem(form, latin)) for form in ([*found, "".join(found)] if len(found) > 1 else found))
 
 
 def _stemmer(language: str) -> Callable[[str], str]:

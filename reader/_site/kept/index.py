@@ -168,8 +168,8 @@ def _copy_if_usable(current: Path, draft: Path) -> bool:
         shutil.copyfile(current, draft)
         with closing(sqlite3.connect(draft)) as database:
             pages = array("I", _arrays(database).pages)
-            is_this_version = bool(_facts(database))
-            return is_this_version and _is_sound(database) and pages[1:].count(0) <= _MOST_DEAD_SECTIONS * len(pages)
+            dead = len(pages) - 1 - int(_facts(database)["sections"])
+            return _is_sound(database) and dead <= _MOST_DEAD_SECTIONS * len(pages)
     return False
 
 

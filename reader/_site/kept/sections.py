@@ -4,7 +4,6 @@ import re
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Mapping, Set
-from functools import lru_cache
 from typing import NamedTuple
 
 from extractors import Document
@@ -134,16 +133,10 @@ def _in_stretches(blocks: list[tuple[Block, str]]) -> Iterator[tuple[int, str]]:
 
 def index_terms(text: str, language: str) -> list[str]:
     """What the ranker can match in `text`: stems of words and of identifiers' pieces, and unspaced letters."""
-    found = [stem for word in terms.words(text) for stem in _stems(word, language)]
+    found = [stem for word in terms.words(text) for _, stem in terms.forms(word, language)]
     for run in () if text.isascii() else terms.UNSPACED_RUN.findall(text):
         found += [*run, *(run[at : at + 2] for at in range(len(run) - 1))]
     return found
-
-
-@lru_cache(maxsize=50_000)
-def _stems(word: str, language: str) -> tuple[str, ...]:
-    pieces = terms.pieces(word)
-    return tuple(terms.stem(piece, language) for piece in ([*pieces, "".join(pieces)] if len(pieces) > 1 else pieces))
 
 
 def _fingerprint(text: str) -> int:
