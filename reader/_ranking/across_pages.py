@@ -176,7 +176,7 @@ class _WeightedConcept(NamedTuple):
     worth: float
     is_keyword: bool
     matches: list[list[tuple[float, TermMatch]]]
-    """For each page, those that it has, each with its share of the worth."""
+    """For each page, the word itself and then its stand-ins, each with its share of the worth."""
 
 
 def _weighted(found: Sequence[FoundConcept], site_rarities: Mapping[str, float]) -> list[_WeightedConcept]:
@@ -188,8 +188,8 @@ def _weighted(found: Sequence[FoundConcept], site_rarities: Mapping[str, float])
             return site_rarities.get(" ".join(match.stems), among_pages[match.variant])
 
         own = rarity(by_page[0][0])
-        matches = [[(_share(match, rarity(match), own), match) for match in page if match.counts] for page in by_page]
-        if any(matches):
+        matches = [[(_share(match, rarity(match), own), match) for match in page] for page in by_page]
+        if any(match.counts for page in by_page for match in page):
             concepts.append(_WeightedConcept(worth_of(concept, own), concept.is_keyword, matches))
             whole += concepts[-1].worth if concept.is_keyword else 0
     return [concept._replace(worth=concept.worth * scale_for(whole)) for concept in concepts]
@@ -247,10 +247,11 @@ class _PageSigns:
         self._keywords: dict[str, tuple[float, int]] = {}
         """For each stem that stands for a keyword: its worth, and the keyword's place in the query."""
         for place, (worth, is_keyword, matches) in enumerate(concepts):
-            own = [each for each in matches[at] if not each[1].variant]
-            if groups := [group for group in (own, matches[at][len(own) :]) if group]:
+            present = [each for each in matches[at] if each[1].counts or not name.isdisjoint(each[1].stems)]
+            own = [each for each in present if not each[1].variant]
+            if groups := [group for group in (own, present[len(own) :]) if group]:
                 self._presences.append((worth, [_Presence(index, group, name) for group in groups]))
-            for share, match in matches[at] if is_keyword else ():
+            for share, match in present if is_keyword else ():
                 for stem in match.stems:
                     self._keywords[stem] = max(self._keywords.get(stem, (0, 0)), (worth * share, place))
         self._names: dict[Part, float] = {}

@@ -3,8 +3,8 @@
 `related_words.txt` is model-written. Words on one line stand in for each other. With a colon, those on its right stand
 in for those on its left only. An underscore joins the words of an idiom.
 
-The list is not to grow: more words, and lists for seven other languages, answered no more queries outside the set that
-was written with them. A caller that knows the subject supplies far better synonyms.
+The list is not to grow: more words, and lists for seven other languages, answer no more queries outside the sets that
+their writer has seen. A caller that knows the subject supplies far better synonyms.
 """
 
 from collections import defaultdict

@@ -60,7 +60,7 @@ class SectionArrays(NamedTuple):
     """Arrays, as bytes. Three go by the number of a section, and `standings` by that of a page."""
 
     pages: bytes
-    """0 for a section whose page has been replaced."""
+    """0 for a section whose page has been replaced, and for section 0, which keeps the arrays from being empty."""
     starts: bytes
     priors: bytes
     standings: bytes
@@ -164,12 +164,12 @@ def _open_draft(draft: Path, current: Path | None) -> sqlite3.Connection:
 
 
 def _copy_if_usable(current: Path, draft: Path) -> bool:
-    with suppress(OSError, ValueError, sqlite3.Error):
+    with suppress(OSError, sqlite3.Error):
         shutil.copyfile(current, draft)
         with closing(sqlite3.connect(draft)) as database:
-            pages = array("I", _arrays(database).pages)
-            dead = len(pages) - 1 - int(_facts(database)["sections"])
-            return _is_sound(database) and dead <= _MOST_DEAD_SECTIONS * len(pages)
+            written = len(array("I", _arrays(database).pages)) - 1
+            dead = written - int(_facts(database)["sections"])
+            return _is_sound(database) and dead <= _MOST_DEAD_SECTIONS * written
     return False
 
 
@@ -291,7 +291,7 @@ def _is_sound(database: sqlite3.Connection) -> bool:
 
 def _arrays(database: sqlite3.Connection) -> SectionArrays:
     row = database.execute("SELECT * FROM arrays").fetchone()
-    if not (row and all(isinstance(each, bytes) for each in row)):
+    if not (row and all(isinstance(each, bytes) and len(each) % 4 == 0 for each in row)):
         raise sqlite3.DatabaseError("the arrays are damaged")
     return SectionArrays(*row)
 

@@ -113,6 +113,12 @@ def test_a_sphinx_search_index(site, manual):
     assert site.hits("/docs/searchindex.js") == site.hits("/docs/a.html") == 1
 
 
+def test_release_notes_are_read_last(site, manual):
+    links = [(site.add(f"/docs/release-{n}.html", article(f"No. {n}.")), "dredged channel") for n in range(9)]
+    start = manual(*links, (site.add("/docs/z.html", article(ANSWER)), "dredged channel"))
+    assert ANSWER in research(QUESTION, site=start, max_pages=2).content
+
+
 def test_a_mkdocs_search_index(site, manual):
     sections = [{"location": "0.html", "title": "Berth", "text": "Boats."}, {"location": "a/#x", "text": ANSWER}]
     site.add("/docs/search/search_index.json", as_json({"docs": sections}))

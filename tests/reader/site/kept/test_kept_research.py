@@ -105,3 +105,34 @@ def test_narrowing_never_makes_neighbours_of_a_parts_distant_blocks():
         ]
         for block, after in pairwise(blocks):
             assert block.part is not after.part or structure.blocks.index(after) == structure.blocks.index(block) + 1
+
+
+def test_of_equal_answers_that_on_the_page_which_the_site_links_to_comes_first(manual):
+    for name, tons in (("a", 4), ("b", 5)):
+        manual.serve(f"{name}.html", page(chapter(name, f"The winch holds {tons} tons.")))
+    for word in WORDS:
+        manual.serve(f"{word}.html", page(chapter(word, 'It is described <a href="b.html#top">there</a>.')))
+    manual.list("a.html", *(f"{word}.html" for word in WORDS))
+    reader.crawl(manual.root)
+    assert [source.url[-6:] for source in reader.research("winch", site=manual.root).sources] == ["b.html", "a.html"]
+
+
+def test_a_named_entry_is_found_among_more_mentions_than_are_ranked(manual):
+    mentions = "".join(f"<h2>Hoist, and hoist {n}</h2><p>Hoist the hoist when you hoist {n}.</p>" for n in range(300))
+    manual.serve("many.html", page(mentions))
+    manual.serve("api.html", page(chapter("API", "Calls.") + "<dl><dt>Sail.hoist()</dt><dd>Raises it.</dd></dl>"))
+    manual.list("many.html", "api.html")
+    reader.crawl(manual.root)
+    assert "Raises it." in reader.research("hoist", site=manual.root, max_chars=300).content
+
+
+def test_an_index_written_in_batches_and_then_updated_finds_only_what_the_pages_now_say(manual, monkeypatch):
+    monkeypatch.setattr("reader._site.kept.index._POSTINGS_AT_ONCE", 20)
+    for word in WORDS:
+        manual.serve(f"{word}.html", page(chapter(word, f"The {word} winch is old.")))
+    manual.list(*(f"{word}.html" for word in WORDS))
+    reader.crawl(manual.root)
+    manual.serve("keel.html", page(chapter("keel", "The capstan is new.")))
+    reader.crawl(manual.root)
+    assert len(reader.research("winch", site=manual.root).sources) == len(WORDS) - 1
+    assert "is new" in reader.research("capstan", site=manual.root).content

@@ -120,10 +120,19 @@ def test_the_pages_are_enough_to_answer(manual, kept_folder, name, damage):
     assert "nine minutes" in reader.research("sluice gate", site=manual.root).content
 
 
-def test_an_index_that_opens_but_cannot_be_searched_is_made_anew(manual, kept_folder):
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "DROP TABLE postings",
+        "UPDATE postings SET sections = x'ffffff7f', presences = x'01'",
+        "UPDATE postings SET sections = 'odd'",
+        "UPDATE arrays SET starts = x'00'",
+    ],
+)
+def test_an_index_that_opens_but_cannot_be_searched_is_made_anew(manual, kept_folder, damage):
     reader.crawl(manual.root)
     with closing(sqlite3.connect(next(kept_folder.glob("*/index.sqlite")))) as database:
-        database.executescript("DROP TABLE postings")
+        database.executescript(damage)
     assert "nine minutes" in reader.research("sluice gate", site=manual.root).content
 
 
