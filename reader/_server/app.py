@@ -19,6 +19,7 @@ from reader._mcp.server import build_server
 from reader._server import api, jina, ollama
 from reader._server.access import AccessMiddleware
 from reader._server.errors import ServiceError
+from reader._server.heap import compact_heap
 from reader._server.openapi import openapi
 from reader._server.service import Service
 from reader._server.telemetry import Telemetry
@@ -33,8 +34,9 @@ def build_app(service: Service, *, loopback: bool) -> Starlette:
 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
-        async with service, mcp.run():
-            yield
+        with compact_heap():
+            async with service, mcp.run():
+                yield
 
     register_url_convertor("address", jina.Address())
     routes = [
