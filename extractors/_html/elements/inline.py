@@ -11,8 +11,8 @@ _EMPHASIS = lazy_pattern(r"<([bi])>(.*?)</\1>", re.DOTALL)
 _TOUCHING_EMPHASIS = lazy_pattern(r"<(?:[bi]>(?<=[^ \n]<.>)|/[bi]>(?:[^ \n.,]|[.,]\d))")
 _SPLIT_EMPHASIS = lazy_pattern(r"</([bis])>( ?)<\1>")
 # Editors cut a link, even in mid-word, wherever its style changes.
-_LINK_TEXT = r"(?:[^<]++|<(?!/a>))++"
-_SPLIT_LINK = lazy_pattern(rf"(?P<opening><a [^>]*+>){_LINK_TEXT}</a>(?:(?P=opening){_LINK_TEXT}</a>)++")
+_LINK_TEXT = r"[^<]*+(?:<(?!/a>)[^<]*+)*"
+_SPLIT_LINK = lazy_pattern(rf"(?P<opening><a [^>]*+>){_LINK_TEXT}</a>(?:(?P=opening){_LINK_TEXT}</a>)+")
 _STRUCK = lazy_pattern(r"<s>(.*?)</s>", re.DOTALL)
 # Chinese and Japanese have no spaces, so a line break in the page's source is none either.
 _CJK = r"[\u3001-\u30ff\u4e00-\u9fff\uff01-\uff60]"
