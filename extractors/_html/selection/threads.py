@@ -168,7 +168,8 @@ def find_thread(blocks: Blocks) -> Thread | None:
 
 
 def _text(node: LexborNode) -> str:
-    return " ".join((node.text() or node.attributes.get("content") or "").split())
+    text = node.text(separator=" " if node.css_first("br") is not None else "")
+    return " ".join((text or node.attributes.get("content") or "").split())
 
 
 def _date(node: LexborNode) -> str:

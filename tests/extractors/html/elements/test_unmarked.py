@@ -346,6 +346,17 @@ def test_lists_and_formulas_of_plain_boxes(html, wanted):
     assert read(html) == wanted
 
 
+def test_a_break_keeps_a_posts_day_and_hour_apart():
+    post = (
+        "<div class=spTopicPostSection><div class=spPostUserDate>July 3, 2023<br>10:07 am</div>"
+        "<div class=spPostUserName>Ann</div><div class=spPostContent><p>{} The fee for a night is high.</div></div>"
+    )
+    page = "<h1>Fees</h1>" + "".join(map(post.format, range(4)))
+    markdown = extractors.extract(page.encode(), url="https://site.example/forum/fees").markdown
+    assert "## Ann (" in markdown
+    assert "202310" not in markdown
+
+
 def test_a_posts_own_styles_reach_it():
     post = "<div class=post id=p{}><div class=author>Ann</div><div class=content><p>{}</p></div></div>"
     text = "The fee for one night at the inner quay is <span class=was>40</span> 25 pounds, as the clerk told me today."
