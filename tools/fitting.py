@@ -27,6 +27,9 @@ FOLDS = 5
 NAME_SITES, WORD_SITES, TRAIT_SITES = 6, 20, 5
 """On how many sites a word must occur to get a weight."""
 KIND_WORDS = 1200
+COPY_WEIGHT = 0.4
+KIND_WEIGHTS = {"collection": 2, "listing": 2, "product": 2}
+"""These pages are few, and their cards look like the teasers that every article teaches to drop."""
 
 Rows = tuple[Any, Array, Array]
 """A sparse matrix, with a label and a weight for each row."""
@@ -67,7 +70,8 @@ def lesson_from(example: Example, lexicons: Lexicons) -> Lesson:
     # A page with snippets has too few labels for an F1.
     size = blocks.size**0.9 * (example.weight > 0) * ("with" not in example.page.truth)
     features = feature_matrix(blocks, score_lexicons(blocks, lexicons))
-    return Lesson(features, Neighbourhoods(blocks), example.label, example.weight, size)
+    emphasis = COPY_WEIGHT if example.is_copy else KIND_WEIGHTS.get(example.page.kind, 1)
+    return Lesson(features, Neighbourhoods(blocks), example.label, example.weight * emphasis, size)
 
 
 def fit_lexicons(examples: Sequence[Example]) -> dict[str, Any]:

@@ -29,9 +29,10 @@ _MOST_CLOSING_PARTS = 200
 _MOST_APPENDICES = 6
 _WIDE = 400
 """In pixels: a picture that is no icon or portrait."""
+_LONG_RUN, _LONGEST_GAP = 5, 4
 _LONGEST_LINK_LIST = 60
 _LONGEST_CARD = 12
-"""Both in blocks."""
+"""All in blocks."""
 FILE = re.compile(
     r"""
     \. (?: pdf | epub | docx? | xlsx? | pptx? | od[tsp] | csv              # documents
@@ -166,7 +167,8 @@ def _is_plain(region: Region, box: int, span: slice, chance: Array) -> bool:
         return False
     if (blocks.is_heading[span] & (blocks.size[span] > _HEADLINE)).any():
         return False
-    return bool(region.part[span.start] == box or chance[span].max() > _UNLIKELY)
+    is_authors = region.part[span.start] == box or blocks.layout.elements[box].tag == "ol"
+    return bool(is_authors or chance[span].max() > _UNLIKELY)
 
 
 def _is_appendix(blocks: Blocks, box: int, span: slice, *, is_next: bool) -> bool:
@@ -224,6 +226,15 @@ def _is_reading_list(blocks: Blocks, span: slice, targets: list[str]) -> bool:
 
 def _is_most(answers: list[bool]) -> bool:
     return 2 * sum(answers) > len(answers)
+
+
+def stragglers(blocks: Blocks, keep: Array, chance: Array) -> Array:
+    """The doubtful few of a long run of like blocks that is kept: the last entries of a changelog, say."""
+    kept_peers, peers = blocks.among_peers(keep), blocks.among_peers(blocks.index >= keep.argmax())
+    is_in_run = (kept_peers >= _LONG_RUN) & (kept_peers >= 0.8 * peers)
+    is_near = (blocks.index > keep.argmax()) & (blocks.index - blocks.last(keep) <= _LONGEST_GAP)
+    # A last paragraph that the model doubts is often an appeal or a disclaimer.
+    return np.asarray(is_in_run & is_near & (chance > _UNLIKELY) & (blocks.is_heading | blocks.is_in(Role.ITEM)))
 
 
 def whole_cards(region: Region, keep: Array) -> Array:

@@ -9,7 +9,7 @@ from extractors._html.selection.layout import Array, Role
 # Classes that documentation generators write. Each is on too few sites for the model to have learned it.
 _CONTAINERS = frozenset(
     {"bodywrapper", "docblock", "ltx_document", "markdown-body", "md-content__inner", "mw-parser-output", "refentry"}
-    | {"rst-content", "sect1", "sl-markdown-content", "textblock", "theme-doc-markdown", "titlepage", "vp-doc"}
+    | {"rst-content", "sect1", "sl-markdown-content", "headertitle", "theme-doc-markdown", "titlepage", "vp-doc"}
 )
 _FURNITURE = frozenset(
     {"catlinks", "docnav", "md-feedback", "md-source-file", "nav-panel", "navbox", "navfooter", "navheader", "navpath"}
@@ -43,7 +43,7 @@ def whole_document(blocks: Blocks, scores: LexiconScores, chance: Array, likely:
     root = int(np.flatnonzero(declared if declared.any() else holds_most)[-1])
     inside = blocks.held_by(root)
     # A manual page's NAME, or a table that sums up the entries, may stand between the title and the container.
-    is_table = blocks.is_in(Role.TABLE) & likely[blocks.heading] & (blocks.heading > blocks.title)
+    is_table = blocks.is_in(Role.TABLE) & (chance[blocks.heading] > _BANNER) & (blocks.heading > blocks.title)
     is_summary = is_table | (chance > _BANNER) & (blocks.linked < 0.5)
     inside |= is_summary & (blocks.index > blocks.title) & (blocks.index < layout.first_block[root])
     if not declared.any():

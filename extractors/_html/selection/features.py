@@ -21,6 +21,7 @@ _ROLES = np.array(
         [Role.H1],
         [Role.PARAGRAPH],
         [Role.ITEM],
+        [Role.TABLE | Role.DEFINITIONS],
         [Role.PRE],
         [Role.QUOTE],
         [Role.FIGURE],
@@ -96,6 +97,7 @@ def page_features(blocks: Blocks, scores: LexiconScores) -> dict[str, float]:
         "url_depth": blocks.hints.path_depth,
         "url_is_discussion": blocks.is_discussion,
         "size": blocks.held_size[0],
+        "prose": blocks.held_prose[0],
         "wording_strength": np.abs(scores.wording).sum() / blocks.count,
         "lead_is_described": blocks.of_description[blocks.lead],
     }
@@ -113,6 +115,7 @@ def _text_features(blocks: Blocks, scores: LexiconScores) -> Features:
         "stops": blocks.stops,
         "images": blocks.count_of(Role.IMAGE),
         "links": blocks.count_of(Role.LINK),
+        "fields": blocks.count_of(Role.FIELD),
         "title_match": blocks.title_match,
         "in_description": blocks.in_description,
         "of_description": blocks.of_description,
@@ -129,25 +132,28 @@ def _name_features(blocks: Blocks, scores: LexiconScores) -> Features:
         "path_names": path,
         "path_names_beside_prose": path - weighted_mean(path, blocks.prose + 1),
         "worst_name": layout.inherit(np.minimum, inner)[layout.leaf],
+        "leaf_name": scores.name[layout.leaf],
         "wrapper_name": scores.name[blocks.wrapper[layout.owner]],
         "ancestor_names": scores.name[blocks.ancestors],
     }
 
 
 def _container_features(blocks: Blocks) -> Features:
-    """A block's nearest containers, its branch, and the container that it shares with the lead."""
+    """A block's nearest containers, its branch, and those that it shares with the title and the lead."""
     layout = blocks.layout
     # The trunk is the chain of elements that hold most of the prose. A branch is where a block's path leaves it.
     is_trunk = blocks.held_prose > 0.5 * blocks.held_prose[0]
     branch = layout.nearest(is_trunk[layout.parent] & ~is_trunk)[layout.owner]
-    containers = np.array([*blocks.ancestors, branch, blocks.shared_with(blocks.lead)])
+    containers = np.array([*blocks.ancestors, branch, *map(blocks.shared_with, (blocks.title, blocks.lead))])
     size, parent = blocks.held_size[containers], containers[0]
     return {
         "container_size": size,
-        "container_linked": blocks.held_linked[containers[:-1]] / size[:-1],
-        "container_prose_share": blocks.held_prose[containers[-2:]] / (blocks.held_prose[0] + 1),
+        "container_block_size": size / blocks.span[containers],
+        "container_linked": blocks.held_linked[containers] / size,
+        "container_prose_share": blocks.held_prose[containers] / (blocks.held_prose[0] + 1),
         "place_in_parent": (blocks.index - layout.first_block[parent]) / blocks.span[parent],
         "depth": layout.depth[layout.owner],
+        "levels_to_lead": layout.depth[layout.owner] - layout.depth[containers[-1]],
     }
 
 
@@ -158,6 +164,7 @@ def _position_features(blocks: Blocks, scores: LexiconScores) -> Features:
         "heading_distance": blocks.index - headings,
         "heading_announces": scores.as_heading[headings],
         "place": so_far[:2] / (so_far[:2, -1:] + 1),
+        "prose_after_title": (so_far[1] - so_far[1, blocks.title]) / (so_far[1, -1] + 1),
         "blocks_after_title": blocks.index - blocks.title,
         "blocks_after_lead": blocks.index - blocks.lead,
         "links_since_lead": so_far[2] - so_far[2, blocks.lead],
@@ -170,6 +177,8 @@ def _repetition_features(blocks: Blocks) -> Features:
         "copies": blocks.copies,
         "is_later_copy": blocks.first_copy < blocks.index,
         "headline_link_distance": blocks.index - blocks.last((blocks.linked > 0.8) & (blocks.size > 15)),
+        "records": blocks.series_length[blocks.record],
+        "peers": np.bincount(blocks.peers)[blocks.peers],
         "peer_share_of_page": blocks.peer_size / blocks.held_size[0],
         "is_peer_of_lead": blocks.peers == blocks.peers[blocks.lead],
     }

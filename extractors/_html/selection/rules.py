@@ -9,6 +9,7 @@ from extractors._html.selection.completion import (
     interruptions,
     listings,
     plain_parts,
+    stragglers,
     whole_cards,
 )
 from extractors._html.selection.documents import is_documentation, whole_document
@@ -50,7 +51,7 @@ def choose(blocks: Blocks, scores: LexiconScores, chance: Array) -> Array:
         # Between and after a thread's posts stand profiles and signatures, not the author's tables and lists.
         if has_one_author:
             keep |= interruptions(region, keep, chance) | closing_matter(region, keep) | whole_cards(region, keep)
-            keep |= plain_parts(region, keep, chance)
+            keep |= plain_parts(region, keep, chance) | stragglers(blocks, keep, chance)
             keep |= appendices(region, keep, chance)
             keep &= ~(lone_excerpts(region, keep) | linked_insets(region, keep, chance) | next_story)
         keep &= ~_repeats(blocks, keep)
@@ -95,8 +96,9 @@ def _repeats(blocks: Blocks, keep: Array) -> Array:
 
 
 def _outlying_links(blocks: Blocks, keep: Array, chance: Array) -> Array:
-    """Doubtful bare links before the start or after the end of a running text."""
-    solid = keep & ((blocks.linked < 1) | blocks.is_heading | (chance > 0.7))
+    """Doubtful lines of links before the start or after the end of a running text."""
+    is_link_line = (blocks.linked == 1) | (blocks.linked > 0.25) & (blocks.prose == 0) & ~blocks.is_in(Role.PARAGRAPH)
+    solid = keep & (~is_link_line | blocks.is_heading | (chance > 0.7))
     is_running_text = (keep * blocks.size * blocks.linked).sum() < 0.2 * (keep * blocks.size).sum()
     return np.asarray(
         is_running_text & ((blocks.index < blocks.next(solid)[0]) | (blocks.index > blocks.last(solid)[-1]))
