@@ -65,6 +65,6 @@ def whole_document(blocks: Blocks, scores: LexiconScores, chance: Array, likely:
     # An example may stand in a field that the reader can edit, or on a button that copies it.
     is_example = (blocks.code > 0) | layout.is_named("<textarea")[layout.owner]
     keep: Array = (likely | inside & ~chrome & ((blocks.control < 1) | is_example)) & ~furniture
-    keep[blocks.title] |= bool(blocks.within[blocks.title] & Role.H1 and blocks.title_match[blocks.title] > 0.3)
+    keep[blocks.title] |= bool(blocks.is_heading[blocks.title] and blocks.title_match[blocks.title] > 0.3)
     keep |= inside & blocks.is_heading & (blocks.title_match > 0.5) & ~furniture
     return keep
