@@ -113,7 +113,7 @@ class ParsedQuery:
         return all(concept.kind != "letters" for concept in self.concepts) and all(w in absent for w in self.keywords)
 
     def _weight_of(self, keyword: str) -> float:
-        return _VAGUE if self.is_question and keyword in VAGUE_WORDS else 1.0
+        return _VAGUE if self.is_question and self.language == "english" and keyword in VAGUE_WORDS else 1.0
 
     def _is_identifier(self, word: str) -> bool:
         """`maxRetries`, `max_retries` or `--max-retries`, but not "read-only"."""
