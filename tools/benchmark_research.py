@@ -12,40 +12,22 @@ import argparse
 import asyncio
 import json
 import tempfile
-import threading
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from collections.abc import Iterable
 from pathlib import Path
 from statistics import mean, median
 from typing import Any
 
 from reader import Reader
 from tools.corpora import letters, plain
+from tools.loopback import serving_files
 
 MANUALS = (
     *("python3.11/html", "postgresql-doc-15/html", "git-doc", "nodejs/api"),
     *("python-scrapy-doc/html", "python-pytest-doc/html", "postfix/html"),
     *("python-django-doc/html", "sqlite3", "apache2-doc/manual/en", "cmake-data/html"),
 )
-
-
-class _Files(SimpleHTTPRequestHandler):
-    def log_message(self, format: str, *args: Any) -> None:
-        pass
-
-
-@contextmanager
-def serving(docs: Path) -> Iterator[str]:
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Files, directory=docs)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        try:
-            yield f"http://127.0.0.1:{server.server_port}"
-        finally:
-            server.shutdown()
 
 
 def read_queries(files: Iterable[Path], only: Iterable[str] = MANUALS) -> list[dict[str, Any]]:
@@ -88,7 +70,7 @@ def main() -> None:
     parser.add_argument("--kept", action="store_true")
     arguments = parser.parse_args()
     queries = read_queries(arguments.queries, arguments.only or MANUALS)
-    with serving(arguments.docs) as base:
+    with serving_files(arguments.docs) as base:
         asyncio.run(measure(base, queries, arguments.pages, arguments.chars, arguments.kept))
 
 

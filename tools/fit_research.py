@@ -22,8 +22,9 @@ from reader._ranking.across_pages import Signs, signs_of_hits
 from reader._ranking.bm25 import Ranking, SearchRange
 from reader._site.kept.research import read_site
 from reader._views.page_index import PageIndex
-from tools.benchmark_research import read_queries, serving
+from tools.benchmark_research import read_queries
 from tools.corpora import letters
+from tools.loopback import serving_files
 
 _STEPS, _RATE, _PENALTY = 300, 0.2, 4.0
 _SHOWN = 20
@@ -76,7 +77,7 @@ def main() -> None:
     parser.add_argument("docs", type=Path)
     parser.add_argument("queries", type=Path, nargs="+")
     arguments = parser.parse_args()
-    with serving(arguments.docs) as base:
+    with serving_files(arguments.docs) as base:
         labelled = asyncio.run(label_all(base, read_queries(arguments.queries)))
     questions = [each for each in labelled if each.is_answer.any()]
     print(f"{len(questions)} of {len(labelled)} answers are among the hits")
