@@ -184,6 +184,7 @@ def _is_appendix(blocks: Blocks, box: int, span: slice, *, is_next: bool) -> boo
     entries = blocks.layout.texts[span][1:]
     citations = [YEAR.search(text) is not None for text in entries]
     is_list = blocks.is_heading[span.start] and blocks.is_in(Role.LIST)[span][1:].all()
+    is_list = is_list or (blocks.is_heading[span.start] and len(entries) > 1 and all(citations))
     is_list = is_list or all(map(_CITATION.search, entries))
     return bool(is_list and _is_most(citations) and all(map(blocks.hints.is_elsewhere, targets)))
 

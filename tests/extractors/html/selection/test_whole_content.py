@@ -308,6 +308,7 @@ APPENDICES = {
     "table": (f"<table><tr><th>Harbour<th>Telephone{rows(('North', '4471'), ('South', '4472'))}</table>", "4472"),
     "picture": ("<div><img src='/c.png' width=700><div>Crossings by month, 2026</div></div>", "/c.png"),
     "picture without a width": ("<div><img src='/c.png'><div>Crossings by month, 2026</div></div>", "/c.png"),
+    "works as lines": ("<div><h2>Kaynakça</h2><p>Orr: Boats. Keel 2015.<p>Lund: Tides. Mast 2020.</div>", "Mast"),
     "citations": ("<div><b>Works</b><p>[1] Orr. Boats. Keel, 2015.<p>[2] Lund. Tides. Mast, 2020.</div>", "Mast"),
 }
 
