@@ -105,8 +105,10 @@ class Crawler:
 
     async def _load(self, url: str, kept: Snapshot | None) -> Snapshot:
         await asyncio.sleep(self._delay)
+        earlier_failures = self._failures_in_a_row
         fetched = await self._pipeline.load_to_keep(parse_url(url), self._options, self._files.check_redirect, kept)
-        self._failures_in_a_row = 0
+        # A slow page says nothing of the failures that came after it was asked for.
+        self._failures_in_a_row = max(self._failures_in_a_row - earlier_failures, 0)
         return fetched
 
     def _has_room(self, running: int) -> bool:

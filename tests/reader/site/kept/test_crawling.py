@@ -190,6 +190,28 @@ def test_a_site_that_goes_down_is_left_alone_until_the_next_run(manual, site):
     assert reader.crawl(manual.root).pages == 61
 
 
+def test_a_slow_reply_from_before_an_outage_does_not_prolong_the_crawl(manual, site):
+    names, failures = [f"p{number}.html" for number in range(60)], []
+    page, outage_is_plain = site.routes["/docs/locks.html"], threading.Event()
+
+    def fail_for_good(seen):
+        site.add("/docs/", Reply("Broken", 500))
+        failures.append(seen)
+        if len(failures) >= 12:
+            outage_is_plain.set()
+        return Reply("Broken", 500)
+
+    def answer_late(seen):
+        outage_is_plain.wait(20)
+        site.add("/docs/locks.html", Reply("Broken", 500))
+        return page(seen)
+
+    site.add("/docs/locks.html", answer_late)
+    manual.list("locks.html", *(site.add(f"/docs/{name}", fail_for_good) for name in names))
+    report = reader.crawl(manual.root)
+    assert not report.finished and len(report.failed) < 20
+
+
 def test_many_broken_pages_do_not_stop_a_site_that_is_up(manual, site):
     manual.list(*(site.add(f"/docs/p{number}.html", Reply("Broken", 500)) for number in range(30)), "tides.html")
     report = reader.crawl(manual.root)
