@@ -35,6 +35,7 @@ class Matcher:
         self._keys: dict[int, set[str]] = {}
         self._lineages: dict[int, int] = {}
         self._by_key: dict[str, list[LexborNode]] = {}
+        self._by_query: dict[str, list[LexborNode]] = {}
         self._any_matched: dict[tuple[tuple[Selector, ...], int, int], Truth] = {}
         self._reached: dict[tuple[Compound, int], dict[int, Truth]] = {}
 
@@ -118,11 +119,13 @@ class Matcher:
         return nodes
 
     def _select(self, query: str) -> list[LexborNode]:
-        check_time()
-        try:
-            return self._index.root.css(query)
-        except SelectolaxError:
-            return []
+        if query not in self._by_query:
+            check_time()
+            try:
+                self._by_query[query] = self._index.root.css(query)
+            except SelectolaxError:
+                self._by_query[query] = []
+        return self._by_query[query]
 
     def may_be_sure(self, selector: Selector) -> bool:
         """Whether it could match for certain. It cannot while it waits for a class that nothing on the page has."""

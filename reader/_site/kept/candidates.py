@@ -118,7 +118,9 @@ class _Search:
         return sorted({terms.stem(near, language) for near in _one_slip_from(word)})
 
     def _rarity(self, term: str) -> float:
-        return self._rarities.setdefault(term, rarity_of(self._index.frequency(term), self._index.sections))
+        if term not in self._rarities:
+            self._rarities[term] = rarity_of(self._index.frequency(term), self._index.sections)
+        return self._rarities[term]
 
     def _presence(self, term: str) -> Scores:
         presence = self._zeros()
