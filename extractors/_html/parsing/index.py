@@ -26,8 +26,10 @@ class ElementIndex:
                 else:
                     by_attribute[name].append(position)
         by_attribute["class"] = list(chain.from_iterable(by_class_list.values()))
-        # SVG has tags in mixed case.
-        self._by_tag = {(tag or "").lower(): positions for tag, positions in by_tag.items()}
+        # SVG has tags in mixed case, which HTML may have too in lower case.
+        self._by_tag: dict[str, list[int]] = {}
+        for tag, positions in by_tag.items():
+            self._by_tag.setdefault((tag or "").lower(), []).extend(positions)
         self._by_attribute, self._by_class_list = by_attribute, by_class_list
         # The parser lets no NUL into an attribute.
         self._class_lists = " \0 ".join(("", *filter(None, by_class_list), ""))

@@ -52,6 +52,7 @@ PAINTED = [
 ]
 
 UNPAINTED = [
+    ("<clippath>@</clippath><svg><clipPath></clipPath></svg>", "clippath{display:none}"),
     ('<div class="w-[1]"><p>@</p></div>', r".w-\[1\] p{display:none}"),
     ('<p title="a, b">@</p>', '[title="a, b"]{display:none}'),
     (P, ":is(:is(:is(:is(.x)))),.k{display:none}"),
