@@ -174,7 +174,7 @@ class Blocks:
     def is_in(self, roles: int) -> Array:
         """Whether each block stands in an element with any of `roles`."""
         if roles not in self._in_roles:
-            self._in_roles[roles] = self.within & int(roles) > 0
+            self._in_roles[roles] = self.within & roles > 0
         return self._in_roles[roles]
 
     def shared_with(self, block: int) -> Array:
@@ -192,7 +192,7 @@ class Blocks:
     def link_targets(self, element: int) -> list[str]:
         return [link.attrs.get("href") or "" for link in self.layout.elements[element].css("a")]
 
-    def count_of(self, role: Role) -> Array:
+    def count_of(self, role: int) -> Array:
         """How many elements of `role` start in each block. One without text counts for the block that follows."""
         return np.bincount(self.layout.first_block, self.layout.has_role(role), self.count + 1)[:-1]
 

@@ -4,15 +4,15 @@ A block is a run of inline text between two block-level boundaries. Elements are
 order with the body as 0, so that an ancestor always has a lower number than what it holds.
 """
 
+import struct
 from collections.abc import Iterable
-from enum import IntEnum, auto
 from functools import cached_property
-from itertools import pairwise, repeat
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 Array: TypeAlias = NDArray[Any]
 
@@ -21,44 +21,40 @@ MAX_CHARACTERS = 2_000_000
 """Only whole manuals and specifications are larger, and they need no model."""
 
 
-class Role(IntEnum):
-    """What an element's tag or ARIA role says it is. Each is one bit."""
+class Role:
+    """What an element's tag or ARIA role says it is. Each is one bit, in a plain integer, which numpy reads fastest."""
 
-    @staticmethod
-    def _generate_next_value_(name: str, start: int, count: int, last_values: list[int]) -> int:
-        return 1 << count
-
-    LINK = auto()
-    FRAGMENT = auto()
-    EMPHASIS = auto()
-    CODE = auto()
-    CONTROL = auto()
-    HEADING = auto()
-    H1 = auto()
-    H2 = auto()
-    PARAGRAPH = auto()
-    ITEM = auto()
-    LIST = auto()
-    DEFINITIONS = auto()
-    TABLE = auto()
-    HEADER_CELL = auto()
-    PRE = auto()
-    QUOTE = auto()
-    FIGURE = auto()
-    FORM = auto()
-    NAV = auto()
-    HEADER = auto()
-    FOOTER = auto()
-    ASIDE = auto()
-    DIALOG = auto()
-    MAIN = auto()
-    ARTICLE = auto()
-    CELL = auto()
-    IMAGE = auto()
-    FIELD = auto()
-    BREAK = auto()
-    BLOCK = auto()
-    ROW = auto()
+    LINK = 1 << 0
+    FRAGMENT = 1 << 1
+    EMPHASIS = 1 << 2
+    CODE = 1 << 3
+    CONTROL = 1 << 4
+    HEADING = 1 << 5
+    H1 = 1 << 6
+    H2 = 1 << 7
+    PARAGRAPH = 1 << 8
+    ITEM = 1 << 9
+    LIST = 1 << 10
+    DEFINITIONS = 1 << 11
+    TABLE = 1 << 12
+    HEADER_CELL = 1 << 13
+    PRE = 1 << 14
+    QUOTE = 1 << 15
+    FIGURE = 1 << 16
+    FORM = 1 << 17
+    NAV = 1 << 18
+    HEADER = 1 << 19
+    FOOTER = 1 << 20
+    ASIDE = 1 << 21
+    DIALOG = 1 << 22
+    MAIN = 1 << 23
+    ARTICLE = 1 << 24
+    CELL = 1 << 25
+    IMAGE = 1 << 26
+    FIELD = 1 << 27
+    BREAK = 1 << 28
+    BLOCK = 1 << 29
+    ROW = 1 << 30
 
 
 _TAGS = {
@@ -95,9 +91,24 @@ _TAGS = {
     "figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav ol p pre section "
     "select summary table tbody td textarea tfoot th thead tr ul xmp",
 }
-_TAG_ROLES = {
-    tag: sum(role for role, its in _TAGS.items() if tag in its.split()) for tag in " ".join(_TAGS.values()).split()
-}
+
+
+def _tag_ids(tags: str) -> list[int]:
+    """The parser's numbers for standard tags. Reading a node's number takes a fraction of the time of its tag."""
+    document = LexborHTMLParser("")
+    return [document.create_node(tag).tag_id for tag in tags.split()]
+
+
+def _roles_by_tag_id() -> Array:
+    """The last entry is for all the higher numbers."""
+    ids = {role: _tag_ids(tags) for role, tags in _TAGS.items()}
+    roles = np.zeros(max(map(max, ids.values())) + 2, np.int64)
+    for role, its in ids.items():
+        roles[its] |= role
+    return roles
+
+
+_TAG_ROLES = _roles_by_tag_id()
 _ARIA_ROLES = {
     "alertdialog": Role.DIALOG,
     "article": Role.ARTICLE,
@@ -112,8 +123,9 @@ _ARIA_ROLES = {
     "search": Role.FORM,
 }
 # Read as one text, without a walk: the first kind must not be split, and the second is a third of a page's nodes.
-_READ_WHOLE = frozenset({"pre", "xmp", "math", "svg", "select", "textarea", "nav", "footer"})
-_MAY_BE_UNCLOSED = frozenset({"nav", "footer"})
+_READ_WHOLE = frozenset(_tag_ids("pre xmp math svg select textarea nav footer"))
+_MAY_BE_UNCLOSED = frozenset(_tag_ids("nav footer"))
+(_SVG,) = _tag_ids("svg")
 _CONTENT_IN_LANDMARKS = "main, article, h1, pre, li[id^=fn], li[id*=note]"
 # On these, an id is made from the author's words ("cookies", "sidebar") and says nothing about the layout.
 _NAMED_BY_AUTHOR = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "dt", "a"})
@@ -130,30 +142,36 @@ class LayoutTooLarge(Exception):
 class Layout:
     def __init__(self, body: LexborNode) -> None:
         tags, pieces = self._walk(body)
-        self.text_length: Array = np.fromiter(map(len, pieces), np.intp, len(pieces))
+        self.text_length: Array = _integers([*map(len, pieces)])
         if self.text_length.sum() > MAX_CHARACTERS:
             raise LayoutTooLarge
-        self.roles: Array = np.fromiter(map(_TAG_ROLES.get, tags, repeat(0)), np.int64, len(tags))
+        self.roles: Array = _TAG_ROLES.take(_integers(tags), mode="clip")
+        self.has_text: Array = self.end_text > self.first_text
         self._numbers = np.arange(len(tags))
         self._name(tags)
         # Each element's ancestor 1, 2, 4, 8... levels up, so that `inherit` takes a step for each doubling of depth.
-        self._jumps = [self.parent]
-        while self._jumps[-1].any():
-            self._jumps.append(self._jumps[-1][self._jumps[-1]])
+        self._jumps: list[Array] = []
+        jump = self.parent
+        while np.count_nonzero(jump):
+            self._jumps.append(jump)
+            jump = jump[jump]
         self.within: Array = self.inherit(np.bitwise_or, self.roles)
         """The roles of each element and of all its ancestors."""
-        self.depth: Array = self.inherit(np.add, np.minimum(self._numbers, 1))
+        self.depth: Array = self.inherit(np.add, np.sign(self._numbers))
         self._split(pieces)
 
     def inherit(self, combine: np.ufunc, values: Array) -> Array:
-        """Fold each element's value with its ancestors'. For a sum, the body's value must be zero."""
+        """Fold each element's value with its ancestors'. The body's may count any number of times, or not at all."""
         for jump in self._jumps:
             values = combine(values, values[jump])
         return values
 
     def nearest(self, chosen: Array) -> Array:
         """For each element, the innermost chosen one among itself and its ancestors, or else the body."""
-        return self.inherit(np.maximum, self._numbers * chosen)
+        found = np.where(chosen, self._numbers, self.parent)
+        for _ in self._jumps:
+            found = found[found]
+        return found
 
     def covered(self, chosen: Array) -> Array:
         """For each block, whether its first text is in a chosen element."""
@@ -177,7 +195,7 @@ class Layout:
 
     def has_role(self, roles: int) -> Array:
         """For each element, whether it has any of `roles` itself."""
-        return self.roles & int(roles) > 0
+        return self.roles & roles > 0
 
     def holds(self, block: int) -> Array:
         """For each element, whether `block` is in it."""
@@ -209,27 +227,25 @@ class Layout:
         """Each element's number, by its `mem_id`."""
         return {element.mem_id: number for number, element in enumerate(self.elements)}
 
-    def _walk(self, body: LexborNode) -> tuple[list[str], list[str]]:
-        elements, tags, parents, firsts, ends = [body], ["body"], [0], [0], [0]
+    def _walk(self, body: LexborNode) -> tuple[list[int], list[str]]:
+        elements, tags, parents, firsts, ends = [body], [body.tag_id], [0], [0], [0]
         nodes: list[LexborNode] = []
         pieces: list[str] = []
         holders: list[int] = []
         entered = ContentHolders()
         # This loop is a fifth of selection's time, so it calls no function of ours for an ordinary node.
-        current, count, node, resume = 0, 0, body.first_child, []
+        current, count, node, lacks_space = 0, 0, body.first_child, False
         while True:
             while node is not None:
-                if (text := node.text_content) is not None:
-                    if text and not text.isspace():
+                if not node.is_element_node:
+                    if (text := node.text_content) and not text.isspace():
                         nodes.append(node)
                         pieces.append(text)
                         holders.append(current)
-                    elif pieces and pieces[-1][-1] != " ":
+                        lacks_space = text[-1] != " "
+                    elif lacks_space and text is not None:
                         pieces[-1] += " "
-                    node = node.next
-                    continue
-                tag = node.tag
-                if tag == "-comment" or tag is None:
+                        lacks_space = False
                     node = node.next
                     continue
                 parents.append(current)
@@ -237,22 +253,22 @@ class Layout:
                 if count > MAX_ELEMENTS:
                     raise LayoutTooLarge
                 elements.append(node)
-                tags.append(tag)
+                tags.append(tag := node.tag_id)
                 firsts.append(len(pieces))
                 ends.append(0)
-                resume.append(node.next)
                 if tag not in _READ_WHOLE or (tag in _MAY_BE_UNCLOSED and entered.includes(node)):
                     node = node.first_child
                     continue
-                if tag != "svg" and (whole := node.text(separator=" " if tag in _MAY_BE_UNCLOSED else "")).strip():
+                if tag != _SVG and (whole := node.text(separator=" " if tag in _MAY_BE_UNCLOSED else "")).strip():
                     nodes.append(node)
                     pieces.append(whole)
                     holders.append(current)
+                    lacks_space = whole[-1] != " "
                 break
             ends[current] = len(pieces)
-            if not resume:
+            if not current:
                 break
-            current, node = parents[current], resume.pop()
+            current, node = parents[current], elements[current].next
         self.elements, self.text_nodes = elements, nodes
         self.parent: Array = _integers(parents)
         self.first_text: Array = _integers(firsts)
@@ -261,13 +277,14 @@ class Layout:
         """The element that directly holds each text."""
         return tags, pieces
 
-    def _name(self, tags: list[str]) -> None:
+    def _name(self, tag_ids: list[int]) -> None:
         """Describe each element that holds text by its tag, classes and the like, listing each description once."""
         numbers = {"": 0}
-        named = [0] * len(tags)
+        named = [0] * len(tag_ids)
         elements, not_links, fragments = self.elements, [], []
-        for index in np.flatnonzero(self.end_text > self.first_text)[1:].tolist():
-            tag, attributes = tags[index], elements[index].attributes
+        tags = {tag_id: node.tag or "" for tag_id, node in dict(zip(tag_ids, elements, strict=True)).items()}
+        for index in self.has_text.nonzero()[0][1:].tolist():
+            tag, attributes = tags[tag_ids[index]], elements[index].attributes
             classes = attributes.pop("class", None)
             name = f"<{tag} {classes[:200]}" if classes else "<" + tag
             if tag == "a":
@@ -279,10 +296,10 @@ class Layout:
             if attributes and not _NAMING_ATTRIBUTES.isdisjoint(attributes):
                 name += _details(tag, classes, attributes)
                 if role := _ARIA_ROLES.get(attributes.get("role") or ""):
-                    self.roles[index] |= role.value
+                    self.roles[index] |= role
             named[index] = numbers.setdefault(name, len(numbers))
-        self.roles[not_links] &= ~Role.LINK.value
-        self.roles[fragments] |= Role.FRAGMENT.value
+        self.roles[not_links] &= ~Role.LINK
+        self.roles[fragments] |= Role.FRAGMENT
         self.names = list(numbers)
         self._all_names = " ".join(numbers)
         self._name_parts = set(self._all_names.split())
@@ -303,9 +320,7 @@ class Layout:
         self.block_of: Array = opens.cumsum() - 1
         """The block of each text, and one more entry for the end of the page."""
         self.first_block: Array = self.block_of[self.first_text]
-        self.end_block: Array = np.where(
-            self.end_text > self.first_text, self.block_of[self.end_text - 1] + 1, self.first_block
-        )
+        self.end_block: Array = np.where(self.has_text, self.block_of[self.end_text - 1] + 1, self.first_block)
         self.leaf: Array = self.holder[self.block_start]
         """The innermost element around each block's first text."""
         self.owner: Array = self.nearest(is_block)[self.leaf]
@@ -336,8 +351,8 @@ class ContentHolders:
 
 
 def _integers(values: list[int]) -> Array:
-    """Twice as fast as `np.array`, which first looks at the type of each."""
-    return np.fromiter(values, np.intp, len(values))
+    """Three times as fast as `np.array`, which first looks at the type of each. The result is read-only."""
+    return np.frombuffer(struct.pack(f"{len(values)}n", *values), np.intp)
 
 
 def _details(tag: str, classes: str | None, attributes: dict[str, str | None]) -> str:
