@@ -93,11 +93,18 @@ def _shown_authors(
         yield found["name"]
     if bylines_only:
         return
-    marked = body.css("[rel=author], [itemprop=author]")[:4] + index.with_class_like(*_AUTHOR_CLASSES)[:12]
-    for node in filter(_may_name_the_author, marked):
+    for node in filter(_may_name_the_author, _marked(body, index)):
         for part in node.css(":is([itemprop=name], [class*=name], .fn, a)")[:3]:
             yield attribute(part, "content") or _leading_text(part)
         yield _leading_text(node)
+
+
+def _marked(body: LexborNode, index: ElementIndex) -> Iterator[LexborNode]:
+    # The index is quicker to ask than the tree, but also lists what is in the head or was removed.
+    values = (attribute(node, name) for name in ("rel", "itemprop") for node in index.with_attribute(name))
+    if "author" in map(str.lower, values):
+        yield from body.css("[rel=author], [itemprop=author]")[:4]
+    yield from index.with_class_like(*_AUTHOR_CLASSES)[:12]
 
 
 def _may_name_the_author(node: LexborNode) -> bool:

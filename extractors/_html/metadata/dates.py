@@ -134,7 +134,8 @@ def _candidates(
     yield from (text_of(item, "datePublished") for item in items if is_a(item, *_ARTICLES))
     yield from (declared.meta[name] for name in _PUBLISHED_NAMES if name in declared.meta)
     yield from (text_of(item, "datePublished") for item in items)
-    marked = (node for node in body.css("[itemprop~=datePublished], time[pubdate]")[:4])
+    may_be_marked = not index.attribute_names.isdisjoint(("itemprop", "pubdate"))
+    marked = body.css("[itemprop~=datePublished], time[pubdate]")[:4] if may_be_marked else []
     yield from (_stated_date(node) for node in marked if not _is_elsewhere(node))
     if not items:
         # JSON-LD is often written by hand, and does not parse.

@@ -46,7 +46,8 @@ class Blocks:
         self.count = len(layout.texts)
         self.index = np.arange(self.count)
         self.names = Words(layout.names)
-        self._name_bits = list_bits(self.names)[layout.name]
+        self.name_bits: Array = list_bits(self.names)[layout.name]
+        """For each element, the `bit` of every list that has a word of its name."""
         self._in_roles: dict[int, Array] = {}
         self._shared: dict[int, Array] = {}
         self._measure_text()
@@ -153,20 +154,20 @@ class Blocks:
     def _find_records(self) -> None:
         """Records are siblings of one shape with several blocks each: cards, posts, rows, sections."""
         layout = self.layout
-        candidates = np.flatnonzero(self.span > 1)[1:]
+        candidates = (self.span > 1).nonzero()[0][1:]
         key = layout.parent[candidates] * len(layout.names) + self.shape[candidates]
         series = _group(key)
         lengths = np.bincount(series)
         self.series: Array = np.zeros(len(self.span), np.intp)
         """For each element, a number that it shares with the records beside it, or 0 if it is no record."""
         self.series[candidates] = (series + 1) * (lengths[series] > 1)
-        self.series_length: Array = np.append(0, lengths)[self.series]
+        self.series_length: Array = np.concatenate([[0], lengths])[self.series]
         self.record: Array = layout.nearest(self.series_length > 2)[layout.owner]
         """For each block, the innermost record around it that is one of at least three, or else the body."""
 
     def is_named(self, words: NameList) -> Array:
         """For each element, whether one of `words` is in its own name."""
-        return self._name_bits & words.bit > 0
+        return self.name_bits & words.bit > 0
 
     def among_peers(self, values: Array) -> Array:
         return np.bincount(self.peers, values)[self.peers]
@@ -190,7 +191,7 @@ class Blocks:
         )
 
     def link_targets(self, element: int) -> list[str]:
-        return [link.attrs.get("href") or "" for link in self.layout.elements[element].css("a")]
+        return [node.attrs.get("href") or "" for node in self.layout.elements[element].traverse() if node.tag == "a"]
 
     def count_of(self, role: int) -> Array:
         """How many elements of `role` start in each block. One without text counts for the block that follows."""

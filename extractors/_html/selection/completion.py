@@ -11,7 +11,7 @@ import numpy as np
 from extractors._html.elements.nodes import integer
 from extractors._html.selection import names
 from extractors._html.selection.blocks import STOP_ENDING, Blocks
-from extractors._html.selection.layout import Array, Role
+from extractors._html.selection.layout import Array, Role, indices
 from extractors._html.selection.region import UNITS, Region
 
 _SHORT_LABEL = 25
@@ -123,7 +123,7 @@ def closing_matter(region: Region, keep: Array) -> Array:
         if is_open[span].mean() > 0.5 and _is_authors_own(region, unit, span, keep):
             closing[span] = True
     loose_links = is_open & (unit_of == 0) & (blocks.linked > 0) & (blocks.span[layout.owner] == 1)
-    for block in np.flatnonzero(loose_links)[:_MOST_CLOSING_PARTS].tolist():
+    for block in indices(loose_links)[:_MOST_CLOSING_PARTS]:
         is_announced = keep[block - 1] and layout.texts[block - 1].endswith(_COLONS)
         closing[block] |= is_announced or any(map(FILE.search, blocks.link_targets(layout.owner[block])))
     return closing

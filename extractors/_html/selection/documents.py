@@ -4,7 +4,7 @@ import numpy as np
 
 from extractors._html.selection.blocks import Blocks
 from extractors._html.selection.features import LexiconScores
-from extractors._html.selection.layout import Array, Role
+from extractors._html.selection.layout import Array, Role, indices
 
 # Classes that documentation generators write. Each is on too few sites for the model to have learned it.
 _CONTAINERS = frozenset(
@@ -27,7 +27,7 @@ def is_documentation(blocks: Blocks, scores: LexiconScores, chance: Array) -> bo
     return bool(
         scores.chance_of("documentation") > 0.5
         or (has_code * chance).sum() > _CODE_SHARE * chance.sum()
-        or blocks.layout.has_any_name(_CONTAINERS)
+        or blocks.layout.names_among(_CONTAINERS)
     )
 
 
@@ -40,7 +40,7 @@ def whole_document(blocks: Blocks, scores: LexiconScores, chance: Array, likely:
     holds_most = (content >= 0.9 * content[0]) & (blocks.span > 1)
     holds_most[0] = True
     declared = holds_most & layout.has_role(Role.MAIN | Role.ARTICLE)
-    root = int(np.flatnonzero(declared if declared.any() else holds_most)[-1])
+    root = indices(declared if declared.any() else holds_most)[-1]
     inside = blocks.held_by(root)
     # A manual page's NAME, or a table that sums up the entries, may stand between the title and the container.
     is_table = blocks.is_in(Role.TABLE) & (chance[blocks.heading] > _BANNER) & (blocks.heading > blocks.title)

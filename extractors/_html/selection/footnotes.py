@@ -7,7 +7,7 @@ import numpy as np
 
 from extractors._html.parsing.tree import ancestors
 from extractors._html.selection.blocks import Blocks
-from extractors._html.selection.layout import Array, Role
+from extractors._html.selection.layout import Array, Role, indices
 
 _MARK = re.compile(
     r"""
@@ -31,7 +31,7 @@ def cited_fragments(blocks: Blocks, keep: Array) -> set[str]:
     marked = keep & (blocks.fragment > 0) & (blocks.fragment < 0.5)
     if not marked.any():
         return wanted
-    for link in np.flatnonzero(layout.has_role(Role.FRAGMENT) & np.append(marked, False)[layout.first_block]).tolist():
+    for link in indices(layout.has_role(Role.FRAGMENT) & np.append(marked, False)[layout.first_block]):
         element = layout.elements[link]
         if _MARK.fullmatch(element.text().strip()):
             fragment = (element.attrs.get("href") or "").partition("#")[2]

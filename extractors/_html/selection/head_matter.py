@@ -7,7 +7,7 @@ import numpy as np
 from extractors._html.selection import names
 from extractors._html.selection.blocks import STOP_ENDING
 from extractors._html.selection.completion import YEAR
-from extractors._html.selection.layout import Array, Role
+from extractors._html.selection.layout import Array, Role, indices
 from extractors._html.selection.region import Region
 
 _FURTHEST_TEXT = 40
@@ -142,13 +142,13 @@ def price_and_stock(region: Region) -> Array:
     found[[title, *(block for block in prices if abs(block - first) <= 4)]] = True
     is_remark = (blocks.size < _LONGEST_FACT) & (blocks.control < 0.5) & (blocks.linked < 0.5) & (blocks.index > title)
     distance = np.abs(blocks.index - first)
-    is_stock = region.is_named(names.STOCK).copy()
+    is_stock = region.is_named(names.STOCK)
     is_stock[blocks.layout.first_block[blocks.is_named(names.STOCK) & (blocks.span == 1)]] = True
     is_stock &= (distance < _PRICE_REACH) & ~region.is_named(names.OTHER_STORIES)
     # The stock, the unit or the tax is often just the next line, or the one after the button.
     reach = 1 + (blocks.shifted(blocks.control, -1) > 0.5)
     is_beside = (distance <= reach) & (blocks.ancestors[0] == blocks.ancestors[0, first])
-    for block in np.flatnonzero((distance <= 4) & (blocks.control > 0.5) & (blocks.digits > 0)).tolist():
+    for block in indices((distance <= 4) & (blocks.control > 0.5) & (blocks.digits > 0)):
         # A drop-down list of variants, each with its price.
         found[block] |= len(_AMOUNT.findall(blocks.layout.texts[block])) > 1
     return np.asarray(found | is_remark & (is_stock | is_beside))
@@ -161,7 +161,7 @@ def _own_prices(region: Region) -> list[int]:
     if blocks.hints.is_product:
         is_near |= is_named & (blocks.index > title)
     is_figure = (blocks.size < _LONGEST_FACT / 2) & (blocks.linked < 0.5) & (blocks.digits > 0)
-    candidates = np.flatnonzero(is_near & is_figure & ~blocks.is_in(Role.NAV | Role.FOOTER | Role.DIALOG)).tolist()
+    candidates = indices(is_near & is_figure & ~blocks.is_in(Role.NAV | Role.FOOTER | Role.DIALOG))
     prices = [
         block
         for block in candidates

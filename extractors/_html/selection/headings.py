@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from extractors._html.selection.layout import Array, Role
+from extractors._html.selection.layout import Array, Role, indices
 from extractors._html.selection.region import Region
 
 _SENTENCE = 60
@@ -35,7 +35,7 @@ def without_empty_sections(region: Region, keep: Array) -> Array:
         return keep
     keep = keep.copy()
     all_headings = np.append(np.flatnonzero(blocks.is_heading), blocks.count)
-    for heading in np.flatnonzero(opens_gap).tolist():
+    for heading in indices(opens_gap):
         next_heading = all_headings[all_headings.searchsorted(heading, side="right")]
         # A heading that ends its container is the title of a card, or stands in a header of its own.
         end = next((end for end in layout.end_block[blocks.ancestors[:2, heading]] if end > heading + 1), heading + 1)

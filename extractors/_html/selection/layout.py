@@ -213,9 +213,9 @@ class Layout:
         """Whether an element has no class or id, as what an author writes seldom has and a template's parts do."""
         return " " not in self.names[self.name[element]]
 
-    def has_any_name(self, marks: Iterable[str]) -> bool:
-        """Whether some element has one of these tags or classes, or an id that starts with one."""
-        return any(mark in (self._all_names if mark[0] == "#" else self._name_parts) for mark in marks)
+    def names_among(self, marks: Iterable[str]) -> set[str]:
+        """Those of these tags and classes that some element has, and of these ids that some id starts with."""
+        return {mark for mark in marks if mark in (self._all_names if mark[0] == "#" else self._name_parts)}
 
     def has_class(self, classes: frozenset[str]) -> Array:
         if classes.isdisjoint(self._name_parts):
@@ -283,7 +283,7 @@ class Layout:
         named = [0] * len(tag_ids)
         elements, not_links, fragments = self.elements, [], []
         tags = {tag_id: node.tag or "" for tag_id, node in dict(zip(tag_ids, elements, strict=True)).items()}
-        for index in self.has_text.nonzero()[0][1:].tolist():
+        for index in indices(self.has_text)[1:]:
             tag, attributes = tags[tag_ids[index]], elements[index].attributes
             classes = attributes.pop("class", None)
             name = f"<{tag} {classes[:200]}" if classes else "<" + tag
@@ -314,7 +314,7 @@ class Layout:
         opens[breaks[1:][breaks[1:] == breaks[:-1]]] = True
         for after in set(breaks.tolist()) - {0}:
             pieces[after - 1] += " "
-        bounds = np.flatnonzero(opens)
+        (bounds,) = opens.nonzero()
         self.block_start: Array = bounds[:-1]
         """The first text of each block."""
         self.block_of: Array = opens.cumsum() - 1
@@ -348,6 +348,12 @@ class ContentHolders:
                     self._known.add(node.mem_id)
                     node = node.parent
         return landmark.mem_id in self._known
+
+
+def indices(chosen: Array) -> list[int]:
+    """Where `chosen` is true. `np.flatnonzero` spends longer on its way to the work than on the work."""
+    found: list[int] = chosen.nonzero()[0].tolist()
+    return found
 
 
 def _integers(values: list[int]) -> Array:

@@ -5,7 +5,7 @@ import numpy as np
 from extractors._html.selection import names
 from extractors._html.selection.blocks import ELLIPSIS_ENDING, weighted_mean
 from extractors._html.selection.completion import FILE
-from extractors._html.selection.layout import Array, Layout, Role
+from extractors._html.selection.layout import Array, Layout, Role, indices
 from extractors._html.selection.region import UNITS, Region
 from extractors._patterns import lazy_pattern
 
@@ -34,11 +34,11 @@ def next_stories(region: Region, keep: Array) -> Array:
     is_later = (kept_prose >= _STORY / 2) & (prose_before >= _STORY) & (blocks.span > 1)
     # The page's own story is in an element that holds its title or its first text, and none of the later one.
     is_own = (layout.holds(blocks.title) | layout.holds(region.first)) & (kept_prose >= _STORY)
-    own = np.flatnonzero(is_own).tolist()
+    own = indices(is_own)
     is_beside_own = np.zeros(len(is_own), bool)
     is_beside_own[layout.parent[is_own]] = True
-    later = np.flatnonzero(is_later & (is_beside_own[layout.parent] | blocks.is_named(names.STORY)))
-    for story in later[:_MOST_STORIES].tolist():
+    later = indices(is_later & (is_beside_own[layout.parent] | blocks.is_named(names.STORY)))
+    for story in later[:_MOST_STORIES]:
         earlier = [element for element in own if layout.end_block[element] <= layout.first_block[story]]
         if earlier and _is_another_story(region, story, earlier):
             others |= blocks.held_by(story)
@@ -145,7 +145,7 @@ def lone_excerpts(region: Region, keep: Array) -> Array:
     follows_headline = (blocks.shifted(is_headline, -1) > 0) & (blocks.layout.first_block[box] < blocks.index)
     is_inset = (region.levels_from_text == 1) & (blocks.span[box] <= _INSET_BLOCKS) & (blocks.index > region.first)
     insets = is_cut & follows_headline & is_inset & ~blocks.is_in(Role.QUOTE | Role.LIST)
-    for block in np.flatnonzero(insets).tolist():
+    for block in indices(insets):
         # An excerpt from another site is a quotation.
         insets[block - 1 : block + 1] = not any(map(blocks.hints.is_elsewhere, blocks.link_targets(box[block])))
     layout = blocks.layout
@@ -165,7 +165,7 @@ def linked_insets(region: Region, keep: Array, chance: Array) -> Array:
     if region.scores.chance_of("article") < 0.5 or not is_headline.any():
         return found
     is_headline &= (blocks.index > region.first) & (region.part > 0) & ~blocks.is_in(UNITS)
-    for block in np.flatnonzero(is_headline)[:_MOST_STORIES].tolist():
+    for block in indices(is_headline)[:_MOST_STORIES]:
         box = region.part[block]
         if blocks.span[box] > _INSET_BLOCKS or blocks.held_linked[box] < 0.6 * blocks.held_size[box]:
             continue

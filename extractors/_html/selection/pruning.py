@@ -4,7 +4,7 @@ import numpy as np
 from selectolax.lexbor import LexborNode
 
 from extractors._html.parsing.tree import detach
-from extractors._html.selection.layout import Array, ContentHolders, Layout, Role
+from extractors._html.selection.layout import Array, ContentHolders, Layout, Role, indices
 
 _LANDMARKS = ":is(nav, body > footer, [role=navigation], [role=banner], [role=contentinfo], [role=search], #toc, .toc)"
 
@@ -18,9 +18,9 @@ def prune(layout: Layout, keep: Array) -> None:
     stays = np.where(texts > 0, kept > 0, _stands_among_kept(layout, kept_text, kept == texts))
     stays[0] = True
     is_open = stays & (texts > 0)
-    for index in np.flatnonzero(~stays & is_open[layout.parent]).tolist():
+    for index in indices(~stays & is_open[layout.parent]):
         detach(layout.elements[index])
-    for index in np.flatnonzero(~kept_text & is_open[layout.holder]).tolist():
+    for index in indices(~kept_text & is_open[layout.holder]):
         detach(layout.text_nodes[index])
 
 

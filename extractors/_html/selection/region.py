@@ -7,7 +7,7 @@ import numpy as np
 from extractors._html.selection import names
 from extractors._html.selection.blocks import Blocks
 from extractors._html.selection.features import LexiconScores
-from extractors._html.selection.layout import Array, Role
+from extractors._html.selection.layout import Array, Role, indices
 
 UNITS = Role.LIST | Role.DEFINITIONS | Role.TABLE | Role.FIGURE | Role.QUOTE
 """What an author puts between paragraphs, and is one thing however many blocks it has."""
@@ -23,12 +23,11 @@ _TEXT = 150
 class Region:
     def __init__(self, blocks: Blocks, scores: LexiconScores, likely: Array) -> None:
         self.blocks, self.scores, self._likely = blocks, scores, likely.copy()
-        self._named: dict[names.NameList, Array] = {}
         layout = blocks.layout
         self._likely_size = layout.total(likely * blocks.size)
         is_text = likely & (blocks.prose > 0) & ~blocks.is_heading
-        text = np.flatnonzero(is_text if is_text.any() else likely)
-        self.first, self.last = int(text[0]), int(text[-1])
+        text = indices(is_text) or indices(likely)
+        self.first, self.last = text[0], text[-1]
         """The first and the last block of running text."""
         roles = blocks.within[blocks.title]
         is_site_name = roles & (Role.HEADER | Role.NAV) and not roles & (Role.HEADING | Role.MAIN | Role.ARTICLE)
@@ -43,13 +42,16 @@ class Region:
         holds_most = (self._likely_size >= 0.8 * self._likely_size[0]) & (self.blocks.span > 1)
         holds_most[0] = True
         declared = holds_most & self.blocks.layout.has_role(Role.MAIN | Role.ARTICLE)
-        return self.blocks.held_by(int(np.flatnonzero(declared if declared.any() else holds_most)[-1]))
+        return self.blocks.held_by((indices(declared) or indices(holds_most))[-1])
 
     def is_named(self, words: names.NameList) -> Array:
         """Whether each block is in a part that one of `words` names."""
-        if words not in self._named:
-            self._named[words] = self.blocks.layout.covered(self.blocks.is_named(words) & self.is_part)
-        return self._named[words]
+        return self._name_bits & words.bit > 0
+
+    @cached_property
+    def _name_bits(self) -> Array:
+        layout = self.blocks.layout
+        return np.asarray(layout.inherit(np.bitwise_or, self.blocks.name_bits * self.is_part)[layout.leaf])
 
     @cached_property
     def is_known_furniture(self) -> Array:

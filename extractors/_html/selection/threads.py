@@ -11,10 +11,11 @@ from selectolax.lexbor import LexborNode
 from extractors._html.parsing.tree import ancestors, detach
 from extractors._html.selection.blocks import Blocks
 from extractors._html.selection.forums import CONTROLS, FORUMS, Forum
-from extractors._html.selection.layout import Array, Role
+from extractors._html.selection.layout import Array, Role, indices
 from extractors._html.thread_writer import PostKind, PostMarkup
 from extractors._markup import day, facts
 
+_MARKS = [mark for forum in FORUMS.values() for mark in forum.marks]
 _ACCEPTED = (
     ":is(.accepted-answer, [itemprop~=acceptedAnswer], .message--solution, .ipsComment_solved, .ipsEntry--solved)"
 )
@@ -47,10 +48,8 @@ class Thread:
         is_post, is_body = self._mark(forum.post), self._mark(forum.body)
         self._post_of = layout.nearest(is_post)
         self._in_body = layout.inherit(np.logical_or, is_body & (self._post_of > 0))
-        self._posts = {
-            number: _Post(number) for number in np.flatnonzero(is_post & ~self._in_body[layout.parent]).tolist()
-        }
-        for number in np.flatnonzero(self._in_body & ~self._in_body[layout.parent]).tolist():
+        self._posts = {number: _Post(number) for number in indices(is_post & ~self._in_body[layout.parent])}
+        for number in indices(self._in_body & ~self._in_body[layout.parent]):
             self._posts[self._post_of[number]].bodies.append(number)
         self.posts = [post for post in self._posts.values() if post.bodies]
         self.body_blocks: Array = np.maximum.reduceat(self._in_body[layout.holder], layout.block_start)
@@ -114,7 +113,7 @@ class Thread:
         quoted = layout.inherit(np.logical_or, is_quote)[layout.owner]
         repeated = quoted & (blocks.first_copy < blocks.index) & (self.body_blocks & ~quoted)[blocks.first_copy]
         ends = [*layout.block_start[1:].tolist(), len(layout.text_nodes)]
-        for block in np.flatnonzero(repeated).tolist():
+        for block in indices(repeated):
             first, *rest = layout.text_nodes[layout.block_start[block] : ends[block]]
             text, goes_on = layout.texts[block], block + 1 < blocks.count and repeated[block + 1]
             if not repeated[block - 1]:
@@ -161,8 +160,9 @@ class Thread:
 
 
 def find_thread(blocks: Blocks) -> Thread | None:
+    marks = blocks.layout.names_among(_MARKS)
     for forum in FORUMS.values():
-        if blocks.layout.has_any_name(forum.marks) and (thread := Thread(blocks, forum)).posts:
+        if not marks.isdisjoint(forum.marks) and (thread := Thread(blocks, forum)).posts:
             return thread
     return None
 
