@@ -27,7 +27,7 @@ def write(root: LexborNode, base_url: str, options: ExtractOptions, cascade: Cas
     built = normalise(root, base_url, options, cascade)
     if built.html and built.html[-1] == "<hr>":
         built.html.pop()
-    markdown = remove_needless_escapes(turbohtml.parse("".join(built.html)).to_markdown())
+    markdown = remove_needless_escapes(turbohtml.parse("".join(built.html), positions=False).to_markdown())
     if built.formulas:
         markdown = _FORMULA.sub(lambda found: built.formulas[int(found[1])], markdown)
     return _locate(markdown, built.anchors)

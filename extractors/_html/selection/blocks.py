@@ -217,7 +217,7 @@ class Blocks:
 
 def _group(keys: Array) -> Array:
     """Number the distinct keys from 0. As `np.unique` would, which spends longer on its options than on the work."""
-    order = keys.argsort()
+    order = keys.argsort(kind="stable")
     ordered, numbers = keys[order], np.zeros(len(keys), np.intp)
     numbers[order[1:]] = (ordered[1:] != ordered[:-1]).cumsum()
     return numbers

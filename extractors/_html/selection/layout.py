@@ -93,21 +93,21 @@ _TAGS = {
 }
 
 
-def _tag_ids(tags: str) -> list[int]:
-    """The parser's numbers for standard tags. Reading a node's number takes a fraction of the time of its tag."""
+def _tags_by_id(tags: str) -> dict[int, str]:
+    """Standard tags by the parser's numbers for them, which are read in a fraction of the time."""
     document = LexborHTMLParser("")
-    return [document.create_node(tag).tag_id for tag in tags.split()]
+    return {document.create_node(tag).tag_id: tag for tag in tags.split()}
 
 
 def _roles_by_tag_id() -> Array:
     """The last entry is for all the higher numbers."""
-    ids = {role: _tag_ids(tags) for role, tags in _TAGS.items()}
-    roles = np.zeros(max(map(max, ids.values())) + 2, np.int64)
-    for role, its in ids.items():
-        roles[its] |= role
+    roles = np.zeros(max(_COMMON_TAGS) + 2, np.int64)
+    for role, tags in _TAGS.items():
+        roles[list(_tags_by_id(tags))] |= role
     return roles
 
 
+_COMMON_TAGS = _tags_by_id(" ".join(["span", *_TAGS.values()]))
 _TAG_ROLES = _roles_by_tag_id()
 _ARIA_ROLES = {
     "alertdialog": Role.DIALOG,
@@ -123,9 +123,9 @@ _ARIA_ROLES = {
     "search": Role.FORM,
 }
 # Read as one text, without a walk: the first kind must not be split, and the second is a third of a page's nodes.
-_READ_WHOLE = frozenset(_tag_ids("pre xmp math svg select textarea nav footer"))
-_MAY_BE_UNCLOSED = frozenset(_tag_ids("nav footer"))
-(_SVG,) = _tag_ids("svg")
+_READ_WHOLE = frozenset(_tags_by_id("pre xmp math svg select textarea nav footer"))
+_MAY_BE_UNCLOSED = frozenset(_tags_by_id("nav footer"))
+(_SVG,) = _tags_by_id("svg")
 _CONTENT_IN_LANDMARKS = "main, article, h1, pre, li[id^=fn], li[id*=note]"
 # On these, an id is made from the author's words ("cookies", "sidebar") and says nothing about the layout.
 _NAMED_BY_AUTHOR = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "dt", "a"})
@@ -282,9 +282,9 @@ class Layout:
         numbers = {"": 0}
         named = [0] * len(tag_ids)
         elements, not_links, fragments = self.elements, [], []
-        tags = {tag_id: node.tag or "" for tag_id, node in dict(zip(tag_ids, elements, strict=True)).items()}
         for index in indices(self.has_text)[1:]:
-            tag, attributes = tags[tag_ids[index]], elements[index].attributes
+            element = elements[index]
+            tag, attributes = _COMMON_TAGS.get(tag_ids[index]) or element.tag or "", element.attributes
             classes = attributes.pop("class", None)
             name = f"<{tag} {classes[:200]}" if classes else "<" + tag
             if tag == "a":

@@ -29,12 +29,15 @@ def next_stories(region: Region, keep: Array) -> Array:
     others = np.zeros(blocks.count, bool)
     if blocks.title_match[blocks.title] < 0.3 or not blocks.is_heading[blocks.title] or scores.chance_of("forum") > 0.5:
         return others
-    kept_prose = layout.total(keep * blocks.prose)
-    prose_before = np.append(0, (keep * blocks.prose * (blocks.index > blocks.title)).cumsum())[layout.first_block]
-    is_later = (kept_prose >= _STORY / 2) & (prose_before >= _STORY) & (blocks.span > 1)
+    prose = keep * blocks.prose
+    kept_prose = layout.total(prose)
     # The page's own story is in an element that holds its title or its first text, and none of the later one.
     is_own = (layout.holds(blocks.title) | layout.holds(region.first)) & (kept_prose >= _STORY)
     own = indices(is_own)
+    if not own or prose[layout.end_block[own].min() :].sum() < _STORY / 2:
+        return others
+    prose_before = np.append(0, (prose * (blocks.index > blocks.title)).cumsum())[layout.first_block]
+    is_later = (kept_prose >= _STORY / 2) & (prose_before >= _STORY) & (blocks.span > 1)
     is_beside_own = np.zeros(len(is_own), bool)
     is_beside_own[layout.parent[is_own]] = True
     later = indices(is_later & (is_beside_own[layout.parent] | blocks.is_named(names.STORY)))
@@ -104,12 +107,7 @@ def teasers(region: Region, keep: Array, chance: Array) -> Array:
     is_headline = (blocks.linked > 0.8) & (blocks.size > _SHORTEST_HEADLINE) & (blocks.fragment == 0)
     if is_listing or not is_headline.any():
         return none
-    is_box = blocks.is_named(names.OTHER_STORIES)
-    if region.scores.chance_of("article") > 0.5:
-        is_box |= blocks.is_named(names.PROMOTION) & (blocks.span <= _INSET_BLOCKS)
-    is_box &= ~layout.holds(blocks.title) & ~layout.holds(region.first)
-    # A plan may be "recommended" and a tab "popular". Teasers have headlines that lead to other pages.
-    is_named = layout.covered(is_box & (layout.total(is_headline) * _TEASER_BLOCKS >= blocks.span))
+    is_named = _named_as_teasers(region, is_headline)
     second_block = np.minimum(layout.first_block + 1, blocks.count - 1)
     opens_with_link = is_headline[second_block - 1] | is_headline[second_block]
     is_card = (blocks.series > 0) & opens_with_link & ~layout.has_role(Role.ROW)
@@ -123,6 +121,18 @@ def teasers(region: Region, keep: Array, chance: Array) -> Array:
     if 0 < blocks.size[closing].sum() < story.sum() and _are_teasers(region, closing, chance):
         return np.asarray(is_named | closing)
     return is_named
+
+
+def _named_as_teasers(region: Region, is_headline: Array) -> Array:
+    blocks, layout = region.blocks, region.blocks.layout
+    is_box = blocks.is_named(names.OTHER_STORIES)
+    if region.scores.chance_of("article") > 0.5:
+        is_box |= blocks.is_named(names.PROMOTION) & (blocks.span <= _INSET_BLOCKS)
+    if not is_box.any():
+        return np.zeros(blocks.count, bool)
+    is_box &= ~layout.holds(blocks.title) & ~layout.holds(region.first)
+    # A plan may be "recommended" and a tab "popular". Teasers have headlines that lead to other pages.
+    return layout.covered(is_box & (layout.total(is_headline) * _TEASER_BLOCKS >= blocks.span))
 
 
 def _are_teasers(region: Region, cards: Array, chance: Array) -> bool:

@@ -15,9 +15,9 @@ def prune(layout: Layout, keep: Array) -> None:
     kept_before = np.concatenate([[0], kept_text.cumsum()])
     texts = layout.end_text - layout.first_text
     kept = kept_before[layout.end_text] - kept_before[layout.first_text]
-    stays = np.where(texts > 0, kept > 0, _stands_among_kept(layout, kept_text, kept == texts))
+    stays = np.where(layout.has_text, kept > 0, _stands_among_kept(layout, kept_text, kept == texts))
     stays[0] = True
-    is_open = stays & (texts > 0)
+    is_open = stays & layout.has_text
     for index in indices(~stays & is_open[layout.parent]):
         detach(layout.elements[index])
     for index in indices(~kept_text & is_open[layout.holder]):
@@ -38,14 +38,13 @@ def prune_landmarks(body: LexborNode) -> str:
 def _stands_among_kept(layout: Layout, kept_text: Array, is_whole: Array) -> Array:
     """For each element without text of its own, whether the texts on either side of it vouch for it."""
     at, parent = layout.first_text, layout.parent
-    has_text = layout.end_text > at
     padded = np.concatenate([[False], kept_text, [False]])
     before, after = padded[at], padded[at + 1]
     # A neighbour outside the parent says little: a logo is followed by the first kept text too.
     sibling_before = before & (at > layout.first_text[parent])
     sibling_after = after & (at < layout.end_text[parent])
     holds_image = np.zeros(len(at), bool)
-    holds_image[layout.nearest(has_text[parent])[layout.has_role(Role.IMAGE)]] = True
+    holds_image[layout.nearest(layout.has_text[parent])[layout.has_role(Role.IMAGE)]] = True
     # An image with kept text on one side only must be in that text's block, or right next to it.
     owners = np.concatenate([[0], layout.owner[layout.block_of[:-1]], [0]])[np.array([at, at + 1])]
     is_beside = (layout.parent[owners] == parent) | (owners == parent)

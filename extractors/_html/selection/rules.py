@@ -40,7 +40,7 @@ def choose(blocks: Blocks, scores: LexiconScores, chance: Array) -> Array:
     region = Region(blocks, scores, keep)
     next_story = next_stories(region, keep)
     others = keep & (next_story | teasers(region, keep, chance) | side_cells(region, keep))
-    if 0 < others.sum() < keep.sum():
+    if others.any() and (keep & ~others).any():
         keep &= ~others
         region = Region(blocks, scores, keep)
     has_one_author = not is_thread(blocks, scores)
@@ -73,7 +73,7 @@ def is_thread(blocks: Blocks, scores: LexiconScores) -> bool:
 
 def _best_threshold(blocks: Blocks, chance: Array) -> float:
     """The threshold at which the expected F1 is highest. It is low on a page where nothing is certain."""
-    order = np.argsort(-chance)
+    order = (-chance).argsort(kind="stable")
     found = (chance * blocks.size)[order].cumsum()
     best = (found / (blocks.size[order].cumsum() + found[-1])).max()
     # A block raises the expected F1 when its chance is over half of that F1. Labels favour a little more caution.

@@ -74,7 +74,7 @@ class Thread:
 
     def _first_in_each_post(self, selector: str, read: Callable[[LexborNode], str]) -> dict[int, str]:
         texts: dict[int, str] = {}
-        is_small = self._layout.total(self._blocks.size) < _LONGEST_BYLINE
+        is_small = self._blocks.held_size < _LONGEST_BYLINE
         for node in self._query(selector):
             # The walk does not enter a footer, where bylines often stand.
             walked = (self._numbers.get(each.mem_id) for each in chain([node], ancestors(node, 6)))
