@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from extractors.text import count_words, decode, has_invisible, strip_invisible
+from extractors.text import count_words, decode, has_invisible, html_as_utf8, strip_invisible
 
 SCOTLAND = "\U0001f3f4\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f"
 
@@ -55,3 +55,10 @@ def test_only_html_obeys_a_meta_element():
     text = '<meta charset="koi8-r"> é'
     assert decode(text.encode(), html=False) == text
     assert decode(text.encode()) != text
+
+
+@pytest.mark.parametrize("ending", [b"", b"\xff", b"\xe2\x82"])
+@pytest.mark.parametrize("start", [b"", b"a", b"\xef\xbb\xbf"])
+def test_the_parser_gets_only_valid_utf8(start, ending):
+    body = start + "€".encode() * 20_000 + ending
+    assert html_as_utf8(body, "text/html; charset=utf-8") == body.decode("utf-8-sig", "replace").encode()

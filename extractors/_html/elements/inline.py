@@ -44,7 +44,7 @@ def tidy(html: str) -> str:
             html = _EMPHASIS.sub(_keep_if_expressible, html)
     if "</s>" in html:
         html = _STRUCK.sub(_set_off, html.replace("</s><s>", ""))
-    return html.replace("</code><code>", "").replace("</a><a ", "</a> <a ")
+    return html.replace("</code><code>", "").replace("</a><a ", "</a> <a ") if "><" in html else html
 
 
 def _joined_link(found: re.Match[str]) -> str:

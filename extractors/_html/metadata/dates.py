@@ -153,7 +153,8 @@ def _candidates(
     if headline is not None:
         yield _text_before(headline)
     for word in _PUBLISHED_WORDS:
-        if (at := text.find(word, 0, _MAX_SEARCHED)) >= 0:
+        # One character is far quicker to search for, and most pages lack those of other scripts.
+        if word[0] in text and (at := text.find(word, 0, _MAX_SEARCHED)) >= 0:
             yield " ".join(text[at : at + 200].split())[: len(word) + 30]
 
 

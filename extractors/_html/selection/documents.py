@@ -40,7 +40,7 @@ def whole_document(blocks: Blocks, scores: LexiconScores, chance: Array, likely:
     holds_most = (content >= 0.9 * content[0]) & (blocks.span > 1)
     holds_most[0] = True
     declared = holds_most & layout.has_role(Role.MAIN | Role.ARTICLE)
-    root = indices(declared if declared.any() else holds_most)[-1]
+    root = (indices(declared) or indices(holds_most))[-1]
     inside = blocks.held_by(root)
     # A manual page's NAME, or a table that sums up the entries, may stand between the title and the container.
     is_table = blocks.is_in(Role.TABLE) & (chance[blocks.heading] > _BANNER) & (blocks.heading > blocks.title)

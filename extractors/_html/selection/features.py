@@ -127,7 +127,7 @@ def _name_features(blocks: Blocks, scores: LexiconScores) -> Features:
     layout = blocks.layout
     path = layout.inherit(np.add, scores.name_on_path)[layout.leaf]
     # What the page's outer wrappers are called says nothing about which part of it is content.
-    inner = np.minimum(scores.name, 0) * (blocks.held_size < 0.8 * blocks.held_size[0])
+    inner = scores.name * (blocks.held_size < 0.8 * blocks.held_size[0])
     return {
         "path_names": path,
         "path_names_beside_prose": path - weighted_mean(path, blocks.prose + 1),

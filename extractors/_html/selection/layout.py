@@ -93,21 +93,26 @@ _TAGS = {
 }
 
 
-def _tags_by_id(tags: str) -> dict[int, str]:
-    """Standard tags by the parser's numbers for them, which are read in a fraction of the time."""
+def _tags_by_id(tags: set[str]) -> dict[int, str]:
+    """Standard tags by the parser's numbers for them, which a node gives in a fraction of the time."""
     document = LexborHTMLParser("")
-    return {document.create_node(tag).tag_id: tag for tag in tags.split()}
+    return {document.create_node(tag).tag_id: tag for tag in tags}
+
+
+def _ids_of(tags: str) -> frozenset[int]:
+    wanted = tags.split()
+    return frozenset(tag_id for tag_id, tag in _KNOWN_TAGS.items() if tag in wanted)
 
 
 def _roles_by_tag_id() -> Array:
     """The last entry is for all the higher numbers."""
-    roles = np.zeros(max(_COMMON_TAGS) + 2, np.int64)
+    roles = np.zeros(max(_KNOWN_TAGS) + 2, np.int64)
     for role, tags in _TAGS.items():
-        roles[list(_tags_by_id(tags))] |= role
+        roles[list(_ids_of(tags))] |= role
     return roles
 
 
-_COMMON_TAGS = _tags_by_id(" ".join(["span", *_TAGS.values()]))
+_KNOWN_TAGS = _tags_by_id({"span", "svg", *" ".join(_TAGS.values()).split()})
 _TAG_ROLES = _roles_by_tag_id()
 _ARIA_ROLES = {
     "alertdialog": Role.DIALOG,
@@ -123,9 +128,9 @@ _ARIA_ROLES = {
     "search": Role.FORM,
 }
 # Read as one text, without a walk: the first kind must not be split, and the second is a third of a page's nodes.
-_READ_WHOLE = frozenset(_tags_by_id("pre xmp math svg select textarea nav footer"))
-_MAY_BE_UNCLOSED = frozenset(_tags_by_id("nav footer"))
-(_SVG,) = _tags_by_id("svg")
+_READ_WHOLE = _ids_of("pre xmp math svg select textarea nav footer")
+_MAY_BE_UNCLOSED = _ids_of("nav footer")
+(_SVG,) = _ids_of("svg")
 _CONTENT_IN_LANDMARKS = "main, article, h1, pre, li[id^=fn], li[id*=note]"
 # On these, an id is made from the author's words ("cookies", "sidebar") and says nothing about the layout.
 _NAMED_BY_AUTHOR = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "dt", "a"})
@@ -150,18 +155,16 @@ class Layout:
         self._numbers = np.arange(len(tags))
         self._name(tags)
         # Each element's ancestor 1, 2, 4, 8... levels up, so that `inherit` takes a step for each doubling of depth.
-        self._jumps: list[Array] = []
-        jump = self.parent
-        while np.count_nonzero(jump):
-            self._jumps.append(jump)
-            jump = jump[jump]
+        self._jumps = [self.parent]
+        while np.count_nonzero(self._jumps[-1]):
+            self._jumps.append(self._jumps[-1][self._jumps[-1]])
         self.within: Array = self.inherit(np.bitwise_or, self.roles)
         """The roles of each element and of all its ancestors."""
         self.depth: Array = self.inherit(np.add, np.sign(self._numbers))
         self._split(pieces)
 
     def inherit(self, combine: np.ufunc, values: Array) -> Array:
-        """Fold each element's value with its ancestors'. The body's may count any number of times, or not at all."""
+        """Fold each element's value with its ancestors'. For a sum, the body's value must be zero."""
         for jump in self._jumps:
             values = combine(values, values[jump])
         return values
@@ -169,7 +172,8 @@ class Layout:
     def nearest(self, chosen: Array) -> Array:
         """For each element, the innermost chosen one among itself and its ancestors, or else the body."""
         found = np.where(chosen, self._numbers, self.parent)
-        for _ in self._jumps:
+        # Each step doubles the distance that an element may have climbed.
+        for _ in self._jumps[1:]:
             found = found[found]
         return found
 
@@ -284,7 +288,7 @@ class Layout:
         elements, not_links, fragments = self.elements, [], []
         for index in indices(self.has_text)[1:]:
             element = elements[index]
-            tag, attributes = _COMMON_TAGS.get(tag_ids[index]) or element.tag or "", element.attributes
+            tag, attributes = _KNOWN_TAGS.get(tag_ids[index]) or element.tag or "", element.attributes
             classes = attributes.pop("class", None)
             name = f"<{tag} {classes[:200]}" if classes else "<" + tag
             if tag == "a":

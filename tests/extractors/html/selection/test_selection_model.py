@@ -12,7 +12,7 @@ from extractors._html.selection import names
 from extractors._html.selection.blocks import Blocks
 from extractors._html.selection.features import block_features, feature_matrix, page_features
 from extractors._html.selection.hints import Hints
-from extractors._html.selection.layout import Layout
+from extractors._html.selection.layout import Layout, Role
 from extractors._html.selection.model import MODEL_FILE, shipped_model
 from extractors._html.selection.network import Neighbourhoods, NeuralNetwork
 from extractors._html.selection.words import Vocabulary, Words
@@ -31,6 +31,21 @@ def lesson_from(html):
     features = feature_matrix(blocks, shipped_model().score_lexicons(blocks))
     weight = blocks.size / blocks.size.sum()
     return descent.Lesson(features, Neighbourhoods(blocks), blocks.is_heading * 1.0, weight, blocks.size)
+
+
+@pytest.mark.parametrize("depth", [1, 2, 3, 4, 5, 8, 9, 16, 17])
+def test_an_element_finds_each_of_its_ancestors(depth):
+    layout = Layout(LexborHTMLParser("<div>" * depth + "Slack water").body)
+    numbers = np.arange(depth + 1)
+    for ancestor in numbers:
+        assert (layout.inherit(np.logical_or, numbers == ancestor) == (numbers >= ancestor)).all()
+        assert (layout.nearest(numbers == ancestor) == ancestor * (numbers >= ancestor)).all()
+
+
+def test_only_standard_tags_have_roles():
+    layout = Layout(LexborHTMLParser("<tide-table>Slack</tide-table><span>water</span><xmp>at noon</xmp>").body)
+    assert layout.names[1:] == ["<tide-table", "<span", "<xmp"]
+    assert layout.roles[1:].tolist() == [0, 0, Role.PRE | Role.BLOCK]
 
 
 def test_a_block_hears_the_weighted_mean_of_each_neighbourhood():
