@@ -84,7 +84,7 @@ _SHORT_ATTRIBUTE = rb"""[\t\n\r ]++[-:0-9A-Z_a-z]++(?:="[^"]{0,2000}+"|='[^']{0,
 # None, a class alone, or a few short ones; then the end of the tag.
 _PLAIN_ATTRIBUTES = rb"""(?:>| class="[^"]{0,2000}+">|%s\s*+/?>)""" % _repeat(_SHORT_ATTRIBUTE, b"{0,6}")
 _END_TAG = rb"/[-0-9A-Za-z]++>"
-_COMMON_TAG = rb"(?:div|a|li|span|p|img|path|ul|svg|button|td)" + _PLAIN_ATTRIBUTES
+_COMMON_TAG = rb"(?:div|a|li|span|p|img|path|ul|button|td)" + _PLAIN_ATTRIBUTES
 _CLOSED_FORMATTING = rb"(?:i%s[^<]*+</i|strong>[^<]*+</strong|code%s[^<]*+</code)>" % ((_PLAIN_ATTRIBUTES,) * 2)
 _SPECIAL_NAME = rb"(?i:%s|html|body|svg|math)[\s/>]" % b"|".join((*sorted(_FORMATTING), _RAW))
 _ORDINARY_TAG = rb"(?!%s)[a-z][a-zA-Z0-9-]*+%s" % (_SPECIAL_NAME, _PLAIN_ATTRIBUTES)
@@ -133,7 +133,8 @@ def check_markup(markup: bytes) -> None:
 
 def _is_plainly_safe(markup: bytes, count: int) -> bool:
     """With few tags, nesting is cheap, and only attributes or formatting that is left open can do harm."""
-    odd = Counter(_ODD_TAGS.findall(markup))
+    matches = list(_ODD_TAGS.finditer(markup))
+    odd = Counter([(found[1], found[2]) for found in matches if found[1]])
     _check_attributes(odd)
     formatting = [(tag, times) for tag, times in odd.items() if tag[0].lower() in _FORMATTING]
     # A link closes the link before it, and at most three equal elements are reopened.
@@ -145,17 +146,19 @@ def _is_plainly_safe(markup: bytes, count: int) -> bool:
             others += min(times, 3) * _weight(attributes)
     if (link + others) * count > MAX_REOPENED_BYTES:
         return False
-    # The scan takes `svg` for plain only in its usual spelling, which is far quicker to search for.
-    is_usual = all(name == b"svg" or name.lower() not in (b"svg", b"math") for name, _ in odd)
-    if not is_usual:
-        return not any(_FOREIGN_RAW.findall(markup))
+    foreign = {name for name, _ in odd if name.lower() in (b"svg", b"math")}
+    return not _holds_raw_element(markup, [found.start(1) - 1 for found in matches if found[1] in foreign])
+
+
+def _holds_raw_element(markup: bytes, starts: list[int]) -> bool:
+    """Whether one stands in any of the SVG or MathML elements that start at these places."""
     end = 0
-    while (start := markup.find(b"<svg", end)) >= 0:
-        found = _FOREIGN_RAW.match(markup, start)
-        if found and found[1]:
-            return False
-        end = found.end() if found else start + 1
-    return True
+    for start in starts:
+        if start >= end and (found := _FOREIGN_RAW.match(markup, start)):
+            if found[1]:
+                return True
+            end = found.end()
+    return False
 
 
 def _weight(attributes: bytes) -> int:
