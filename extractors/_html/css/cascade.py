@@ -150,23 +150,23 @@ class Cascade:
         for scope, context in self._scopes(node):
             if (index := self._indexes.get(scope)) is None:
                 continue
-            check_time()
             keys = matcher.keys(node)
-            for key in index.by_key.keys() & keys:
-                for entry in index.entries(name, key):
-                    if entry.lineage and entry.lineage & ~matcher.lineage(node):
-                        continue
-                    rule = entry.selector.rule
-                    declaration = rule.declaration(name)
-                    selector = parse_selector(entry.selector.text) if declaration else None
-                    if declaration is None or selector is None or selector.pseudo_element not in pseudo_elements:
-                        continue
-                    if key == ANY and keys.isdisjoint(selector.keys()):
-                        continue
-                    if truth := self._match(selector, node, scope):
-                        truth = min(truth, rule.applies, index.sheets[entry.sheet_number].applies, rule.validity())
-                    if truth:
-                        ranked.append((index.precedence(entry, selector, declaration, context), truth, declaration))
+            check_time()
+            for entry in index.entries(name, keys):
+                if entry.lineage and entry.lineage & ~matcher.lineage(node):
+                    continue
+                if (contender := index.contender(entry, name)) is None:
+                    continue
+                declaration, selector, at_most, precedence = contender
+                written = entry.written
+                if selector.pseudo_element not in pseudo_elements:
+                    continue
+                if written.key == ANY and keys.isdisjoint(selector.keys()):
+                    continue
+                if (truth := self._match(selector, node, scope)) and (
+                    truth := min(truth, at_most, written.rule.validity())
+                ):
+                    ranked.append((precedence.in_context(context), truth, declaration))
         return ranked
 
     def _scopes(self, node: LexborNode) -> list[tuple[int, int]]:

@@ -29,10 +29,19 @@ def key_bits(keys: Iterable[str]) -> int:
     return bits
 
 
+def _keys_of(tag: str, attributes: dict[str, str | None]) -> frozenset[str]:
+    keys = [ANY, tag.lower(), *map("[".__add__, attributes), *map(".".__add__, (attributes.get("class") or "").split())]
+    if "id" in attributes:
+        keys.append(f"#{attributes['id']}")
+    return frozenset(keys)
+
+
 class Matcher:
     def __init__(self, index: ElementIndex, shadows: ShadowTrees) -> None:
         self._index, self._shadows = index, shadows
-        self._keys: dict[int, set[str]] = {}
+        self._keys: dict[int, frozenset[str]] = {}
+        self._keys_by_markup: dict[tuple[str | None, ...], frozenset[str]] = {}
+        self._bits: dict[frozenset[str], int] = {}
         self._lineages: dict[int, int] = {}
         self._by_key: dict[str, list[LexborNode]] = {}
         self._by_query: dict[str, list[LexborNode]] = {}
@@ -50,16 +59,14 @@ class Matcher:
                 return key[1:] in self._index.attribute_names
         return key == ANY or key in self._index.tags
 
-    def keys(self, node: LexborNode) -> set[str]:
-        """The element's classes, id, tag and attributes, as a selector writes them."""
+    def keys(self, node: LexborNode) -> frozenset[str]:
+        """The element's classes, id, tag and attributes, as a selector writes them. Twins share one set."""
         if (keys := self._keys.get(node.mem_id)) is None:
-            keys = self._keys[node.mem_id] = {ANY, (node.tag or "").lower()}
-            for name, value in node.attributes.items():
-                keys.add("[" + name)
-                if name == "class" and value:
-                    keys.update(map(".".__add__, value.split()))
-                elif name == "id":
-                    keys.add(f"#{value}")
+            attributes = node.attributes
+            markup = (node.tag, attributes.get("class"), attributes.get("id"), *attributes)
+            if (keys := self._keys_by_markup.get(markup)) is None:
+                keys = self._keys_by_markup[markup] = _keys_of(node.tag or "", attributes)
+            self._keys[node.mem_id] = keys
         return keys
 
     def lineage(self, node: LexborNode) -> int:
@@ -71,7 +78,9 @@ class Matcher:
             at = at.parent
         bits = 0 if at is None else known[at.mem_id]
         for each in reversed(passed):
-            bits = known[each.mem_id] = bits | key_bits(self.keys(each) if each.is_element_node else ())
+            if (own := self._bits.get(keys := self.keys(each))) is None:
+                own = self._bits[keys] = key_bits(keys)
+            bits = known[each.mem_id] = bits | own
         return bits
 
     def match(self, selector: Selector, node: LexborNode, scope: int) -> Truth:
