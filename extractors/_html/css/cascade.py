@@ -163,9 +163,9 @@ class Cascade:
                     continue
                 if written.key == ANY and keys.isdisjoint(selector.keys()):
                     continue
-                if (truth := self._match(selector, node, scope)) and (
-                    truth := min(truth, at_most, written.rule.validity())
-                ):
+                if truth := self._match(selector, node, scope):
+                    truth = min(truth, at_most, written.rule.validity())
+                if truth:
                     ranked.append((precedence.in_context(context), truth, declaration))
         return ranked
 

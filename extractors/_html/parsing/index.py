@@ -14,11 +14,11 @@ class ElementIndex:
     def __init__(self, root: LexborNode) -> None:
         self.root = root
         self.elements = root.css("*")
-        by_tag: dict[str | None, list[int]] = defaultdict(list)
+        by_tag: dict[int, list[int]] = defaultdict(list)
         by_attribute: dict[str, list[int]] = defaultdict(list)
         by_class_list: dict[str | None, list[int]] = defaultdict(list)
         for position, node in enumerate(self.elements):
-            by_tag[node.tag].append(position)
+            by_tag[node.tag_id].append(position)
             attributes = node.attributes
             for name in attributes:
                 if name == "class":
@@ -28,8 +28,8 @@ class ElementIndex:
         by_attribute["class"] = list(chain.from_iterable(by_class_list.values()))
         # SVG has tags in mixed case, which HTML may have too in lower case.
         self._by_tag: dict[str, list[int]] = {}
-        for tag, positions in by_tag.items():
-            self._by_tag.setdefault((tag or "").lower(), []).extend(positions)
+        for positions in by_tag.values():
+            self._by_tag.setdefault((self.elements[positions[0]].tag or "").lower(), []).extend(positions)
         self._by_attribute, self._by_class_list = by_attribute, by_class_list
         # The parser lets no NUL into an attribute.
         self._class_lists = " \0 ".join(("", *filter(None, by_class_list), ""))
