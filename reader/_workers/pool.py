@@ -21,11 +21,13 @@ from reader._workers.worker import LOAD_PARSERS, receive, send
 T = TypeVar("T")
 
 _LARGE_BYTES = 1_500_000
-_HUGE_BYTES = 5_000_000
 _MOST_KEPT_BYTES = 200_000_000
+_BYTES_FOR_EACH_PARSED = 40
+"""How much memory a page is taken to have cost, where the system does not tell."""
 _QUEUEING_SHARE = 0.75
 _GRACE_SECONDS = 1
-_START_SECONDS = 0.15
+_START_SECONDS = 0.3
+"""Until a new worker has read its first page."""
 _WORTH_A_PROCESS = 24
 """Starting a worker costs about as much as extracting this many ordinary pages."""
 
@@ -115,7 +117,7 @@ class Workers:
             self._busy -= 1
             self._freed.set()
         # A process keeps the memory that it once took, and a small packed file can make it take much.
-        if sum(map(len, bodies)) > _HUGE_BYTES or worker.resident_bytes > _MOST_KEPT_BYTES:
+        if (worker.resident_bytes or sum(map(len, bodies)) * _BYTES_FOR_EACH_PARSED) > _MOST_KEPT_BYTES:
             worker.kill()
         else:
             self._idle.append(worker)
