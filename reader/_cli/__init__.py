@@ -38,10 +38,19 @@ def commands() -> None:
     """Read the web as faithful Markdown, and only the part that you need."""
 
 
+def is_started_by_pi() -> bool:
+    """Our extension starts `reader mcp` before any call, and may make its first at once."""
+    return os.environ.get("SMART_FETCH_READER_CLIENT") == "pi-extension"
+
+
 def main() -> None:
     take_over_process()
     # Our matrices are tiny, and starting a thread for each core takes longer than a whole page.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     prepare_streams()
+    if is_started_by_pi():
+        from reader._workers.process import start_ahead
+
+        start_ahead()
     # On Windows click would expand the `*` and `?` of a URL as if it named files.
     commands(prog_name="reader", windows_expand_args=False)

@@ -1,12 +1,12 @@
 """`reader mcp`."""
 
 import asyncio
-import os
 from collections.abc import Mapping
 from typing import Any
 
 import click
 
+from reader._cli import is_started_by_pi
 from reader._cli.common import settings_flags, stop_on_interrupt, take_settings, warn
 
 
@@ -20,7 +20,7 @@ def command(**arguments: Any) -> None:
 
 async def _serve(settings: Mapping[str, object]) -> None:
     # Imported on use, since `reader --help` imports this module.
-    if os.environ.get("SMART_FETCH_READER_CLIENT") == "pi-extension":
+    if is_started_by_pi():
         from reader._mcp.pi_extension import serve
     else:
         from reader._mcp.server import serve

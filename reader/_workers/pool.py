@@ -15,8 +15,8 @@ from reader._deadline import Deadline, collect_failure, in_background
 from reader._errors import InternalError, NoContent, Overloaded
 from reader._net.messages import Response
 from reader._workers.jobs import Explain, Extract, Job, RaiseForWall
-from reader._workers.process import start_process
-from reader._workers.worker import LOAD_PARSERS, receive, send
+from reader._workers.process import load_parsers, start_process
+from reader._workers.worker import receive, send
 
 T = TypeVar("T")
 
@@ -162,9 +162,7 @@ class _Worker:
         return 0
 
     def load_parsers(self) -> None:
-        assert self._process.stdin
-        with suppress(OSError):
-            send(self._process.stdin, LOAD_PARSERS)
+        load_parsers(self._process)
 
     def run(self, job: Job[T], bodies: Sequence[bytes], seconds: float) -> tuple[dict[str, Any], T | None]:
         """The head of the reply and, unless that tells of a failure, the result."""

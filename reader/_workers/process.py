@@ -10,13 +10,29 @@ from contextlib import suppress
 from pathlib import Path
 
 from reader._workers.tuning import is_our_process
-from reader._workers.worker import serve
+from reader._workers.worker import LOAD_PARSERS, send, serve
 
 _MOST_DESCRIPTORS = 4096
 """Far more than a process has open before its first thread. Closing up to the system's limit can take minutes."""
 
+_started_ahead: list["subprocess.Popen[bytes] | Fork"] = []
+
+
+def start_ahead() -> None:
+    """Have the first worker load its parsers on another core, while this process loads the rest of itself."""
+    _started_ahead.append(process := start_process())
+    load_parsers(process)
+
+
+def load_parsers(process: "subprocess.Popen[bytes] | Fork") -> None:
+    assert process.stdin
+    with suppress(OSError):
+        send(process.stdin, LOAD_PARSERS)
+
 
 def start_process() -> "subprocess.Popen[bytes] | Fork":
+    if _started_ahead:
+        return _started_ahead.pop()
     # A fork already has a third of what a worker imports, which a single read would wait for. It is safe only while
     # no other thread can hold a lock, and not among macOS's libraries.
     if is_our_process() and sys.platform == "linux" and threading.active_count() == 1:
