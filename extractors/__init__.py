@@ -15,6 +15,7 @@ from extractors._errors import (
     Unreadable,
     UnsupportedType,
 )
+from extractors._patterns import lazy_pattern
 
 if TYPE_CHECKING:
     from extractors._formats import BINARY_FORMATS, refuse_binary, sniff, type_of_name
@@ -40,6 +41,7 @@ __all__ = [
     "explain",
     "extract",
     "is_stub",
+    "lazy_pattern",
     "load_parsers",
     "missing_from",
     "raise_for_refresh",
@@ -92,9 +94,12 @@ def extract(
 
 
 def load_parsers() -> None:
-    """Import now what the first page of HTML would otherwise wait for."""
-    for module in ("extractors._formats", "extractors._html", "w3lib.encoding"):
+    """Load now what the first page of HTML would otherwise wait for."""
+    from extractors._html.selection.model import shipped_model
+
+    for module in ("extractors._formats", "w3lib.encoding"):
         import_module(module)
+    shipped_model()
 
 
 if not TYPE_CHECKING:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Mapping
 from datetime import UTC, datetime
 
+from extractors._patterns import lazy_pattern
 from extractors.text import one_line, strip_invisible
 
-_INLINE_MARKUP = re.compile(
+_INLINE_MARKUP = lazy_pattern(
     r"""
       [\[\]`*]
     | \\(?=\W|$)          # a backslash that would escape what follows
@@ -15,9 +16,9 @@ _INLINE_MARKUP = re.compile(
     """,
     re.VERBOSE,
 )
-_EXPONENT = re.compile(r"(?!(?:st|nd|rd|th|TM)$)[-−–+]?\w[\w,.+−–-]{0,20}")
-_HTML_HEADING = re.compile(r"(</?h)([1-6])(?=[\s>])", re.I)
-_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_EXPONENT = lazy_pattern(r"(?!(?:st|nd|rd|th|TM)$)[-−–+]?\w[\w,.+−–-]{0,20}")
+_HTML_HEADING = lazy_pattern(r"(</?h)([1-6])(?=[\s>])", re.I)
+_ISO_DATE = lazy_pattern(r"\d{4}-\d\d-\d\d")
 
 
 class MarkdownBuilder:

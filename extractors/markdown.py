@@ -14,6 +14,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from extractors._markdown_nesting import QUOTE, Nesting, nest
+from extractors._patterns import lazy_pattern
 
 __all__ = ["MarkdownBlock", "scan_blocks"]
 
@@ -22,7 +23,7 @@ BlockKind = Literal[
 ]
 
 _RULE = r"(?: (?:-[ \t]*+){3}[- \t]*+ | (?:\*[ \t]*+){3}[* \t]*+ | (?:_[ \t]*+){3}[_ \t]*+ ) \r?$"
-_LINE = re.compile(
+_LINE = lazy_pattern(
     rf"""
     (?P<prefix> [ \t]*+ (?>(?:
         >[ \t]*+
@@ -41,17 +42,17 @@ _LINE = re.compile(
 )
 _PLAIN_START = r"[A-Za-z\[] | !\[ | `[^`] | \*\*[^\s*]"
 # Most blocks are of this kind, and need none of the other tests.
-_ONE_LINE_PARAGRAPH = re.compile(
+_ONE_LINE_PARAGRAPH = lazy_pattern(
     rf"""
     (?P<prefix> [ ]{{0,40}}+ (?P<item>-[ ])?+ ) (?={_PLAIN_START}) (?P<line> [^\n]*+\n )
     (?: \n++ | (?(item) (?= (?P=prefix) (?:{_PLAIN_START}) ) | (?!) ) )      # a blank line, or the list's next item
     """,
     re.VERBOSE,
 )
-_BLANK_LINES = re.compile(r"[ \t\r\n]*\n")
-_MAY_END_PARAGRAPH = re.compile(r"\n(?=[ \t]*+(?:[-*+_=>#`~<|\r\n]|[0-9]{1,9}[.)]|\Z))")
-_UNDERLINE = re.compile(r"(?P<prefix>[ \t>]*+)(?P<mark>=++|-++)[ \t\r]*+$", re.MULTILINE)
-_TABLE_HEAD = re.compile(
+_BLANK_LINES = lazy_pattern(r"[ \t\r\n]*\n")
+_MAY_END_PARAGRAPH = lazy_pattern(r"\n(?=[ \t]*+(?:[-*+_=>#`~<|\r\n]|[0-9]{1,9}[.)]|\Z))")
+_UNDERLINE = lazy_pattern(r"(?P<prefix>[ \t>]*+)(?P<mark>=++|-++)[ \t\r]*+$", re.MULTILINE)
+_TABLE_HEAD = lazy_pattern(
     r"""
     [^\n]*+ \n                                          # the header
     [ \t>]*+ (?=[^\n|]*+\|) (?!-[ \t]) \|?+
@@ -60,11 +61,11 @@ _TABLE_HEAD = re.compile(
     """,
     re.MULTILINE | re.VERBOSE,
 )
-_LINE_WITHOUT_PIPE = re.compile(r"\n(?![^\n|]*+\|)")
-_LONE_TAG = re.compile(r"""<(?>(?:[^<>"'\n]++|"[^"\n]*+"|'[^'\n]*+'){1,200})>[ \t\r]*+$""", re.MULTILINE)
-_RAW_END = re.compile(r"</(?:pre|script|style|textarea)>", re.IGNORECASE)
-_COMMENT_END = re.compile("-->")
-_ANY_LINE = re.compile(r"\n(?!\Z)")
+_LINE_WITHOUT_PIPE = lazy_pattern(r"\n(?![^\n|]*+\|)")
+_LONE_TAG = lazy_pattern(r"""<(?>(?:[^<>"'\n]++|"[^"\n]*+"|'[^'\n]*+'){1,200})>[ \t\r]*+$""", re.MULTILINE)
+_RAW_END = lazy_pattern(r"</(?:pre|script|style|textarea)>", re.IGNORECASE)
+_COMMENT_END = lazy_pattern("-->")
+_ANY_LINE = lazy_pattern(r"\n(?!\Z)")
 _WIDEST_MARGIN = 255
 _BLOCK_TAG_NAMES = (
     "address article aside base basefont blockquote body caption center col colgroup dd details dialog dir div dl dt "

@@ -3,6 +3,8 @@
 import re
 from codecs import BOM_UTF8, iterdecode
 
+from extractors._patterns import lazy_pattern
+
 LINK_TITLE = r"""(?x:
     " (?>(?:[^"\\\n]|\\.){0,500}) "
   | ' (?>(?:[^'\\\n]|\\.){0,500}) '
@@ -40,8 +42,8 @@ _INVISIBLE = rf"""(?x)
 """
 # Tag characters have one honest use: the flags of England, Scotland and Wales.
 _FLAG_TAGS = ("".join(chr(0xE0000 + ord(letter)) for letter in name) for name in ("gbeng", "gbsct", "gbwls"))
-_FLAG = re.compile(f"(\U0001f3f4(?:{'|'.join(_FLAG_TAGS)})\U000e007f)")
-_SMUGGLED = re.compile("[\U000e0000-\U000e007f\U000e0100-\U000e01ef]{2}|[\u200b-\u200d\u2060-\u2064\ufe00-\ufe0f]{8}")
+_FLAG = lazy_pattern(f"(\U0001f3f4(?:{'|'.join(_FLAG_TAGS)})\U000e007f)")
+_SMUGGLED = lazy_pattern("[\U000e0000-\U000e007f\U000e0100-\U000e01ef]{2}|[\u200b-\u200d\u2060-\u2064\ufe00-\ufe0f]{8}")
 
 _IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
@@ -49,7 +51,7 @@ _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
 _UNSPACED_WORD = f"[{_IDEOGRAPHS}]{{1,2}}|[{_UNSPACED}]{{1,5}}"
 # In UTF-8, their characters start with one of these bytes.
 _UNSPACED_STARTS = b"\xe0\xe1\xe3\xe4\xe5\xe6\xe7\xe8\xe9"
-_LINK_END = re.compile(LINK_END)
+_LINK_END = lazy_pattern(LINK_END)
 _PIECE = 16_384
 _META = re.compile(rb"<meta", re.IGNORECASE)
 _WORD_OR_GAP = bytes(ord(" " if byte in b"#*>|`[]! \t\n\r\x0b\x0c" else "w") for byte in range(256))

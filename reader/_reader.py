@@ -13,7 +13,7 @@ from reader._pipeline.pipeline import Pipeline
 from reader._pipeline.runtime import Runtime
 from reader._result import Result
 from reader._settings import Settings, load_settings, sources_stamp
-from reader._views.viewer import check_view
+from reader._views.asked import check_view
 
 if TYPE_CHECKING:
     from reader._search.options import ResearchKeywords, SearchKeywords, SummaryKeywords

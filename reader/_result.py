@@ -8,13 +8,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, ClassVar, Literal, NamedTuple
 
+from extractors import lazy_pattern
 from extractors.text import strip_invisible
 
-_SURROGATE = re.compile(r"[\ud800-\udfff]")
+_SURROGATE = lazy_pattern(r"[\ud800-\udfff]")
 _LINE_BREAKS = "\r\x0b\x0c\x85\u2028\u2029"
-_LINE_BREAK = re.compile(f"\r\n|[{_LINE_BREAKS}]")
-_RAW_IN_JSON = re.compile(r"[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_FRAME_LOOKALIKE = re.compile(r"<(?=[\s/]{0,8}+untrusted)", re.IGNORECASE)
+_LINE_BREAK = lazy_pattern(f"\r\n|[{_LINE_BREAKS}]")
+_RAW_IN_JSON = lazy_pattern(r"[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_FRAME_LOOKALIKE = lazy_pattern(r"<(?=[\s/]{0,8}+untrusted)", re.IGNORECASE)
 _FRAME_KEY = os.urandom(16)
 
 

@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 import ada_url
 
+from extractors import lazy_pattern
 from reader._errors import InvalidURL
 
 MAX_URL_CHARS = 16_384
@@ -14,18 +15,18 @@ MAX_URL_CHARS = 16_384
 _WRAPPERS = {"<": ">", '"': '"', "'": "'", "`": "`", "“": "”", "(": ")"}
 _BLANKS = " \t\r\n\xa0\u3000\ufeff\u200b\u200e\u200f"
 # `host:8080/path` looks like a scheme, but no scheme is followed by a bare number.
-_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)
-_RELATIVE = re.compile(
+_SCHEME = lazy_pattern(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)
+_RELATIVE = lazy_pattern(
     r"""
       \.\.?/ | /(?!/) | [\#?]
     | [^:?\#./]+ (?: /[^:?\#]* )? \.(?: x?html? | php | aspx? | jsp ) (?: [?\#] | $ )     # os.html, library/os.html
     """,
     re.VERBOSE,
 )
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
-_AUTHORITY = re.compile(r"[a-z]+:/*([^/?#]*)", re.IGNORECASE)
-_HOST = re.compile(r"(?:[a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}\.?|\[[0-9a-f:]+\]")
-_CREDENTIALS = re.compile(
+_CONTROL = lazy_pattern(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+_AUTHORITY = lazy_pattern(r"[a-z]+:/*([^/?#]*)", re.IGNORECASE)
+_HOST = lazy_pattern(r"(?:[a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}\.?|\[[0-9a-f:]+\]")
+_CREDENTIALS = lazy_pattern(
     r"""
     ^(?P<scheme> (?> (?: [^/?\#@]* :/+ )? ) )
     (?: [^/?\#:\[]*+ : (?! [0-9]{1,5} [/?\#] ) .*    # a user and a password, but not a host and a port

@@ -20,7 +20,7 @@ from reader._markdown.conversion import convert
 from reader._options import ReadOptions
 from reader._page import Page
 from reader._ranking.semantic import Embedder
-from reader._views import Viewer
+from reader._views.viewer import Viewer
 from tools.corpora import letters
 
 

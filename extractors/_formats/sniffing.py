@@ -5,6 +5,7 @@ from urllib.parse import unquote
 
 from extractors._errors import UnsupportedType
 from extractors._formats.packed import unpack_start, unpacked_address
+from extractors._patterns import lazy_pattern
 from extractors.markdown import scan_blocks
 from extractors.text import decode
 
@@ -23,8 +24,8 @@ _OFFICE_PART = re.compile(
     """,
     re.DOTALL | re.VERBOSE,
 )
-_OFFICE_TYPE = re.compile(r"officedocument|opendocument|epub|msword|ms-(?:word|excel|powerpoint)")
-_OFFICE_NAME = re.compile(r"\.(?:(?:doc|xls|ppt|pps)[xm]?|od[tsp]|epub)\Z", re.IGNORECASE)
+_OFFICE_TYPE = lazy_pattern(r"officedocument|opendocument|epub|msword|ms-(?:word|excel|powerpoint)")
+_OFFICE_NAME = lazy_pattern(r"\.(?:(?:doc|xls|ppt|pps)[xm]?|od[tsp]|epub)\Z", re.IGNORECASE)
 
 # Only signatures that no text begins with. Whatever else is binary betrays itself by control bytes.
 _SIGNATURES = (
@@ -43,7 +44,7 @@ _SIGNATURES = (
     (b"!<arch>\n", "application/x-archive"),
     (b"%!PS-Adobe", "application/postscript"),
 )
-_CONTROL_CHARACTER = re.compile(r"[\x00-\x06\x0e-\x19\x1c-\x1f]")
+_CONTROL_CHARACTER = lazy_pattern(r"[\x00-\x06\x0e-\x19\x1c-\x1f]")
 
 _TYPES = {
     "text/html": "html",
@@ -82,22 +83,22 @@ _VAGUE_TYPES = (
     *("application/download", "application/force-download", "application/x-download"),
 )
 
-_FIRST_TAG = re.compile(
+_FIRST_TAG = lazy_pattern(
     r"""
     (?>(?: \s++ | <\?[^>]*+> | <!--.*?--> )*)
     < (?:!doctype\s++)? (?P<name>[a-z_][\w:.-]*+) [\s/>]
     """,
     re.DOTALL | re.IGNORECASE | re.VERBOSE,
 )
-_PAGE_TAG = re.compile(r"<(?:!doctype html|html|head|body)[\s>]", re.IGNORECASE)
-_HTML_TAG = re.compile(
+_PAGE_TAG = lazy_pattern(r"<(?:!doctype html|html|head|body)[\s>]", re.IGNORECASE)
+_HTML_TAG = lazy_pattern(
     r"""
     </?(?: a|article|b|blockquote|body|br|center|code|dl|div|em|font|form|h[1-6]|head|header|html|i|iframe|img|li
          |link|main|meta|nav|noscript|ol|p|pre|script|section|span|strong|style|table|title|ul )[\s/>]
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-_JSON_START = re.compile(
+_JSON_START = lazy_pattern(
     r"""
     \s*+
     (?: \{ \s*+ (?: " | \}\s*+\Z )                                                      # an object
@@ -106,8 +107,8 @@ _JSON_START = re.compile(
     """,
     re.VERBOSE,
 )
-_HEADING = re.compile(r"^#{1,6} \S[^\n]*+\n\r?\n", re.MULTILINE)
-_MARKDOWN_SIGN = re.compile(
+_HEADING = lazy_pattern(r"^#{1,6} \S[^\n]*+\n\r?\n", re.MULTILINE)
+_MARKDOWN_SIGN = lazy_pattern(
     r"""
       ^```
     | \w\]\([\w/.\#]                # a link
@@ -116,7 +117,7 @@ _MARKDOWN_SIGN = re.compile(
     """,
     re.MULTILINE | re.VERBOSE,
 )
-_README_START = re.compile(
+_README_START = lazy_pattern(
     r"""
     (?: ---\r?\n .{0,1000}? \n--- )?                    # front matter
     (?>(?: \s++ | <!--.*?--> )*)
@@ -128,7 +129,7 @@ _README_START = re.compile(
     """,
     re.DOTALL | re.VERBOSE,
 )
-_README_SIGN = re.compile(
+_README_SIGN = lazy_pattern(
     r"""
       ^```
     | ^\#{2,4}[ ]\w
@@ -137,14 +138,14 @@ _README_SIGN = re.compile(
     """,
     re.MULTILINE | re.VERBOSE,
 )
-_PROSE_SIGN = re.compile(
+_PROSE_SIGN = lazy_pattern(
     r"""
       ^(?:[-*>][ ]|[A-Z]) [^\n`]*+ `[^\n`]++`       # a sentence with code in it
     | ^[A-Z][a-z]*+ (?:[ ][a-z]++){4}               # a sentence of five words
     """,
     re.MULTILINE | re.VERBOSE,
 )
-_CODE_SIGN = re.compile(
+_CODE_SIGN = lazy_pattern(
     r"""
       \A\#!
     | ^(?: import[ ]\w | from[ ]\S++[ ]import[ ] | def[ ]\w | \#include | FROM[ ]\w )
@@ -152,7 +153,7 @@ _CODE_SIGN = re.compile(
     """,
     re.MULTILINE | re.VERBOSE,
 )
-_STATEMENT = re.compile(
+_STATEMENT = lazy_pattern(
     r"""
       ^[ \t]*+ [\w.:$>-]++ \( [^\n]* \) ;? \r?$         # a call
     | [{};] \r?$
@@ -163,7 +164,7 @@ _STATEMENT = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 # Inside a docstring or a block comment, source code may hold any amount of prose.
-_BLOCK_COMMENT = re.compile(
+_BLOCK_COMMENT = lazy_pattern(
     r"""
       ^ r? (?: "{3} | '{3} )        # Python
     | ^ /\*\*? \r?$                 # C and its kin
@@ -172,7 +173,7 @@ _BLOCK_COMMENT = re.compile(
     """,
     re.MULTILINE | re.VERBOSE,
 )
-_SENTENCE_START = re.compile(
+_SENTENCE_START = lazy_pattern(
     r"""
       [A-Z][a-z]*+ [\s,'.:]             # a word with a capital
     | [A-Z][\w-]*+ (?:[ ][a-z]++){2}    # a name, and two words
@@ -182,9 +183,9 @@ _SENTENCE_START = re.compile(
     """,
     re.VERBOSE,
 )
-_FRONT_MATTER = re.compile(r"---\r?\n.*?\n---\r?\n", re.DOTALL)
-_API_DESCRIPTION_START = re.compile(r"""(?:\s++|\#[^\n]*+|---)*+ ["']?(?:openapi|swagger)["']?:[ ]""", re.VERBOSE)
-_RAW_FILE = re.compile(r"//(?:raw|gist)\.|/raw/")
+_FRONT_MATTER = lazy_pattern(r"---\r?\n.*?\n---\r?\n", re.DOTALL)
+_API_DESCRIPTION_START = lazy_pattern(r"""(?:\s++|\#[^\n]*+|---)*+ ["']?(?:openapi|swagger)["']?:[ ]""", re.VERBOSE)
+_RAW_FILE = lazy_pattern(r"//(?:raw|gist)\.|/raw/")
 
 
 def sniff(head: bytes, content_type: str, url: str) -> str:

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from extractors._document import Document, ExtractOptions
 from extractors._errors import NoContent
 from extractors._formats.notations import notation_of
+from extractors._patterns import lazy_pattern
 from extractors.text import count_words, decode, one_line, strip_invisible
 
 INVISIBLE_NOTE = "Invisible characters or terminal escapes were removed."
@@ -15,7 +16,7 @@ INVISIBLE_NOTE = "Invisible characters or terminal escapes were removed."
 _LONG_LINE = 1_000
 _DEEPEST_INDENT = 24
 # Up to and including the next comma or bracket. A short object or array with none inside it counts as a value.
-_JSON_PIECE = re.compile(
+_JSON_PIECE = lazy_pattern(
     r"""
     (?>(?:
         [^"\[\]{},]++
@@ -26,7 +27,7 @@ _JSON_PIECE = re.compile(
     """,
     re.VERBOSE,
 )
-_XML_BREAK = re.compile(
+_XML_BREAK = lazy_pattern(
     r"""
       <!\[CDATA\[ .*? (?:\]\]>|\Z)
     | <!-- .*? (?:-->|\Z)

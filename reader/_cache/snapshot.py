@@ -6,12 +6,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from extractors import Document
+from extractors import Document, lazy_pattern
 from reader._net.client import parse_http_date
 from reader._net.messages import Response
 from reader._page import Page
 
-_MAX_AGE = re.compile(r'(?:^|[,\s])max-age\s*=\s*"?([0-9]{1,12})')
+_MAX_AGE = lazy_pattern(r'(?:^|[,\s])max-age\s*=\s*"?([0-9]{1,12})')
 _ANONYMOUS_HEADERS = {"accept", "accept-encoding", "accept-language", "cache-control", "dnt", "pragma", "user-agent"}
 _VALIDATORS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 

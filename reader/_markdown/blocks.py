@@ -8,6 +8,7 @@ from itertools import accumulate, islice, pairwise
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
+from extractors import lazy_pattern
 from extractors.markdown import MarkdownBlock, scan_blocks
 from extractors.text import LINK_END
 from reader._markdown.inline import plain
@@ -28,12 +29,12 @@ Kind = Literal["heading", "term", "text", "item", "code", "table", "verbatim"]
 
 _DEFINITION_LEVEL = 7
 
-_BLANK_LINES = re.compile(r"(?:[ \t\r>\n]*\n)?")
-_FRONT_MATTER = re.compile(r"---\r?\n\w[\w-]*+:.{0,20000}?\n---\r?\n", re.DOTALL)
+_BLANK_LINES = lazy_pattern(r"(?:[ \t\r>\n]*\n)?")
+_FRONT_MATTER = lazy_pattern(r"---\r?\n\w[\w-]*+:.{0,20000}?\n---\r?\n", re.DOTALL)
 _CODE_KINDS = ("code", "unclosed code")
 _TERM_STARTS = ("**", "`", "[**", "[`")
-_TERM_END = re.compile(rf"(?:\*\*|`)(?:{LINK_END})?:?\s*$")
-_CUSTOM_ID = re.compile(r"\{ ?#([\w.:-]++) ?\}$")
+_TERM_END = lazy_pattern(rf"(?:\*\*|`)(?:{LINK_END})?:?\s*$")
+_CUSTOM_ID = lazy_pattern(r"\{ ?#([\w.:-]++) ?\}$")
 
 
 @dataclass(slots=True, eq=False)

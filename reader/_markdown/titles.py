@@ -5,12 +5,13 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
+from extractors import lazy_pattern
 from reader._markdown.blocks import Part, Structure
 
 LABEL_CHARS = 100
 """How much of a title a passage's label shows."""
 
-_NUMBERING = re.compile(
+_NUMBERING = lazy_pattern(
     r"""
     ^(?: (?:chapter|section|appendix|step) [ ] )?
     (?: \d++ | [a-z](?=\.\d) )      # 3, or the A of A.1
@@ -19,8 +20,8 @@ _NUMBERING = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_PARAMETERS = re.compile(r"(?<=\w)\(.*")
-_PLACEHOLDER = re.compile(
+_PARAMETERS = lazy_pattern(r"(?<=\w)\(.*")
+_PLACEHOLDER = lazy_pattern(
     r"""
       <[^<>]*+>         # <file>
     | \[[^\[\]]*+\]     # [options]
@@ -28,7 +29,7 @@ _PLACEHOLDER = re.compile(
     """,
     re.VERBOSE,
 )
-_CALLABLE = re.compile(
+_CALLABLE = lazy_pattern(
     r"""
     (?<![\w.:$]) (?!pub\() (?P<name> [\w.:$]++ )     # not Rust's pub(crate)
     (?: <[^()]{0,100}> | \[[^()]{0,100}\] )?        # type parameters
@@ -36,7 +37,7 @@ _CALLABLE = re.compile(
     """,
     re.VERBOSE,
 )
-_NAME = re.compile(r"[\w.:$@%\\-]++")
+_NAME = lazy_pattern(r"[\w.:$@%\\-]++")
 
 
 def without_numbering(title: str) -> str:

@@ -15,7 +15,7 @@ from reader._page import Page
 from reader._reader import Reader
 from reader._result import one_line, printable
 from reader._settings import APP
-from reader._views.viewer import check_view
+from reader._views.asked import check_view
 
 Report = Callable[[int, int | None, str], None]
 """Tells the caller of a step: its number, how many there are if that is known, and what happened."""

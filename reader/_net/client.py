@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
+from extractors import lazy_pattern
 from reader._errors import BlockedAddress, NetworkError, Timeout, TooManyRedirects, UsageError
 from reader._net.config import NetworkConfig
 from reader._net.dns import Resolver, is_own_address
@@ -32,8 +33,8 @@ _BUSY = {429, 503}
 _QUEUEING_SHARE = 0.95
 _RETRY_PAUSES = (0.25, 0.75)
 _PRINTABLE = "".join(map(chr, range(0x20, 0x7F)))
-_HEADER_NAME = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]{1,256}")
-_HEADER_VALUE = re.compile(r"[^\x00-\x08\x0a-\x1f\x7f\ud800-\udfff]{0,16384}")
+_HEADER_NAME = lazy_pattern(r"[!#$%&'*+.^_`|~0-9A-Za-z-]{1,256}")
+_HEADER_VALUE = lazy_pattern(r"[^\x00-\x08\x0a-\x1f\x7f\ud800-\udfff]{0,16384}")
 # These would steer the request elsewhere than the guard checked, or break its framing.
 _RESERVED_HEADERS = {"connection", "content-length", "host", "proxy-authorization", "transfer-encoding", "upgrade"}
 

@@ -37,10 +37,9 @@ class Acquisition:
             raise UsageError("A remote reader gives no markup, which raw and selectors need. Leave out provider.")
         if attempt.options.provider:
             return await read_by_name(attempt, attempt.options.provider)
-        # Worked out now, while a worker may still be starting.
-        has_copy, version = stale is not None, extractor_version()
+        has_copy = stale is not None
         # A 304 would keep what earlier code, or a read that was cut short, made of the page.
-        if stale and (stale.extractor_version != version or stale.document.partial):
+        if stale and (stale.extractor_version != extractor_version() or stale.document.partial):
             stale = None
         if stale and stale.validators:
             self._request = replace(self._request, validators=(stale.final_url, stale.validators))

@@ -18,19 +18,19 @@ from reader._page import Page
 from reader._pipeline.batch import in_order
 from reader._pipeline.cache_keys import credentials_digest
 from reader._pipeline.purpose import Purpose
-from reader._pipeline.runtime import Runtime
-from reader._pipeline.saved_file import SavedFile
+from reader._pipeline.runtime import LOADED_AFTER_EXTRACTION, Runtime
 from reader._pipeline.stores import open_gate
 from reader._result import Result
 from reader._settings import Settings
 from reader._urls import URL, parse_url, without_credentials
-from reader._views import Viewer
 
 if TYPE_CHECKING:
     from reader._cache.site_indexes import SiteIndexCache
     from reader._pipeline.acquisition import Acquisition
     from reader._pipeline.kept import KeptLookup
     from reader._pipeline.loader import Loader
+    from reader._pipeline.saved_file import SavedFile
+    from reader._views.viewer import Viewer
     from reader._workers.pool import Workers
 
 LoadListener = Callable[[Page | ReaderError], None]
@@ -38,7 +38,7 @@ LoadListener = Callable[[Page | ReaderError], None]
 _QUICK_VIEW_CHARS = 60_000
 _LOADED_BY_A_FIRST_READ = (
     "reader._cache.disk",
-    "cryptography.hazmat.primitives.ciphers.aead",
+    *LOADED_AFTER_EXTRACTION,
     "reader._pipeline.kept",
     "reader._pipeline.acquisition",
     "reader._net.transport",
@@ -55,7 +55,6 @@ class Pipeline:
         self._runtime = runtime
         self._gate = open_gate(settings)
         self.client = Client(settings.network(), runtime.network, self._gate)
-        self.viewer = self._make_viewer()
         self.on_load: LoadListener = lambda outcome: None
         """Hears of every page that is loaded, and of every failure to load one."""
 
@@ -67,6 +66,16 @@ class Pipeline:
     @cached_property
     def cache(self) -> PageCache:
         return PageCache(self.store, self.settings.cache_ttl)
+
+    @cached_property
+    def viewer(self) -> "Viewer":
+        from reader._views.viewer import Viewer
+
+        if not self.settings.semantic:
+            return Viewer()
+        from reader._ranking.semantic import Embedder
+
+        return Viewer(Embedder(self.settings.semantic_model, self.store))
 
     @cached_property
     def site_indexes(self) -> "SiteIndexCache":
@@ -134,7 +143,7 @@ class Pipeline:
             final = parse_url(snapshot.final_url)
             return replace(snapshot, credentials=credentials_digest(final, self.settings, self.client.host_headers))
 
-    async def load_file(self, file: SavedFile, options: ReadOptions) -> Page:
+    async def load_file(self, file: "SavedFile", options: ReadOptions) -> Page:
         """The page that `file` holds, with no network and no cache."""
         with translating(file.label):
             deadline = file.deadline(options.timeout)
@@ -180,7 +189,7 @@ class Pipeline:
         with translating(without_credentials(url)):
             return await self._acquisition(parse_url(url), options, Purpose(), Deadline(options.timeout)).explain()
 
-    async def explain_file(self, file: SavedFile, options: ReadOptions) -> str:
+    async def explain_file(self, file: "SavedFile", options: ReadOptions) -> str:
         with translating(file.label):
             deadline = file.deadline(options.timeout)
             async with deadline.enforce("the file"):
@@ -207,13 +216,6 @@ class Pipeline:
             error.message = f"The page to compare with, {without_credentials(other)[:300]}, failed. {error.message}"
             error.args = (error.message,)
             raise
-
-    def _make_viewer(self) -> Viewer:
-        if not self.settings.semantic:
-            return Viewer()
-        from reader._ranking.semantic import Embedder
-
-        return Viewer(Embedder(self.settings.semantic_model, self.store))
 
     async def _add_advice_from_kept_site(self, error: ReaderError, url: URL) -> None:
         if self.kept.sites.folders():

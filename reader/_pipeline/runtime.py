@@ -1,6 +1,8 @@
 """The connections and processes that are costly to start, and outlive a change of settings."""
 
 import gc
+from functools import cache
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from reader._cache import Store
@@ -11,6 +13,8 @@ from reader._settings import Settings
 if TYPE_CHECKING:
     from reader._browser import Browser
     from reader._workers.pool import Workers
+
+LOADED_AFTER_EXTRACTION = ("cryptography.hazmat.primitives.ciphers.aead", "reader._views.viewer")
 
 
 class Runtime:
@@ -42,7 +46,7 @@ class Runtime:
         if self._workers is None:
             from reader._workers.pool import Workers
 
-            self._workers = Workers(isolated=self._isolated)
+            self._workers = Workers(isolated=self._isolated, meanwhile=_prepare_for_documents)
         return self._workers
 
     @property
@@ -61,3 +65,13 @@ class Runtime:
         await self.network.aclose()
         if self._store:
             self._store.settle()
+
+
+@cache
+def _prepare_for_documents() -> None:
+    """What it takes to store and show a process's first page, done while a worker extracts it."""
+    from reader._pipeline.extractor_version import extractor_version
+
+    extractor_version()
+    for module in LOADED_AFTER_EXTRACTION:
+        import_module(module)

@@ -11,7 +11,7 @@ from reader._errors import translating
 from reader._options import ReadOptions
 from reader._page import Page
 from reader._result import Result
-from reader._views import Viewer
+from reader._views.viewer import Viewer
 
 Details = TypeVarTuple("Details")
 

@@ -5,6 +5,7 @@ import re
 from functools import cache
 from typing import Any
 
+from extractors import lazy_pattern
 from reader._declared import Declared, describe, nearest
 from reader._errors import SettingsError, UsageError
 from reader._net.guard import Guard
@@ -15,7 +16,7 @@ from reader._settings.model import Settings
 from reader._settings.providers import PROVIDER_TABLES
 from reader._settings.tables import TABLES
 
-_PROXY = re.compile(r"(?:(?:https?|socks|socks4a?|socks5h?)://)?[^\s/]+/?", re.IGNORECASE)
+_PROXY = lazy_pattern(r"(?:(?:https?|socks|socks4a?|socks5h?)://)?[^\s/]+/?", re.IGNORECASE)
 
 
 @cache

@@ -7,6 +7,7 @@ from enum import Enum, auto
 from itertools import islice
 from typing import NamedTuple
 
+from extractors import lazy_pattern
 from reader._errors import SectionNotFound, UsageError
 from reader._markdown.blocks import NOTATIONS_WITH_KEYS, Part, Structure
 from reader._markdown.inline import Span, plain, without_tags
@@ -22,14 +23,14 @@ from reader._markdown.titles import (
 from reader._result import one_line
 from reader._views.page_index import PageIndex
 
-_LINES = re.compile(
+_LINES = lazy_pattern(
     r"""
     L(?P<first>\d{1,9}) (?:C\d+)?                # L10, or L10C4 with a column
     (?: -L?(?P<last>\d{1,9}) (?:C\d+)? )?        # -L20 or -20
     """,
     re.VERBOSE,
 )
-_TYPE_NAME = re.compile(r"\w++(?:(?:\.|::)\w++)*+")
+_TYPE_NAME = lazy_pattern(r"\w++(?:(?:\.|::)\w++)*+")
 _LONGEST_SIGNATURE = 2_000
 _MOST_TYPES = 8
 _MOST_NAMED = 12

@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from reader._errors import ReaderError, UsageError
+from reader._errors import ReaderError
 from reader._options import ReadOptions
 from reader._page import Page
 from reader._result import Result
+from reader._views.asked import check_view, filled, questions_of
 from reader._views.budget import Budget, Build
 from reader._views.formats import formatted
 from reader._views.outline_view import outline_view
@@ -19,9 +20,6 @@ from reader._views.slices import slice_view
 if TYPE_CHECKING:
     from reader._ranking.semantic import Embedder
     from reader._views.evidence import Evidence
-
-
-_MOST_QUERY_CHARS = 2_000
 
 
 class _PageInView(NamedTuple):
@@ -55,7 +53,7 @@ class Viewer:
         budget = Budget(options, reserved_bytes)
         outcomes: dict[int, Result | ReaderError] = {}
         in_view: dict[int, _PageInView] = {}
-        builds, questions = list[Build](), _questions(options)
+        builds, questions = list[Build](), questions_of(options)
         for position, page in enumerate(pages):
             try:
                 viewed = self._page_in_view(page, options)
@@ -144,7 +142,7 @@ class Viewer:
             # As plain text, an outline needs its marks to show its levels.
             verbatim = options.format == "text"
             build = outline_view(page_index, base, verbatim)
-        elif strings := _filled(options.find):
+        elif strings := filled(options.find):
             from reader._views.matches import matches_view
 
             found = page_index.finder.find(strings, options.match, base.offset, base.end)
@@ -159,37 +157,12 @@ class Viewer:
         from reader._views.query import QueryView
 
         stretches = [(page_index, base.offset, base.end) for _, page_index, base, _ in in_view]
-        view = QueryView(stretches, _questions(options), self._embedder)
+        view = QueryView(stretches, questions_of(options), self._embedder)
         bases = [each.base.noting(*view.explain(at, each.page.document.dropped)) for at, each in enumerate(in_view)]
         return lambda room: [
             formatted(result, options, viewed.page.document.verbatim)
             for result, viewed in zip(view.build(bases, room, options.max_matches), in_view, strict=True)
         ]
-
-
-def check_view(options: ReadOptions) -> None:
-    """Raises `UsageError` if the options ask for two views at once."""
-    asked = {
-        "query": _questions(options),
-        "find": _filled(options.find),
-        "outline": options.outline,
-        "diff": options.diff,
-        "compare": (options.compare or "").strip(),
-    }
-    if len(names := [name for name, value in asked.items() if value]) > 1:
-        raise UsageError(f"The options {' and '.join(names)} are different views. Ask for one at a time.")
-    if (longest := max(map(len, _questions(options)), default=0)) > _MOST_QUERY_CHARS:
-        raise UsageError(f"The option query must be at most {_MOST_QUERY_CHARS:,} characters, not {longest:,}.")
-
-
-def _questions(options: ReadOptions) -> list[str]:
-    asked = [options.query] if isinstance(options.query, str) else options.query or ()
-    return _filled([question.strip() for question in asked])
-
-
-def _filled(texts: Sequence[str]) -> list[str]:
-    # Models fill unused arguments with blanks.
-    return [text for text in dict.fromkeys(texts) if text.strip()]
 
 
 def _share(budget: Budget, builds: list[Build], allowed: int) -> list[Result]:

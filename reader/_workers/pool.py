@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import asdict
@@ -35,7 +35,9 @@ _WORTH_A_PROCESS = 24
 class Workers:
     """Large pages have lanes of their own, so that they never keep small ones waiting."""
 
-    def __init__(self, *, isolated: bool) -> None:
+    def __init__(self, *, isolated: bool, meanwhile: Callable[[], None] = lambda: None) -> None:
+        """`meanwhile` is called whenever a worker has been given a job."""
+        self._meanwhile = meanwhile
         self._cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         self._in_process_left = 0 if isolated else _WORTH_A_PROCESS
         self._small_lanes = asyncio.Semaphore(self._cores)
@@ -107,9 +109,9 @@ class Workers:
         worker = await self._take()
         self._busy += 1
         try:
-            head, result = await asyncio.get_running_loop().run_in_executor(
-                self._threads, worker.run, job, bodies, seconds
-            )
+            reply = asyncio.get_running_loop().run_in_executor(self._threads, worker.run, job, bodies, seconds)
+            self._meanwhile()
+            head, result = await reply
         except BaseException:
             worker.kill()
             raise

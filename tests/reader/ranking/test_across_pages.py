@@ -4,7 +4,7 @@ import pytest
 
 from reader._ranking.across_pages import is_history
 from reader._ranking.query import ParsedQuery
-from reader._views import Viewer
+from reader._views.viewer import Viewer
 from tests.reader.views.conftest import sections
 
 SAID = "The winch {} when its load is above the limit that the crew has set."

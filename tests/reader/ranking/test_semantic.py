@@ -8,7 +8,7 @@ import pytest
 from reader._errors import UsageError
 from reader._options import ReadOptions
 from reader._ranking.semantic import Embedder
-from reader._views import Viewer
+from reader._views.viewer import Viewer
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 PAGE = "# Pets\n\nA puppy needs a walk each day.\n\n# Money\n\nInvoices are due within thirty days.\n"

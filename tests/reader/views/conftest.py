@@ -6,7 +6,7 @@ import pytest
 from extractors import Document
 from reader._options import ReadOptions
 from reader._page import Page
-from reader._views import Viewer
+from reader._views.viewer import Viewer
 
 MANUAL = """\
 # Kettle

@@ -7,7 +7,7 @@ import pytest
 
 from reader._errors import UsageError
 from reader._options import ReadOptions
-from reader._views import Viewer
+from reader._views.viewer import Viewer
 from tests.reader.views.conftest import sections
 
 FILLER = [f"Paragraph {n} tells of harbours, tides and pilots." for n in range(40)]

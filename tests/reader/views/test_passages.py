@@ -6,7 +6,8 @@ import pytest
 
 from reader._errors import SectionNotFound, UsageError
 from reader._options import TOOL_RESULT_BYTES, ReadOptions
-from reader._views import Viewer, page_index
+from reader._views import page_index
+from reader._views.viewer import Viewer
 from tests.reader.views.conftest import sections
 
 

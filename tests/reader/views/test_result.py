@@ -115,7 +115,7 @@ import sys
 from extractors import Document
 from reader._options import ReadOptions
 from reader._page import Page
-from reader._views import Viewer
+from reader._views.viewer import Viewer
 document = Document(markdown="# A\\n\\nb\\n" * 9000)
 page = Page(url="", final_url="", status=200, document=document, digest="", fetched_at=0)
 for options in (ReadOptions(), ReadOptions(section="a"), ReadOptions(outline=True), ReadOptions(find=("b",))):
