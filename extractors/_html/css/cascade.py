@@ -87,7 +87,12 @@ class Cascade:
     def rules_containing(self, *texts: str) -> list[tuple[StyleRule, AttachedSheet]]:
         """The `rules` whose `text` has any of these strings."""
         check_time()
-        return list(dict.fromkeys([each for text in texts for each in self.rules if text in each[0].text]))
+        present = [text for text in texts if text in self._rules_text]
+        return list(dict.fromkeys([each for text in present for each in self.rules if text in each[0].text]))
+
+    @cached_property
+    def _rules_text(self) -> str:
+        return "".join([rule.text for rule, _ in self.rules])
 
     def matching(self, rule: StyleRule, scope: int, at_least: Truth = YES) -> Iterator["Element"]:
         """The elements that a rule may be for. Only `Element.value` tells whether it counts."""
