@@ -7,6 +7,7 @@ Format 1 is a folder for each site, with:
   snapshot is encrypted under the page's key, so that it opens to whoever can name the page. The label holds that
   key and is encrypted under the site's, so that whoever can name the site can go through its pages.
 - Files that are derived from the pages or the site, and can be made again.
+- `lock`: an empty file, which a crawl holds.
 
 Every file is written whole and then renamed, so readers take no lock and the folder may be shared or read-only.
 """
@@ -15,6 +16,7 @@ import json
 import os
 import re
 import shutil
+import sqlite3
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -140,11 +142,32 @@ class KeptSite(SiteFolder):
     def __init__(self, path: Path, key: str) -> None:
         super().__init__(path)
         self.key = key
+        self._lock: sqlite3.Connection | None = None
 
     def create(self) -> None:
         with self._writing():
             for folder in (self.path.parent.parent, self.path.parent, self.path, self.path / "pages"):
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+    def try_lock(self) -> bool:
+        """False while another crawl has the site. SQLite's lock works on every system, and ends with its process."""
+        try:
+            self._lock = sqlite3.connect(self.path / "lock", timeout=0, check_same_thread=False)
+            self._lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+        except sqlite3.Error as error:
+            self.unlock()
+            # On a file system without locks, two crawls only repeat each other's work.
+            return error.sqlite_errorcode != sqlite3.SQLITE_BUSY
+        return True
+
+    def unlock(self) -> None:
+        if self._lock:
+            self._lock.close()
+
+    def remove(self) -> None:
+        # Windows removes no file that is open.
+        self.unlock()
+        super().remove()
 
     def write_summary(self, summary: SiteSummary) -> None:
         self._write(self.path / _SUMMARY, json.dumps(asdict(summary), indent=1).encode())

@@ -7,12 +7,12 @@ from typing import Any
 
 import click
 
-from reader._cli.common import emit, flags, report, run, settings_flags, take_settings
+from reader._cli.common import emit, flags, note, report, run, settings_flags, take_settings
 from reader._declared import describe
 from reader._errors import ReaderError, UsageError
 from reader._reader import Reader
 from reader._site.kept.keeping import keep_site
-from reader._site.kept.options import CrawlOptions
+from reader._site.kept.options import WAITING, CrawlOptions
 
 
 @click.command("crawl")
@@ -46,6 +46,9 @@ class _ProgressBars(ExitStack):
     _stage = ""
 
     def show(self, stage: str, done: int, total: int) -> None:
+        if stage == WAITING and self._stage != WAITING:
+            self._stage = stage
+            note("Waiting for another crawl of this site to end.")
         if not total or not sys.stderr.isatty():
             return
         if stage != self._stage:

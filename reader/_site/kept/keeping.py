@@ -20,7 +20,7 @@ from reader._site.kept.crawler import Crawler
 from reader._site.kept.finding import find_kept_site
 from reader._site.kept.index import distinct_pages, is_current, update_index
 from reader._site.kept.maps import keep_details, keep_map
-from reader._site.kept.options import CrawlOptions, CrawlProgress
+from reader._site.kept.options import WAITING, CrawlOptions, CrawlProgress
 from reader._site.kept.queue import OVER_THE_LIMIT
 from reader._site.kept.report import CrawlReport
 from reader._site.mapping import Mapper, find_map
@@ -32,6 +32,7 @@ _MAP_SECONDS = 120
 _RESUMES_FOR_SECONDS = 86_400
 """After a longer break, the pages that an unfinished crawl read are revalidated too."""
 _ABANDONED_SECONDS = 3_600
+_LOCK_PAUSE_SECONDS = 0.25
 _NOT_REACHED = "not reached before the crawl stopped"
 _GUESSABLE = re.compile(
     r"""
@@ -69,6 +70,22 @@ class _Keeper:
             await self._finish_without_the_site(error)
             raise
         site = self._pipeline.kept.site(site_map.root, self._start)
+        try:
+            await self._wait_for_turn(site)
+            return await self._crawl(site, site_map, files)
+        finally:
+            site.unlock()
+
+    async def _wait_for_turn(self, site: KeptSite) -> None:
+        """Two crawls at once would ask the site for twice what it allows, and each would miscount the changes."""
+        site.create()
+        while not site.try_lock():
+            self._progress(WAITING, 0, 0)
+            await asyncio.sleep(_LOCK_PAUSE_SECONDS)
+            # The other crawl removes a site of which it could keep nothing.
+            site.create()
+
+    async def _crawl(self, site: KeptSite, site_map: SiteIndex, files: SiteFiles) -> CrawlReport:
         summary = await asyncio.to_thread(self._begin, site, site_map)
         labels = {label.key: label for label in await asyncio.to_thread(list, site.labels())}
         options = replace(self._options, list_links=True)
@@ -143,7 +160,6 @@ class _Keeper:
             began=earlier.began if is_resumed else now,
             revision=os.urandom(8).hex(),
         )
-        site.create()
         site.discard_drafts(now - _ABANDONED_SECONDS)
         site.write_summary(summary)
         return summary

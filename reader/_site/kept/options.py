@@ -9,6 +9,8 @@ from reader._declared import declare
 
 CrawlProgress = Callable[[str, int, int], None]
 """Is told the stage, how many pages of it are done, and how many are known. It may be called from any thread."""
+WAITING = "Waiting"
+"""The stage in which another crawl of the same site has yet to end."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

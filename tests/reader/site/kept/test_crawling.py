@@ -1,3 +1,4 @@
+import asyncio
 import json
 import subprocess
 import sys
@@ -124,6 +125,30 @@ def test_robots_txt_and_its_delay_are_obeyed(manual, site):
     assert site.hits("/docs/locks.html") == 0
     assert report.left_out[queue.DISALLOWED] == [f"{manual.root}locks.html"]
     assert len(times) == 3 and all(later - earlier >= 0.2 for earlier, later in pairwise(times))
+
+
+def test_a_second_crawl_of_a_site_waits_for_the_first(manual, site):
+    asked, may_answer = threading.Event(), threading.Event()
+    tides = site.routes["/docs/tides.html"]
+    site.routes["/docs/tides.html"] = lambda seen: asked.set() or (may_answer.wait(60) and tides(seen))
+    command = [sys.executable, "-m", "reader", "crawl", manual.root, "--format=json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as first:
+        assert asked.wait(60)
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as second:
+            said, hits = second.stderr.readline(), site.hits("/docs/tides.html")
+            may_answer.set()
+            reports = [json.load(crawl.stdout) for crawl in (first, second)]
+    assert said.startswith(b"Waiting for another crawl") and hits == 1
+    assert [(report["pages"], len(report["added"])) for report in reports] == [(4, 4), (4, 0)]
+    assert manual.bodies_sent.count("tides.html") == 1
+
+
+def test_two_crawls_in_one_process_take_turns(manual):
+    async def main():
+        async with reader.Reader() as client:
+            return await asyncio.gather(client.crawl(manual.root), client.crawl(manual.root))
+
+    assert sorted(len(report.added) for report in asyncio.run(main())) == [0, 4]
 
 
 def test_no_more_requests_run_at_once_than_the_host_is_allowed(manual, site, monkeypatch):
