@@ -1,7 +1,7 @@
 """What every format does to text: decode it, drop the characters that show nothing, count its words."""
 
 import re
-from codecs import BOM_UTF8, iterdecode
+from codecs import BOM_UTF8
 
 from extractors._patterns import lazy_pattern
 
@@ -52,7 +52,6 @@ _UNSPACED_WORD = f"[{_IDEOGRAPHS}]{{1,2}}|[{_UNSPACED}]{{1,5}}"
 # In UTF-8, their characters start with one of these bytes.
 _UNSPACED_STARTS = b"\xe0\xe1\xe3\xe4\xe5\xe6\xe7\xe8\xe9"
 _LINK_END = lazy_pattern(LINK_END)
-_PIECE = 16_384
 _META = re.compile(rb"<meta", re.IGNORECASE)
 _WORD_OR_GAP = bytes(ord(" " if byte in b"#*>|`[]! \t\n\r\x0b\x0c" else "w") for byte in range(256))
 
@@ -70,23 +69,11 @@ def decode(body: bytes, content_type: str = "", *, html: bool = True) -> str:
 
 def html_as_utf8(body: bytes, content_type: str) -> bytes:
     """For the HTML parser, which reads UTF-8."""
-    from w3lib.encoding import html_encoding
+    from w3lib.encoding import html_to_unicode
 
-    encoding = html_encoding(content_type, body)
+    encoding, text = html_to_unicode(content_type, body)
     # Most pages are that already, and writing one out again takes as long as reading it.
-    if encoding == "utf-8" and _is_utf8(body):
-        return body.removeprefix(BOM_UTF8)
-    return decode(body, f"charset={encoding}").encode()
-
-
-def _is_utf8(body: bytes) -> bool:
-    """Read in pieces, since a single emoji would make Python widen the whole text to four bytes a character."""
-    try:
-        for _ in iterdecode((body[start : start + _PIECE] for start in range(0, len(body), _PIECE)), "utf-8"):
-            pass
-    except UnicodeDecodeError:
-        return False
-    return True
+    return body.removeprefix(BOM_UTF8) if encoding == "utf-8" and "\ufffd" not in text else text.encode()
 
 
 def _without_plain(text: str) -> str:
