@@ -40,7 +40,7 @@ _LINE = lazy_pattern(
     """,
     re.MULTILINE | re.VERBOSE,
 )
-_PLAIN_START = r"[A-Za-z\[] | !\[ | `[^`] | \*\*[^\s*]"
+_PLAIN_START = r"[A-Za-z\[($] | [^\x00-\x7f] | !\[ | `[^`] | \*\*[^\s*]"
 # Most blocks are of this kind, and need none of the other tests.
 _ONE_LINE_PARAGRAPH = lazy_pattern(
     rf"""

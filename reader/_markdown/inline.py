@@ -74,7 +74,7 @@ class InlineLink(NamedTuple):
 
 def links_in(text: str, start: int = 0, end: int = sys.maxsize) -> Iterator[InlineLink]:
     """The links and images of a stretch of inline Markdown, in the order of their ends."""
-    if text.find("](", start, end) < 0:
+    if (last := text.rfind("](", start, end)) < 0:
         return
     opened: list[Span] = []
     for found in islice(_LINK_MARKUP.finditer(text, start, end), MOST_MARKS):
@@ -84,6 +84,8 @@ def links_in(text: str, start: int = 0, end: int = sys.maxsize) -> Iterator[Inli
             if opening[0] < 0:
                 opening = opened.pop() if opened else (closing[0], closing[0])
             yield InlineLink(opening, closing, found["target"])
+            if closing[1] > last:
+                return
         elif mark == "open":
             opened.append(found.span("open"))
         elif mark == "close" and opened:

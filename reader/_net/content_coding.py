@@ -23,8 +23,8 @@ class Decoder:
 
     def decode(self, data: bytes, room: int) -> bytes:
         """What `data` decodes to. It stops soon after `room` bytes, whatever is left."""
-        output, data, self._undecided = bytearray(), self._undecided + data, b""
-        while data and len(output) <= room:
+        pieces, data, self._undecided = list[bytes](), self._undecided + data, b""
+        while data and room >= 0:
             if self._stream is None or self._ended:
                 # gzip and zstd may go on with another member. Anything else after the end is padding.
                 if self._stream is not None and not data.startswith((b"\x1f\x8b", b"\x28\xb5")):
@@ -34,11 +34,11 @@ class Decoder:
             try:
                 if self._coding == "br":
                     return bytes(self._stream.process(data, output_buffer_limit=room + 1))
-                output += self._stream.decompress(data, room + 1 - len(output))
+                pieces.append(self._stream.decompress(data, room + 1))
             except self._damage as error:
                 raise ValueError(error) from None
-            data = self._stream.unused_data
-        return bytes(output)
+            data, room = self._stream.unused_data, room - len(pieces[-1])
+        return b"".join(pieces)
 
     @property
     def _ended(self) -> bool:
