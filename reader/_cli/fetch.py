@@ -18,6 +18,7 @@ from reader._pipeline.folder import Folder
 from reader._reader import Reader
 from reader._result import json_line, one_line, printable
 from reader._urls import without_credentials
+from reader._workers.tuning import schedule_as_batch
 
 _PARTS = ("query", "section", "find", "outline", "offset", "max_chars", "diff", "compare")
 _ERASE_LINE = "\r\x1b[K"
@@ -45,6 +46,8 @@ def command(
         raise click.UsageError("--explain takes one URL, and writes to standard output.")
     if output and (parts := [name for name in _PARTS if arguments[name]]):
         raise click.UsageError(f"--output saves whole pages, so leave out --{parts[0].replace('_', '-')}.")
+    if len(addresses) > 1:
+        schedule_as_batch()
 
     async def job(reader: Reader) -> int:
         options = reader.options(arguments, ReadOptions)

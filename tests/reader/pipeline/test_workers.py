@@ -1,6 +1,7 @@
 """How worker processes start, how many there are, and when they are let go."""
 
 import asyncio
+import os
 import subprocess
 import sys
 import threading
@@ -9,7 +10,7 @@ import psutil
 import pytest
 
 import reader
-from reader._workers import pool
+from reader._workers import pool, process
 from tests.support import Reply, article
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="Workers are forked and weighed only on Linux")
@@ -20,12 +21,13 @@ def test_a_forked_worker_holds_nothing_of_the_command_and_ends_with_it(site):
     arrived = threading.Event()
     first, stalled = site.add("/", article()), site.add("/stall", lambda seen: arrived.set() or site.stall(seen))
     command = [sys.executable, "-m", "reader", "fetch", "--concurrency=1", "--timeout=60", first, stalled]
-    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as process:
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as fetch:
         assert arrived.wait(60)
-        (worker,) = psutil.Process(process.pid).children()
+        (worker,) = psutil.Process(fetch.pid).children()
         assert worker.cmdline() == command
         assert not worker.open_files() and not worker.net_connections("all")
-        process.kill()
+        assert os.sched_getscheduler(worker.pid) == os.SCHED_BATCH
+        fetch.kill()
     psutil.wait_procs([worker], timeout=5)
     assert not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE
 
@@ -41,6 +43,31 @@ def test_a_worker_that_has_grown_is_let_go(site, monkeypatch, most_bytes, kept):
             return len(client.pipeline.workers._idle)
 
     assert asyncio.run(main()) == kept
+
+
+@linux_only
+def test_a_worker_that_a_huge_page_has_left_small_is_kept(site):
+    page = article().replace("</main>", f"</main><!--{'x' * 6_000_000}-->")
+
+    async def main():
+        async with reader.Reader(isolated=True) as client:
+            assert "Harbour pilots" in (await client.read(site.add("/", page))).content
+            return len(client.pipeline.workers._idle)
+
+    assert asyncio.run(main()) == 1
+
+
+def test_the_worker_that_was_started_ahead_reads_the_first_page(site):
+    process.start_ahead()
+
+    async def main():
+        async with reader.Reader(isolated=True) as client:
+            children = set(psutil.Process().children())
+            assert "Harbour pilots" in (await client.read(site.add("/", article()))).content
+            assert set(psutil.Process().children()) <= children
+
+    asyncio.run(main())
+    assert not process._started_ahead
 
 
 def test_a_large_page_among_small_ones_starts_no_further_worker(site, monkeypatch):
