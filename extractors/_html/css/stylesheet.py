@@ -95,9 +95,10 @@ class StyleSheet:
         chunks = self.text.split("}")
         self.size = len(chunks) - 1
         """About how many rules there are."""
-        self._written: list[tuple[str, _Context]] = []
-        """The declarations of each rule that may apply."""
+        # The rules that may apply, in three lists, since the collector would have to search a tuple for each.
         self._heads: list[str] = []
+        self._blocks: list[str] = []
+        self._contexts: list[_Context] = []
         self._rules: dict[int, StyleRule] = {}
         self._selectors: dict[int, SheetSelector] = {}
         self._read_chunks(chunks)
@@ -109,7 +110,7 @@ class StyleSheet:
         for number in requirements.met_by(has_key):
             if (selector := known.get(number)) is None:
                 if (rule := rules.get(at := rule_numbers[number])) is None:
-                    rule = rules[at] = StyleRule(at, self._heads[at], *self._written[at])
+                    rule = rules[at] = StyleRule(at, self._heads[at], self._blocks[at], self._contexts[at])
                 selector = known[number] = SheetSelector(rule, texts[number], requirements, number)
             found.append(selector)
         return found
@@ -148,7 +149,8 @@ class StyleSheet:
                 self._read(chunk, stack)
             elif context.applies and (head := head.strip()):
                 self._heads.append(head)
-                self._written.append((block, context))
+                self._blocks.append(block)
+                self._contexts.append(context)
 
     def _read(self, chunk: str, stack: list[_Context]) -> None:
         """`stack` has the blocks that are open before the chunk, and is left with those that are open after."""
@@ -171,7 +173,8 @@ class StyleSheet:
             return
         if context.selectors:
             self._heads.append(context.selectors)
-            self._written.append((block, context))
+            self._blocks.append(block)
+            self._contexts.append(context)
         if "@" in block:
             self._read_statements(block, context)
 
