@@ -83,7 +83,7 @@ _RAW_ELEMENT = b"|".join(
 _SHORT_ATTRIBUTE = rb"""[\t\n\r ]++[-:0-9A-Z_a-z]++(?:="[^"]{0,2000}+"|='[^']{0,2000}+'|)"""
 # None, a class alone, or a few short ones; then the end of the tag.
 _PLAIN_ATTRIBUTES = rb"""(?:>| class="[^"]{0,2000}+">|%s\s*+/?>)""" % _repeat(_SHORT_ATTRIBUTE, b"{0,6}")
-_END_TAG = rb"/[-0-9A-Za-z]++>"
+_END_TAG = rb"/(?![sS][vV][gG]|[mM][aA][tT][hH])[-0-9A-Za-z]++>"
 _COMMON_TAG = rb"(?:div|a|li|span|p|img|path|ul|button|td)" + _PLAIN_ATTRIBUTES
 _CLOSED_FORMATTING = rb"(?:i%s[^<]*+</i|strong>[^<]*+</strong|code%s[^<]*+</code)>" % ((_PLAIN_ATTRIBUTES,) * 2)
 _SPECIAL_NAME = rb"(?i:%s|html|body|svg|math)[\s/>]" % b"|".join((*sorted(_FORMATTING), _RAW))
@@ -98,9 +98,9 @@ _LEAVES = tuple(
 _ODD_TAGS = re.compile(_next_tag(*_PLAIN_TAGS, _RAW_ELEMENT, _NOT_A_TAG))
 _NAMES = re.compile(rb"(%s)%s" % (_NAME, _VALUE))
 # Inside SVG and MathML the raw text elements are ordinary ones, and what they hold is markup.
-_FOREIGN_RAW = re.compile(
-    rb"<(?i:svg|math)[\s/>]%s(<[a-zA-Z])?" % _repeat(rb"[^<]++|<(?!/svg|/math|(?i:%s)[\s/>][^<]*+<[a-zA-Z])" % _RAW)
-)
+_TEXT_ALONE = rb"%s[\s/]*+>[^<]*+(?:<!\[cdata\[[^<]*+)?</\1[\s/>]" % _repeat(_ATTRIBUTE, b"{0,64}")
+_RAW_WITH_MARKUP = re.compile(rb"<(%s)(?=[\s/>])(?!%s)" % (_RAW, _TEXT_ALONE), re.IGNORECASE)
+_FOREIGN_TAGS = frozenset({b"svg", b"math", b"/svg", b"/math"})
 
 Tag = tuple[bytes, bytes]
 
@@ -121,7 +121,8 @@ def check_markup(markup: bytes) -> None:
         if starts * count <= _FEW_TAGS**2 and _is_plainly_safe(markup, count):
             return
         markup = markup.lower()
-        raw = () if any(_FOREIGN_RAW.findall(markup)) else (_RAW_ELEMENT,)
+        is_in_doubt = (b"<svg" in markup or b"<math" in markup) and _is_in_doubt(markup, _ODD_TAGS.finditer(markup))
+        raw = () if is_in_doubt else (_RAW_ELEMENT,)
         tags = re.findall(_next_tag(*_LEAVES, *raw, _NOT_A_TAG), markup)
         distinct = Counter(tags)
         most = MAX_HEADINGS_LISTINGS_AND_IMAGES
@@ -133,8 +134,8 @@ def check_markup(markup: bytes) -> None:
 
 def _is_plainly_safe(markup: bytes, count: int) -> bool:
     """With few tags, nesting is cheap, and only attributes or formatting that is left open can do harm."""
-    matches = list(_ODD_TAGS.finditer(markup))
-    odd = Counter([(found[1], found[2]) for found in matches if found[1]])
+    odd_tags = list(_ODD_TAGS.finditer(markup))
+    odd = Counter([(found[1], found[2]) for found in odd_tags if found[1]])
     _check_attributes(odd)
     formatting = [(tag, times) for tag, times in odd.items() if tag[0].lower() in _FORMATTING]
     # A link closes the link before it, and at most three equal elements are reopened.
@@ -144,21 +145,25 @@ def _is_plainly_safe(markup: bytes, count: int) -> bool:
             link = max(link, _weight(attributes))
         else:
             others += min(times, 3) * _weight(attributes)
-    if (link + others) * count > MAX_REOPENED_BYTES:
-        return False
-    foreign = {name for name, _ in odd if name.lower() in (b"svg", b"math")}
-    return not _holds_raw_element(markup, [found.start(1) - 1 for found in matches if found[1] in foreign])
+    return (link + others) * count <= MAX_REOPENED_BYTES and not _is_in_doubt(markup, odd_tags)
 
 
-def _holds_raw_element(markup: bytes, starts: list[int]) -> bool:
-    """Whether one stands in any of the SVG or MathML elements that start at these places."""
-    end = 0
-    for start in starts:
-        if start >= end and (found := _FOREIGN_RAW.match(markup, start)):
-            if found[1]:
-                return True
-            end = found.end()
-    return False
+def _is_in_doubt(markup: bytes, odd_tags: Iterable[re.Match[bytes]]) -> bool:
+    """Whether the scan may have skipped markup in SVG or MathML as if it were raw text."""
+    open_ends: list[bytes] = []
+    start = 0
+    for found in odd_tags:
+        if (name := (found[1] or b"").lower()) not in _FOREIGN_TAGS:
+            continue
+        if name[:1] == b"/":
+            if open_ends and name == open_ends[-1]:
+                open_ends.pop()
+                if not open_ends and _RAW_WITH_MARKUP.search(markup, start, found.end()):
+                    return True
+        elif not found[2].endswith(b"/"):
+            start = start if open_ends else found.end()
+            open_ends.append(b"/" + name)
+    return bool(open_ends and _RAW_WITH_MARKUP.search(markup, start))
 
 
 def _weight(attributes: bytes) -> int:

@@ -40,6 +40,40 @@ def test_markup_that_would_stall_the_parser_is_refused(kind):
         check_markup(HOSTILE[kind]().encode())
 
 
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "<svg><style>",
+        "<math><script>1 < 2",
+        "<svg><style></svg>",
+        "<svg><style><!-- -->",
+        '<svg><style a="></style>">',
+        "<svg><title></svg><svg></title><style>",
+        "<svg><style></svg><svg></style><script>",
+        "<svg><svg></svg><style>",
+        "<math></svg><style>",
+        '<svg><g a="</svg>"><!--</svg>--><style>',
+    ],
+)
+@pytest.mark.parametrize("harm", ["nesting", "reopened formatting"])
+def test_markup_cannot_pose_as_raw_text_in_a_drawing(opening, harm):
+    with pytest.raises(TooComplex):
+        check_markup(f"<body>{opening}{HOSTILE[harm]()}".encode())
+
+
+@pytest.mark.parametrize(
+    "drawing",
+    [
+        "<svg><title>Tide</title><style><![CDATA[ g > path {} ]]></style></svg>",
+        "<SVG><svg><path /></svg></SVG>",
+        '<svg class="icon"/>',
+        '<script>draw("<svg><style>")</script>',
+    ],
+)
+def test_markup_in_a_script_after_a_drawing_is_text(drawing):
+    check_markup(f"<body>{drawing}<script>show('{'<div>' * 30_000}')</script>".encode())
+
+
 SLOPPY = {
     "inline": ("<font size=2><span>Line {}<br>", 2000),
     "paragraphs": ("<p><font color=red>Line {}", 9000),
