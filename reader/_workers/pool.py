@@ -15,7 +15,7 @@ from reader._deadline import Deadline, collect_failure, in_background
 from reader._errors import InternalError, NoContent, Overloaded
 from reader._net.messages import Response
 from reader._workers.jobs import Explain, Extract, Job, RaiseForWall
-from reader._workers.process import load_parsers, start_process
+from reader._workers.process import WorkerProcess, load_parsers, start_process
 from reader._workers.worker import receive, send
 
 T = TypeVar("T")
@@ -43,7 +43,7 @@ class Workers:
         self._small_lanes = asyncio.Semaphore(self._cores)
         self._large_lanes = asyncio.Semaphore(self._cores)
         self._idle: list[_Worker] = []
-        self._busy = 0
+        self._busy = self._busy_with_large = 0
         self._freed = asyncio.Event()
         self._running: set[asyncio.Future[Any]] = set()
         self._threads = ThreadPoolExecutor(2 * self._cores + 2, thread_name_prefix="reader-extract")
@@ -51,8 +51,9 @@ class Workers:
     def expect_a_page(self) -> None:
         """Have a worker load its parsers on another core, while the page is on its way."""
         if not (self._in_process_left or self._idle or self._running):
-            self._idle.append(worker := _Worker())
-            worker.load_parsers()
+            process = start_process()
+            self._idle.append(_Worker(process))
+            load_parsers(process)
 
     async def extract(
         self, response: Response, options: ExtractOptions, deadline: Deadline, max_bytes: int
@@ -87,7 +88,7 @@ class Workers:
             self._in_process_left -= 1
             work = asyncio.wrap_future(in_background(lambda: job.run(bodies, seconds)))
         else:
-            work = loop.create_task(self._in_worker(job, bodies, seconds))
+            work = loop.create_task(self._in_worker(job, bodies, seconds, large))
         self._running.add(work)
         work.add_done_callback(partial(self._finished, lanes))
         try:
@@ -105,9 +106,10 @@ class Workers:
             self._idle.pop().kill()
         self._threads.shutdown(wait=False)
 
-    async def _in_worker(self, job: Job[T], bodies: Sequence[bytes], seconds: float) -> T:
+    async def _in_worker(self, job: Job[T], bodies: Sequence[bytes], seconds: float, large: bool) -> T:
         worker = await self._take()
         self._busy += 1
+        self._busy_with_large += large
         try:
             reply = asyncio.get_running_loop().run_in_executor(self._threads, worker.run, job, bodies, seconds)
             self._meanwhile()
@@ -117,6 +119,7 @@ class Workers:
             raise
         finally:
             self._busy -= 1
+            self._busy_with_large -= large
             self._freed.set()
         # A process keeps the memory that it once took, and a small packed file can make it take much.
         if (worker.resident_bytes or sum(map(len, bodies)) * _BYTES_FOR_EACH_PARSED) > _MOST_KEPT_BYTES:
@@ -135,9 +138,9 @@ class Workers:
         collect_failure(work)
 
     async def _take(self) -> "_Worker":
-        """With every core at work, a worker is likely to be free before another one could start."""
+        """With every core at work, one that has a small page is likely to be free before another could start."""
         with suppress(TimeoutError):
-            while self._busy >= self._cores and not self._idle:
+            while self._busy >= self._cores and self._busy > self._busy_with_large and not self._idle:
                 self._freed.clear()
                 await asyncio.wait_for(self._freed.wait(), _START_SECONDS)
         while self._idle:
@@ -145,12 +148,12 @@ class Workers:
             if worker.alive:
                 return worker
             worker.kill()
-        return _Worker()
+        return _Worker(start_process())
 
 
 class _Worker:
-    def __init__(self) -> None:
-        self._process = start_process()
+    def __init__(self, process: WorkerProcess) -> None:
+        self._process = process
 
     @property
     def alive(self) -> bool:
@@ -162,9 +165,6 @@ class _Worker:
         with suppress(OSError), open(f"/proc/{self._process.pid}/statm", "rb", buffering=0) as sizes:  # noqa: PTH123
             return int(sizes.read(200).split()[1]) * os.sysconf("SC_PAGE_SIZE")
         return 0
-
-    def load_parsers(self) -> None:
-        load_parsers(self._process)
 
     def run(self, job: Job[T], bodies: Sequence[bytes], seconds: float) -> tuple[dict[str, Any], T | None]:
         """The head of the reply and, unless that tells of a failure, the result."""

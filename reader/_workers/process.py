@@ -8,6 +8,7 @@ import sys
 import threading
 from contextlib import suppress
 from pathlib import Path
+from typing import TypeAlias
 
 from reader._workers.tuning import is_our_process
 from reader._workers.worker import LOAD_PARSERS, send, serve
@@ -15,7 +16,9 @@ from reader._workers.worker import LOAD_PARSERS, send, serve
 _MOST_DESCRIPTORS = 4096
 """Far more than a process has open before its first thread. Closing up to the system's limit can take minutes."""
 
-_started_ahead: list["subprocess.Popen[bytes] | Fork"] = []
+WorkerProcess: TypeAlias = "subprocess.Popen[bytes] | Fork"
+
+_started_ahead: list[WorkerProcess] = []
 
 
 def start_ahead() -> None:
@@ -24,13 +27,13 @@ def start_ahead() -> None:
     load_parsers(process)
 
 
-def load_parsers(process: "subprocess.Popen[bytes] | Fork") -> None:
+def load_parsers(process: WorkerProcess) -> None:
     assert process.stdin
     with suppress(OSError):
         send(process.stdin, LOAD_PARSERS)
 
 
-def start_process() -> "subprocess.Popen[bytes] | Fork":
+def start_process() -> WorkerProcess:
     if _started_ahead:
         return _started_ahead.pop()
     # A fork already has a third of what a worker imports, which a single read would wait for. It is safe only while

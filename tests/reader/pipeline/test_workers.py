@@ -74,7 +74,7 @@ def test_a_large_page_among_small_ones_starts_no_further_worker(site, monkeypatc
     monkeypatch.setattr(pool, "_START_SECONDS", 60)
     monkeypatch.setattr(pool, "_LARGE_BYTES", 20_000)
     large = Reply("A line of the log.\n" * 2000, content_type="text/plain")
-    urls = [site.add(f"/{n}", article() if n % 2 else large) for n in range(12)]
+    urls = [site.add(f"/{n}", large if n == 5 else article()) for n in range(12)]
 
     async def main():
         async with reader.Reader(isolated=True) as client:
@@ -83,3 +83,31 @@ def test_a_large_page_among_small_ones_starts_no_further_worker(site, monkeypatc
 
     started, cores = asyncio.run(main())
     assert 0 < started <= cores
+
+
+def test_a_small_page_does_not_wait_for_a_worker_that_has_a_large_one(site, monkeypatch):
+    monkeypatch.setattr(pool, "_START_SECONDS", 600)
+    monkeypatch.setattr(pool, "_LARGE_BYTES", 20_000)
+    has_large, may_finish, run = threading.Event(), threading.Event(), pool._Worker.run
+
+    def run_large_ones_late(worker, job, bodies, seconds):
+        if len(bodies[0]) > 20_000:
+            has_large.set()
+            may_finish.wait(60)
+        return run(worker, job, bodies, seconds)
+
+    monkeypatch.setattr(pool._Worker, "run", run_large_ones_late)
+    large = site.add("/large", Reply("A line of the log.\n" * 2000, content_type="text/plain"))
+
+    async def main():
+        async with reader.Reader(isolated=True) as client:
+            client.pipeline.workers._cores = 1
+            first = asyncio.create_task(client.read(large, timeout=120))
+            assert await asyncio.to_thread(has_large.wait, 60)
+            await client.read(site.add("/small", article()))
+            was_first_done = first.done()
+            may_finish.set()
+            await first
+            return was_first_done
+
+    assert not asyncio.run(main())
