@@ -7,7 +7,9 @@ Format 1 is a folder for each site, with:
   snapshot is encrypted under the page's key, so that it opens to whoever can name the page. The label holds that
   key and is encrypted under the site's, so that whoever can name the site can go through its pages.
 - Files that are derived from the pages or the site, and can be made again.
-- `lock`: an empty file, which a crawl holds.
+
+Beside the folder is `FOLDER.lock`, an empty file that a crawl holds. It outlives the site, since two crawls could
+otherwise hold an old file and a new one.
 
 Every file is written whole and then renamed, so readers take no lock and the folder may be shared or read-only.
 """
@@ -145,14 +147,13 @@ class KeptSite(SiteFolder):
         self._lock: sqlite3.Connection | None = None
 
     def create(self) -> None:
-        with self._writing():
-            for folder in (self.path.parent.parent, self.path.parent, self.path, self.path / "pages"):
-                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._make_folders(self.path, self.path / "pages")
 
     def try_lock(self) -> bool:
         """False while another crawl has the site. SQLite's lock works on every system, and ends with its process."""
+        self._make_folders()
         try:
-            self._lock = sqlite3.connect(self.path / "lock", timeout=0, check_same_thread=False)
+            self._lock = sqlite3.connect(self.path.with_suffix(".lock"), timeout=0, check_same_thread=False)
             self._lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
         except sqlite3.Error as error:
             self.unlock()
@@ -163,11 +164,6 @@ class KeptSite(SiteFolder):
     def unlock(self) -> None:
         if self._lock:
             self._lock.close()
-
-    def remove(self) -> None:
-        # Windows removes no file that is open.
-        self.unlock()
-        super().remove()
 
     def write_summary(self, summary: SiteSummary) -> None:
         self._write(self.path / _SUMMARY, json.dumps(asdict(summary), indent=1).encode())
@@ -208,6 +204,11 @@ class KeptSite(SiteFolder):
             with suppress(OSError):
                 if file.stat().st_mtime < older_than:
                     file.unlink()
+
+    def _make_folders(self, *inner: Path) -> None:
+        with self._writing():
+            for folder in (self.path.parent.parent, self.path.parent, *inner):
+                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
 
     def _write(self, path: Path, data: bytes) -> None:
         draft = self.draft()

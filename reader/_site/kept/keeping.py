@@ -4,13 +4,15 @@ import asyncio
 import os
 import re
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 from reader._cache.kept_sites import KeptSite, PageLabel, SiteSummary, page_name
 from reader._cache.site_indexes import SiteIndex
-from reader._deadline import Deadline
+from reader._deadline import Deadline, collect_failure
 from reader._errors import AccessWall, InvalidURL, NoContent, ReaderError, translating
 from reader._options import ReadOptions
 from reader._pipeline.folder import Folder
@@ -26,6 +28,8 @@ from reader._site.kept.report import CrawlReport
 from reader._site.mapping import Mapper, find_map
 from reader._site.site_files import MAX_FILES, SiteFiles
 from reader._urls import URL, parse_url, without_credentials
+
+T = TypeVar("T")
 
 LONGEST_DELAY = 600
 _MAP_SECONDS = 120
@@ -64,29 +68,31 @@ class _Keeper:
         self._folder = Folder(output, self._options) if output else None
 
     async def run(self) -> CrawlReport:
+        """Two crawls at once would ask the site for twice what it allows, and each would miscount the changes."""
+        while True:
+            try:
+                site_map, files = await self._survey()
+            except ReaderError as error:
+                await self._finish_without_the_site(error)
+                raise
+            site = self._pipeline.kept.site(site_map.root, self._start)
+            if site.try_lock():
+                break
+            # The wait may take hours, after which the map and robots.txt must be read again.
+            await self._wait_for_lock(site)
+            site.unlock()
         try:
-            site_map, files = await self._survey()
-        except ReaderError as error:
-            await self._finish_without_the_site(error)
-            raise
-        site = self._pipeline.kept.site(site_map.root, self._start)
-        try:
-            await self._wait_for_turn(site)
             return await self._crawl(site, site_map, files)
         finally:
             site.unlock()
 
-    async def _wait_for_turn(self, site: KeptSite) -> None:
-        """Two crawls at once would ask the site for twice what it allows, and each would miscount the changes."""
-        site.create()
+    async def _wait_for_lock(self, site: KeptSite) -> None:
         while not site.try_lock():
             self._progress(WAITING, 0, 0)
             await asyncio.sleep(_LOCK_PAUSE_SECONDS)
-            # The other crawl removes a site of which it could keep nothing.
-            site.create()
 
     async def _crawl(self, site: KeptSite, site_map: SiteIndex, files: SiteFiles) -> CrawlReport:
-        summary = await asyncio.to_thread(self._begin, site, site_map)
+        summary = await _uninterrupted(lambda: self._begin(site, site_map))
         labels = {label.key: label for label in await asyncio.to_thread(list, site.labels())}
         options = replace(self._options, list_links=True)
         crawler = Crawler(
@@ -112,7 +118,8 @@ class _Keeper:
         forbidden = [
             label for label in labels.values() if not (site_map.contains(label.url) and crawler.allows(label.url))
         ]
-        return await asyncio.to_thread(self._finish, site, site_map, summary, crawler, [*crawler.withdrawn, *forbidden])
+        gone = [*crawler.withdrawn, *forbidden]
+        return await _uninterrupted(lambda: self._finish(site, site_map, summary, crawler, gone))
 
     async def _survey(self) -> tuple[SiteIndex, SiteFiles]:
         self._progress("Mapping", 0, 0)
@@ -143,11 +150,17 @@ class _Keeper:
 
     async def _finish_without_the_site(self, error: ReaderError) -> None:
         """The index and the files can be made from the kept pages alone."""
-        if found := await asyncio.to_thread(find_kept_site, self._pipeline, self._start):
-            with suppress(ReaderError):
-                await asyncio.to_thread(self._derive, found.site, found.site.summary().revision, [])
-                error.message += " The kept copy is unchanged" + (", and was written out." if self._folder else ".")
-                error.args = (error.message,)
+        if not (found := await asyncio.to_thread(find_kept_site, self._pipeline, self._start)):
+            return
+        site = found.site
+        with suppress(ReaderError):
+            await self._wait_for_lock(site)
+            try:
+                await _uninterrupted(lambda: self._derive(site, site.summary().revision, []))
+            finally:
+                site.unlock()
+            error.message += " The kept copy is unchanged" + (", and was written out." if self._folder else ".")
+            error.args = (error.message,)
 
     def _begin(self, site: KeptSite, site_map: SiteIndex) -> SiteSummary:
         earlier, now = site.summary(), time.time()
@@ -160,6 +173,7 @@ class _Keeper:
             began=earlier.began if is_resumed else now,
             revision=os.urandom(8).hex(),
         )
+        site.create()
         site.discard_drafts(now - _ABANDONED_SECONDS)
         site.write_summary(summary)
         return summary
@@ -232,6 +246,16 @@ class _Keeper:
                 )
                 self._folder.save(label.url, replace(result, shorten_links=None).render(), is_partial=result.partial)
             self._progress("Writing", done, len(pages))
+
+
+async def _uninterrupted(work: Callable[[], T]) -> T:
+    """Nothing stops a thread, so a cancelled crawl must hold its lock until the thread has written all."""
+    thread = asyncio.ensure_future(asyncio.to_thread(work))
+    thread.add_done_callback(collect_failure)
+    try:
+        return await asyncio.shield(thread)
+    finally:
+        await asyncio.wait([thread])
 
 
 def masked(root: str) -> str:

@@ -9,8 +9,10 @@ from itertools import pairwise
 import pytest
 
 import reader
+from reader._cache.kept_sites import KeptSite, KeptSites
 from reader._site.kept import crawler, queue
 from reader._site.kept.keeping import masked
+from reader._site.kept.options import WAITING
 from tests.support import Reply, article, cli
 
 
@@ -149,6 +151,47 @@ def test_two_crawls_in_one_process_take_turns(manual):
             return await asyncio.gather(client.crawl(manual.root), client.crawl(manual.root))
 
     assert sorted(len(report.added) for report in asyncio.run(main())) == [0, 4]
+
+
+def test_a_crawl_that_waited_obeys_the_robots_txt_of_the_time_it_starts(manual, site, kept_folder):
+    reader.crawl(manual.root)
+    other = KeptSite(KeptSites(kept_folder.parent).folders()[0].path, "")
+    assert other.try_lock()
+    # Removing the site must not free it.
+    assert cli("cache", "clear", "--sites").returncode == 0
+
+    def progress(stage, *_):
+        if stage == WAITING:
+            site.add("/robots.txt", Reply("User-agent: *\nDisallow: /docs/locks\n", content_type="text/plain"))
+            other.unlock()
+
+    report = reader.crawl(manual.root, progress=progress)
+    assert report.left_out[queue.DISALLOWED] == [f"{manual.root}locks.html"]
+
+
+def test_a_cancelled_crawl_holds_the_site_until_it_has_stopped_writing(manual, kept_folder):
+    indexing, may_go_on = threading.Event(), threading.Event()
+
+    def progress(stage, *_):
+        if stage == "Indexing":
+            indexing.set()
+            may_go_on.wait(60)
+
+    async def main():
+        async with reader.Reader() as client:
+            crawl = asyncio.create_task(client.crawl(manual.root, progress=progress))
+            assert await asyncio.to_thread(indexing.wait, 60)
+            crawl.cancel()
+            await asyncio.wait([crawl], timeout=0.1)
+            other = KeptSite(KeptSites(kept_folder.parent).folders()[0].path, "")
+            was_free = other.try_lock()
+            may_go_on.set()
+            await asyncio.wait([crawl])
+            is_free = other.try_lock()
+            other.unlock()
+            return was_free, is_free, crawl.cancelled()
+
+    assert asyncio.run(main()) == (False, True, True)
 
 
 def test_no_more_requests_run_at_once_than_the_host_is_allowed(manual, site, monkeypatch):
