@@ -7,6 +7,7 @@ only a large or odd one is followed tag by tag.
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
@@ -95,14 +96,51 @@ _LEAVES = tuple(
     name + _repeat(rb' (?:class|href|id)="[^"]{0,2000}+"', b"{0,3}") + rb">[^<]*+</%s>" % name
     for name in (b"span", b"code", b"a")
 )
-_ODD_TAGS = re.compile(_next_tag(*_PLAIN_TAGS, _RAW_ELEMENT, _NOT_A_TAG))
 _NAMES = re.compile(rb"(%s)%s" % (_NAME, _VALUE))
-# Inside SVG and MathML the raw text elements are ordinary ones, and what they hold is markup.
-_TEXT_ALONE = rb"%s[\s/]*+>[^<]*+(?:<!\[cdata\[[^<]*+)?</\1[\s/>]" % _repeat(_ATTRIBUTE, b"{0,64}")
-_RAW_WITH_MARKUP = re.compile(rb"<(%s)(?=[\s/>])(?!%s)" % (_RAW, _TEXT_ALONE), re.IGNORECASE)
-_FOREIGN_TAGS = frozenset({b"svg", b"math", b"/svg", b"/math"})
+_CDATA = rb"!\[(?i:cdata)\[%s" % _repeat(rb"[^\]]++|\](?!\]>)")
+_FOREIGN = frozenset({b"svg", b"math"})
+# The commonest of the tags that return the parser to HTML, where SVG or MathML was left open.
+_ENDS_FOREIGN = frozenset(b"b body br code div em h1 h2 h3 i img li meta ol p pre span strong table ul".split())
 
 Tag = tuple[bytes, bytes]
+
+
+class _Scanner:
+    """Lists a page's tags, other than the `skipped` kinds.
+
+    Inside SVG and MathML the raw text elements are ordinary ones, and what they hold is markup.
+    """
+
+    def __init__(self, *skipped: bytes) -> None:
+        self._skipped = b"|".join(skipped)
+
+    @cached_property
+    def _in_html(self) -> re.Pattern[bytes]:
+        return re.compile(_next_tag(self._skipped, _RAW_ELEMENT, _NOT_A_TAG))
+
+    @cached_property
+    def _in_foreign(self) -> re.Pattern[bytes]:
+        skipped = rb"(?!(?:%s)[\s/>])(?:%s)" % (b"|".join(sorted(_ENDS_FOREIGN)), self._skipped)
+        return re.compile(_next_tag(skipped, _CDATA, _NOT_A_TAG))
+
+    def tags(self, markup: bytes) -> list[Tag]:
+        tags: list[Tag] = []
+        awaited: list[bytes] = []
+        pattern, position = self._in_html, 0
+        while (found := pattern.match(markup, position)) and found[1]:
+            name, attributes, position = found[1].lower(), found[2], found.end()
+            tags.append((name, attributes))
+            if name in _FOREIGN and not attributes.endswith(b"/"):
+                awaited.append(b"/" + name)
+                pattern = self._in_foreign
+            elif awaited and (name == awaited[-1] or name in _ENDS_FOREIGN):
+                del awaited[-1 if name == awaited[-1] else 0 :]
+                pattern = self._in_foreign if awaited else self._in_html
+        return tags
+
+
+_ODD_TAGS = _Scanner(*_PLAIN_TAGS)
+_NESTING_TAGS = _Scanner(*_LEAVES)
 
 
 def check_markup(markup: bytes) -> None:
@@ -120,10 +158,7 @@ def check_markup(markup: bytes) -> None:
     with time_limit():
         if starts * count <= _FEW_TAGS**2 and _is_plainly_safe(markup, count):
             return
-        markup = markup.lower()
-        is_in_doubt = (b"<svg" in markup or b"<math" in markup) and _is_in_doubt(markup, _ODD_TAGS.finditer(markup))
-        raw = () if is_in_doubt else (_RAW_ELEMENT,)
-        tags = re.findall(_next_tag(*_LEAVES, *raw, _NOT_A_TAG), markup)
+        tags = _NESTING_TAGS.tags(markup.lower())
         distinct = Counter(tags)
         most = MAX_HEADINGS_LISTINGS_AND_IMAGES
         if sum(times for (name, _), times in distinct.items() if name in _COSTLY) > most:
@@ -134,36 +169,17 @@ def check_markup(markup: bytes) -> None:
 
 def _is_plainly_safe(markup: bytes, count: int) -> bool:
     """With few tags, nesting is cheap, and only attributes or formatting that is left open can do harm."""
-    odd_tags = list(_ODD_TAGS.finditer(markup))
-    odd = Counter([(found[1], found[2]) for found in odd_tags if found[1]])
+    odd = Counter(_ODD_TAGS.tags(markup))
     _check_attributes(odd)
-    formatting = [(tag, times) for tag, times in odd.items() if tag[0].lower() in _FORMATTING]
+    formatting = [(tag, times) for tag, times in odd.items() if tag[0] in _FORMATTING]
     # A link closes the link before it, and at most three equal elements are reopened.
     link = others = 0
     for (name, attributes), times in formatting:
-        if name.lower() == b"a":
+        if name == b"a":
             link = max(link, _weight(attributes))
         else:
             others += min(times, 3) * _weight(attributes)
-    return (link + others) * count <= MAX_REOPENED_BYTES and not _is_in_doubt(markup, odd_tags)
-
-
-def _is_in_doubt(markup: bytes, odd_tags: Iterable[re.Match[bytes]]) -> bool:
-    """Whether the scan may have skipped markup in SVG or MathML as if it were raw text."""
-    open_ends: list[bytes] = []
-    start = 0
-    for found in odd_tags:
-        if (name := (found[1] or b"").lower()) not in _FOREIGN_TAGS:
-            continue
-        if name[:1] == b"/":
-            if open_ends and name == open_ends[-1]:
-                open_ends.pop()
-                if not open_ends and _RAW_WITH_MARKUP.search(markup, start, found.end()):
-                    return True
-        elif not found[2].endswith(b"/"):
-            start = start if open_ends else found.end()
-            open_ends.append(b"/" + name)
-    return bool(open_ends and _RAW_WITH_MARKUP.search(markup, start))
+    return (link + others) * count <= MAX_REOPENED_BYTES
 
 
 def _weight(attributes: bytes) -> int:
@@ -176,7 +192,7 @@ def _check_attributes(tags: Counter[Tag]) -> None:
     if sum(times * (len(name) + len(attributes)) for (name, attributes), times in tags.items()) < 100_000:
         return
     # The attributes of repeated `html` and `body` tags gather on one element.
-    merged = b" ".join(attributes for name, attributes in tags if name.lower() in (b"html", b"body"))
+    merged = b" ".join(attributes for name, attributes in tags if name in (b"html", b"body"))
     _check_long_lists([(merged, 1), *((each, times) for (_, each), times in tags.items() if len(each) > 100_000)])
     by_times: dict[int, list[bytes]] = {}
     for (_, attributes), times in tags.items():
@@ -239,7 +255,7 @@ class _Nesting:
         if name in _BLOCKS or name in _FORMATTING or name == b"span":
             return False
         for around in (name, *(each for each, _ in reversed(self._stack[-32:]))):
-            if around in (b"svg", b"math", b"foreignobject"):
+            if around in _FOREIGN or around == b"foreignobject":
                 return around != b"foreignobject"
         return False
 

@@ -53,6 +53,7 @@ def test_markup_that_would_stall_the_parser_is_refused(kind):
         "<svg><svg></svg><style>",
         "<math></svg><style>",
         '<svg><g a="</svg>"><!--</svg>--><style>',
+        "<svg><![CDATA[><!--]]>",
     ],
 )
 @pytest.mark.parametrize("harm", ["nesting", "reopened formatting"])
@@ -67,6 +68,10 @@ def test_markup_cannot_pose_as_raw_text_in_a_drawing(opening, harm):
         "<svg><title>Tide</title><style><![CDATA[ g > path {} ]]></style></svg>",
         "<SVG><svg><path /></svg></SVG>",
         '<svg class="icon"/>',
+        "<svg><title>Icon <!-- -->name</title></svg>",
+        "<svg><defs><style/></defs><title/></svg>",
+        "<svg><style><g></g></style></svg>",
+        "<div><svg><svg><path /></svg></div><p>",
         '<script>draw("<svg><style>")</script>',
     ],
 )
