@@ -79,17 +79,14 @@ class _Keeper:
             if site.try_lock():
                 break
             # The wait may take hours, after which the map and robots.txt must be read again.
-            await self._wait_for_lock(site)
+            while not site.try_lock():
+                self._progress(WAITING, 0, 0)
+                await asyncio.sleep(_LOCK_PAUSE_SECONDS)
             site.unlock()
         try:
             return await self._crawl(site, site_map, files)
         finally:
             site.unlock()
-
-    async def _wait_for_lock(self, site: KeptSite) -> None:
-        while not site.try_lock():
-            self._progress(WAITING, 0, 0)
-            await asyncio.sleep(_LOCK_PAUSE_SECONDS)
 
     async def _crawl(self, site: KeptSite, site_map: SiteIndex, files: SiteFiles) -> CrawlReport:
         summary = await _uninterrupted(lambda: self._begin(site, site_map))
@@ -149,12 +146,13 @@ class _Keeper:
                 await asyncio.to_thread(keep_details, site, listing.member_index, members.names)
 
     async def _finish_without_the_site(self, error: ReaderError) -> None:
-        """The index and the files can be made from the kept pages alone."""
+        """The index and the files can be made from the kept pages alone, unless another crawl is at work on them."""
         if not (found := await asyncio.to_thread(find_kept_site, self._pipeline, self._start)):
             return
         site = found.site
         with suppress(ReaderError):
-            await self._wait_for_lock(site)
+            if not site.try_lock():
+                return
             try:
                 await _uninterrupted(lambda: self._derive(site, site.summary().revision, []))
             finally:
@@ -255,7 +253,9 @@ async def _uninterrupted(work: Callable[[], T]) -> T:
     try:
         return await asyncio.shield(thread)
     finally:
-        await asyncio.wait([thread])
+        while not thread.done():
+            with suppress(asyncio.CancelledError):
+                await asyncio.wait([thread])
 
 
 def masked(root: str) -> str:

@@ -169,6 +169,17 @@ def test_a_crawl_that_waited_obeys_the_robots_txt_of_the_time_it_starts(manual, 
     assert report.left_out[queue.DISALLOWED] == [f"{manual.root}locks.html"]
 
 
+def test_a_site_that_is_down_is_reported_without_waiting_for_another_crawl(manual, kept_folder):
+    reader.crawl(manual.root)
+    other = KeptSite(KeptSites(kept_folder.parent).folders()[0].path, "")
+    assert other.try_lock()
+    manual.take_down()
+    with pytest.raises(reader.ReaderError) as failure:
+        reader.crawl(manual.root)
+    other.unlock()
+    assert failure.value.kind == "network" and "unchanged" not in failure.value.message
+
+
 def test_a_cancelled_crawl_holds_the_site_until_it_has_stopped_writing(manual, kept_folder):
     indexing, may_go_on = threading.Event(), threading.Event()
 
@@ -181,8 +192,9 @@ def test_a_cancelled_crawl_holds_the_site_until_it_has_stopped_writing(manual, k
         async with reader.Reader() as client:
             crawl = asyncio.create_task(client.crawl(manual.root, progress=progress))
             assert await asyncio.to_thread(indexing.wait, 60)
-            crawl.cancel()
-            await asyncio.wait([crawl], timeout=0.1)
+            for _ in range(2):
+                crawl.cancel()
+                await asyncio.wait([crawl], timeout=0.1)
             other = KeptSite(KeptSites(kept_folder.parent).folders()[0].path, "")
             was_free = other.try_lock()
             may_go_on.set()
