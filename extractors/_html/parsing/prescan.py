@@ -84,7 +84,7 @@ _RAW_ELEMENT = b"|".join(
 _SHORT_ATTRIBUTE = rb"""[\t\n\r ]++[-:0-9A-Z_a-z]++(?:="[^"]{0,2000}+"|='[^']{0,2000}+'|)"""
 # None, a class alone, or a few short ones; then the end of the tag.
 _PLAIN_ATTRIBUTES = rb"""(?:>| class="[^"]{0,2000}+">|%s\s*+/?>)""" % _repeat(_SHORT_ATTRIBUTE, b"{0,6}")
-_END_TAG = rb"/(?![sS][vV][gG]|[mM][aA][tT][hH])[-0-9A-Za-z]++>"
+_END_TAG = rb"/[-0-9A-Za-z]++>"
 _COMMON_TAG = rb"(?:div|a|li|span|p|img|path|ul|button|td)" + _PLAIN_ATTRIBUTES
 _CLOSED_FORMATTING = rb"(?:i%s[^<]*+</i|strong>[^<]*+</strong|code%s[^<]*+</code)>" % ((_PLAIN_ATTRIBUTES,) * 2)
 _SPECIAL_NAME = rb"(?i:%s|html|body|svg|math)[\s/>]" % b"|".join((*sorted(_FORMATTING), _RAW))
@@ -99,6 +99,7 @@ _LEAVES = tuple(
 _NAMES = re.compile(rb"(%s)%s" % (_NAME, _VALUE))
 _CDATA = rb"!\[(?i:cdata)\[%s" % _repeat(rb"[^\]]++|\](?!\]>)")
 _FOREIGN = frozenset({b"svg", b"math"})
+_HOLDS_HTML = frozenset(b"foreignobject desc title annotation-xml mi mo mn ms mtext".split())
 # The commonest of the tags that return the parser to HTML, where SVG or MathML was left open.
 _ENDS_FOREIGN = frozenset(b"b body br code div em h1 h2 h3 i img li meta ol p pre span strong table ul".split())
 
@@ -120,7 +121,8 @@ class _Scanner:
 
     @cached_property
     def _in_foreign(self) -> re.Pattern[bytes]:
-        skipped = rb"(?!(?:%s)[\s/>])(?:%s)" % (b"|".join(sorted(_ENDS_FOREIGN)), self._skipped)
+        followed = b"|".join(sorted(_FOREIGN | _HOLDS_HTML | _ENDS_FOREIGN))
+        skipped = rb"(?!/?(?i:%s)[\s/>])(?:%s)" % (followed, self._skipped)
         return re.compile(_next_tag(skipped, _CDATA, _NOT_A_TAG))
 
     def tags(self, markup: bytes) -> list[Tag]:
@@ -130,12 +132,18 @@ class _Scanner:
         while (found := pattern.match(markup, position)) and found[1]:
             name, attributes, position = found[1].lower(), found[2], found.end()
             tags.append((name, attributes))
-            if name in _FOREIGN and not attributes.endswith(b"/"):
-                awaited.append(b"/" + name)
-                pattern = self._in_foreign
-            elif awaited and (name == awaited[-1] or name in _ENDS_FOREIGN):
-                del awaited[-1 if name == awaited[-1] else 0 :]
-                pattern = self._in_foreign if awaited else self._in_html
+            if name in _FOREIGN or (awaited and name in _HOLDS_HTML):
+                if not attributes.endswith(b"/"):
+                    awaited.append(b"/" + name)
+            elif not awaited:
+                continue
+            # An end tag also closes what was left open just inside its element.
+            elif name in awaited[-2:]:
+                while awaited.pop() != name:
+                    pass
+            elif name in _ENDS_FOREIGN and awaited[-1][1:] in _FOREIGN:
+                awaited.clear()
+            pattern = self._in_foreign if awaited else self._in_html
         return tags
 
 

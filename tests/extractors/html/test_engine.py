@@ -54,6 +54,8 @@ def test_markup_that_would_stall_the_parser_is_refused(kind):
         "<math></svg><style>",
         '<svg><g a="</svg>"><!--</svg>--><style>',
         "<svg><![CDATA[><!--]]>",
+        "<svg><foreignObject><p>Tide</p></foreignObject><style>",
+        "<math><mi><b>x</b></mi><style>",
     ],
 )
 @pytest.mark.parametrize("harm", ["nesting", "reopened formatting"])
@@ -72,6 +74,7 @@ def test_markup_cannot_pose_as_raw_text_in_a_drawing(opening, harm):
         "<svg><defs><style/></defs><title/></svg>",
         "<svg><style><g></g></style></svg>",
         "<div><svg><svg><path /></svg></div><p>",
+        "<svg><desc>Tide</svg>",
         '<script>draw("<svg><style>")</script>',
     ],
 )
