@@ -6,7 +6,7 @@ import string
 import numpy as np
 
 from extractors._html.selection.hints import Hints
-from extractors._html.selection.layout import Array, Layout, Role
+from extractors._html.selection.layout import Array, Layout, Role, indices
 from extractors._html.selection.likeness import shared_pairs
 from extractors._html.selection.names import NameList, list_bits
 from extractors._html.selection.words import Words
@@ -189,6 +189,16 @@ class Blocks:
         return np.asarray(
             (self.index >= self.layout.first_block[element]) & (self.index < self.layout.end_block[element])
         )
+
+    def holding_most(self, totals: Array, share: float) -> Array:
+        """The body, and the elements of several blocks whose `totals` reach this share of the body's."""
+        holds_most: Array = (totals >= share * totals[0]) & (self.span > 1)
+        holds_most[0] = True
+        return holds_most
+
+    def container_among(self, elements: Array) -> int:
+        """The innermost `main` or `article` of these, or else the innermost of all."""
+        return (indices(elements & self.layout.has_role(Role.MAIN | Role.ARTICLE)) or indices(elements))[-1]
 
     def link_targets(self, element: int) -> list[str]:
         return [node.attrs.get("href") or "" for node in self.layout.elements[element].traverse() if node.tag == "a"]

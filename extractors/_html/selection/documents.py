@@ -4,7 +4,7 @@ import numpy as np
 
 from extractors._html.selection.blocks import Blocks
 from extractors._html.selection.features import LexiconScores
-from extractors._html.selection.layout import Array, Role, indices
+from extractors._html.selection.layout import Array, Role
 
 # Classes that documentation generators write. Each is on too few sites for the model to have learned it.
 _CONTAINERS = frozenset(
@@ -37,16 +37,14 @@ def whole_document(blocks: Blocks, scores: LexiconScores, chance: Array, likely:
     # The chance is squared, so that a long menu of unlikely blocks adds up to nothing.
     amounts = np.array([chance**2, np.ones(blocks.count), blocks.linked, blocks.fragment, blocks.is_in(Role.PRE)])
     content, size, linked, jumps, code = layout.total(amounts * blocks.size)
-    holds_most = (content >= 0.9 * content[0]) & (blocks.span > 1)
-    holds_most[0] = True
-    declared = holds_most & layout.has_role(Role.MAIN | Role.ARTICLE)
-    root = (indices(declared) or indices(holds_most))[-1]
+    holds_most = blocks.holding_most(content, 0.9)
+    root = blocks.container_among(holds_most)
     inside = blocks.held_by(root)
     # A manual page's NAME, or a table that sums up the entries, may stand between the title and the container.
     is_table = blocks.is_in(Role.TABLE) & (chance[blocks.heading] > _BANNER) & (blocks.heading > blocks.title)
     is_summary = is_table | (chance > _BANNER) & (blocks.linked < 0.5)
     inside |= is_summary & (blocks.index > blocks.title) & (blocks.index < layout.first_block[root])
-    if not declared.any():
+    if not layout.roles[root] & (Role.MAIN | Role.ARTICLE):
         # On a page without a container for its text, the site's banner stands beside that text.
         inside &= blocks.index >= min(blocks.next(chance > _BANNER)[0], blocks.next(blocks.is_heading)[0])
 

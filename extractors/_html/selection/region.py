@@ -39,10 +39,8 @@ class Region:
     @cached_property
     def inside(self) -> Array:
         """The blocks in the content's own container: the `main` or `article` around most of it, or any element."""
-        holds_most = (self._likely_size >= 0.8 * self._likely_size[0]) & (self.blocks.span > 1)
-        holds_most[0] = True
-        declared = holds_most & self.blocks.layout.has_role(Role.MAIN | Role.ARTICLE)
-        return self.blocks.held_by((indices(declared) or indices(holds_most))[-1])
+        blocks = self.blocks
+        return blocks.held_by(blocks.container_among(blocks.holding_most(self._likely_size, 0.8)))
 
     def is_named(self, words: names.NameList) -> Array:
         """Whether each block is in a part that one of `words` names."""
