@@ -114,10 +114,7 @@ class _Scanner:
 
     def __init__(self, *skipped: bytes) -> None:
         self._skipped = b"|".join(skipped)
-
-    @cached_property
-    def _in_html(self) -> re.Pattern[bytes]:
-        return re.compile(_next_tag(self._skipped, _RAW_ELEMENT, _NOT_A_TAG))
+        self._in_html = re.compile(_next_tag(self._skipped, _RAW_ELEMENT, _NOT_A_TAG))
 
     @cached_property
     def _in_foreign(self) -> re.Pattern[bytes]:
@@ -148,7 +145,6 @@ class _Scanner:
 
 
 _ODD_TAGS = _Scanner(*_PLAIN_TAGS)
-_NESTING_TAGS = _Scanner(*_LEAVES)
 
 
 def check_markup(markup: bytes) -> None:
@@ -166,7 +162,7 @@ def check_markup(markup: bytes) -> None:
     with time_limit():
         if starts * count <= _FEW_TAGS**2 and _is_plainly_safe(markup, count):
             return
-        tags = _NESTING_TAGS.tags(markup.lower())
+        tags = _Scanner(*_LEAVES).tags(markup.lower())
         distinct = Counter(tags)
         most = MAX_HEADINGS_LISTINGS_AND_IMAGES
         if sum(times for (name, _), times in distinct.items() if name in _COSTLY) > most:
