@@ -15,7 +15,7 @@ from reader._deadline import Deadline, collect_failure, in_background
 from reader._errors import InternalError, NoContent, Overloaded
 from reader._net.messages import Response
 from reader._workers.jobs import Explain, Extract, Job, RaiseForWall
-from reader._workers.process import WorkerProcess, load_parsers, start_process
+from reader._workers.process import start_ahead, start_process
 from reader._workers.worker import receive, send
 
 T = TypeVar("T")
@@ -51,9 +51,8 @@ class Workers:
     def expect_a_page(self) -> None:
         """Have a worker load its parsers on another core, while the page is on its way."""
         if not (self._in_process_left or self._idle or self._running):
-            process = start_process()
-            self._idle.append(_Worker(process))
-            load_parsers(process)
+            start_ahead()
+            self._idle.append(_Worker())
 
     async def extract(
         self, response: Response, options: ExtractOptions, deadline: Deadline, max_bytes: int
@@ -148,12 +147,12 @@ class Workers:
             if worker.alive:
                 return worker
             worker.kill()
-        return _Worker(start_process())
+        return _Worker()
 
 
 class _Worker:
-    def __init__(self, process: WorkerProcess) -> None:
-        self._process = process
+    def __init__(self) -> None:
+        self._process = start_process()
 
     @property
     def alive(self) -> bool:

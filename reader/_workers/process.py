@@ -16,24 +16,20 @@ from reader._workers.worker import LOAD_PARSERS, send, serve
 _MOST_DESCRIPTORS = 4096
 """Far more than a process has open before its first thread. Closing up to the system's limit can take minutes."""
 
-WorkerProcess: TypeAlias = "subprocess.Popen[bytes] | Fork"
+_Process: TypeAlias = "subprocess.Popen[bytes] | Fork"
 
-_started_ahead: list[WorkerProcess] = []
+_started_ahead: list[_Process] = []
 
 
 def start_ahead() -> None:
-    """Have the first worker load its parsers on another core, while this process loads the rest of itself."""
+    """Have the next process that `start_process` gives load its parsers now, on another core."""
     _started_ahead.append(process := start_process())
-    load_parsers(process)
-
-
-def load_parsers(process: WorkerProcess) -> None:
     assert process.stdin
     with suppress(OSError):
         send(process.stdin, LOAD_PARSERS)
 
 
-def start_process() -> WorkerProcess:
+def start_process() -> _Process:
     if _started_ahead:
         return _started_ahead.pop()
     # A fork already has a third of what a worker imports, which a single read would wait for. It is safe only while
