@@ -153,9 +153,13 @@ def test_two_crawls_in_one_process_take_turns(manual):
     assert sorted(len(report.added) for report in asyncio.run(main())) == [0, 4]
 
 
+def as_another_crawl(kept_folder):
+    return KeptSite(KeptSites(kept_folder.parent).folders()[0].path, "")
+
+
 def test_a_crawl_that_waited_obeys_the_robots_txt_of_the_time_it_starts(manual, site, kept_folder):
     reader.crawl(manual.root)
-    other = KeptSite(KeptSites(kept_folder.parent).folders()[0].path, "")
+    other = as_another_crawl(kept_folder)
     assert other.try_lock()
     # Removing the site must not free it.
     assert cli("cache", "clear", "--sites").returncode == 0
@@ -171,7 +175,7 @@ def test_a_crawl_that_waited_obeys_the_robots_txt_of_the_time_it_starts(manual, 
 
 def test_a_site_that_is_down_is_reported_without_waiting_for_another_crawl(manual, kept_folder):
     reader.crawl(manual.root)
-    other = KeptSite(KeptSites(kept_folder.parent).folders()[0].path, "")
+    other = as_another_crawl(kept_folder)
     assert other.try_lock()
     manual.take_down()
     with pytest.raises(reader.ReaderError) as failure:
@@ -195,7 +199,7 @@ def test_a_cancelled_crawl_holds_the_site_until_it_has_stopped_writing(manual, k
             for _ in range(2):
                 crawl.cancel()
                 await asyncio.wait([crawl], timeout=0.1)
-            other = KeptSite(KeptSites(kept_folder.parent).folders()[0].path, "")
+            other = as_another_crawl(kept_folder)
             was_free = other.try_lock()
             may_go_on.set()
             await asyncio.wait([crawl])
