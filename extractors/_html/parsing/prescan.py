@@ -65,29 +65,41 @@ def _repeat(pattern: bytes, times: bytes = b"*") -> bytes:
 
 def _next_tag(*skipped: bytes) -> bytes:
     """Matches up to the next tag of any other kind than these, and captures its name and attributes."""
-    tag = rb"(?:[^<]*+<(/?[a-zA-Z][^\s/>]*+)(%s[\s/]*+)>?|[^<]*+\Z)" % _repeat(_ATTRIBUTE)
+    tag = rb"(?:[^<]*+<(/?[a-zA-Z]%s*+)(%s%s)>?|[^<]*+\Z)" % (_IN_NAME, _repeat(_ATTRIBUTE), _GAP)
     return _repeat(rb"[^<]*+<(?:%s)" % b"|".join(skipped)) + tag
 
 
-_NAME = rb"[^\s/>][^\s/>=]*+"
-_VALUE = rb"""(?>\s*+=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+)|)"""
-_ATTRIBUTE = rb"[\s/]*+" + _NAME + _VALUE
+def _raw_element(name: bytes) -> bytes:
+    start = rb"(?i:%s)(?=%s)%s%s>" % (name, _END_OF_NAME, _repeat(_ATTRIBUTE, b"{0,64}"), _GAP)
+    other_bracket = rb"<(?!/(?i:%s)%s)" % (name, _END_OF_NAME)
+    if name != b"script":
+        return start + _repeat(rb"[^<]++|" + other_bracket)
+    # Between `<!--` and `-->`, a script may write another, whose end tag does not end it.
+    escaped = rb"[^<-]++|-(?!->)|" + other_bracket
+    written = rb"<(?i:script)%s%s(?:</(?i:script)|)" % (_END_OF_NAME, _repeat(escaped))
+    return start + _repeat(rb"[^<]++|<!(?=--)%s|%s" % (_repeat(written + b"|" + escaped), other_bracket))
+
+
+# Unlike `\s`, HTML's white space has no vertical tab.
+_SPACE = rb"\t\n\f\r "
+_GAP = rb"[%s/]*+" % _SPACE
+_IN_NAME = rb"[^%s/>]" % _SPACE
+_END_OF_NAME = rb"[%s/>]" % _SPACE
+_NAME = rb"%s[^%s/>=]*+" % (_IN_NAME, _SPACE)
+_VALUE = rb"""(?>[%s]*+=[%s]*+(?:"[^"]*+"?|'[^']*+'?|[^%s>]*+)|)""" % ((_SPACE,) * 3)
+_ATTRIBUTE = _GAP + _NAME + _VALUE
 _COMMENT = rb"!--(?:-?>|%s)" % _repeat(rb"[^-]++|-(?!-!?>)")
-_DECLARATION = rb"[!?][^>]*+"
+_BOGUS_COMMENT = rb"(?:[!?]|/(?![a-zA-Z]))[^>]*+"
 _STRAY_BRACKET = rb"(?!/?[a-zA-Z])"
-_NOT_A_TAG = b"|".join((_COMMENT, _DECLARATION, _STRAY_BRACKET))
-_RAW_ELEMENT = b"|".join(
-    rb"(?i:%s)(?=[\s/>])%s[\s/]*+>" % (name, _repeat(_ATTRIBUTE, b"{0,64}"))
-    + _repeat(rb"[^<]++|<(?!/(?i:%s)[\s/>])" % name)
-    for name in _RAW.split(b"|")
-)
+_NOT_A_TAG = b"|".join((_COMMENT, _BOGUS_COMMENT, _STRAY_BRACKET))
+_RAW_ELEMENT = b"|".join(map(_raw_element, _RAW.split(b"|")))
 _SHORT_ATTRIBUTE = rb"""[\t\n\r ]++[-:0-9A-Z_a-z]++(?:="[^"]{0,2000}+"|='[^']{0,2000}+'|)"""
 # None, a class alone, or a few short ones; then the end of the tag.
-_PLAIN_ATTRIBUTES = rb"""(?:>| class="[^"]{0,2000}+">|%s\s*+/?>)""" % _repeat(_SHORT_ATTRIBUTE, b"{0,6}")
+_PLAIN_ATTRIBUTES = rb"""(?:>| class="[^"]{0,2000}+">|%s[\t\n\r ]*+/?>)""" % _repeat(_SHORT_ATTRIBUTE, b"{0,6}")
 _END_TAG = rb"/[-0-9A-Za-z]++>"
 _COMMON_TAG = rb"(?:div|a|li|span|p|img|path|ul|button|td)" + _PLAIN_ATTRIBUTES
 _CLOSED_FORMATTING = rb"(?:i%s[^<]*+</i|strong>[^<]*+</strong|code%s[^<]*+</code)>" % ((_PLAIN_ATTRIBUTES,) * 2)
-_SPECIAL_NAME = rb"(?i:%s|html|body|svg|math)[\s/>]" % b"|".join((*sorted(_FORMATTING), _RAW))
+_SPECIAL_NAME = rb"(?i:%s|html|body|svg|math)%s" % (b"|".join((*sorted(_FORMATTING), _RAW)), _END_OF_NAME)
 _ORDINARY_TAG = rb"(?!%s)[a-z][a-zA-Z0-9-]*+%s" % (_SPECIAL_NAME, _PLAIN_ATTRIBUTES)
 # Tags that are harmless in small numbers, the commonest first.
 _PLAIN_TAGS = (_END_TAG, _COMMON_TAG, _CLOSED_FORMATTING, _ORDINARY_TAG)
@@ -97,11 +109,16 @@ _LEAVES = tuple(
     for name in (b"span", b"code", b"a")
 )
 _NAMES = re.compile(rb"(%s)%s" % (_NAME, _VALUE))
+# After a value without quotes, a slash is part of that value.
+_SELF_CLOSING = re.compile(_repeat(_ATTRIBUTE) + rb"[%s/]++(?<=/)" % _SPACE)
 _CDATA = rb"!\[(?i:cdata)\[%s" % _repeat(rb"[^\]]++|\](?!\]>)")
 _FOREIGN = frozenset({b"svg", b"math"})
 _HOLDS_HTML = frozenset(b"foreignobject desc title annotation-xml mi mo mn ms mtext".split())
-# The commonest of the tags that return the parser to HTML, where SVG or MathML was left open.
-_ENDS_FOREIGN = frozenset(b"b body br code div em h1 h2 h3 i img li meta ol p pre span strong table ul".split())
+# These return the parser to HTML, where SVG or MathML was left open.
+_ENDS_FOREIGN = frozenset(
+    b"b big blockquote body br center code dd div dl dt em embed h1 h2 h3 h4 h5 h6 head hr i img li listing menu meta"
+    b" nobr ol p pre ruby s small span strike strong sub sup table tt u ul var /br /p".split()
+)
 
 Tag = tuple[bytes, bytes]
 
@@ -119,7 +136,7 @@ class _Scanner:
     @cached_property
     def _in_foreign(self) -> re.Pattern[bytes]:
         followed = b"|".join(sorted(_FOREIGN | _HOLDS_HTML | _ENDS_FOREIGN))
-        skipped = rb"(?!/?(?i:%s)[\s/>])(?:%s)" % (followed, self._skipped)
+        skipped = rb"(?!/?(?i:%s)%s)(?:%s)" % (followed, _END_OF_NAME, self._skipped)
         return re.compile(_next_tag(skipped, _CDATA, _NOT_A_TAG))
 
     def tags(self, markup: bytes) -> list[Tag]:
@@ -130,7 +147,7 @@ class _Scanner:
             name, attributes, position = found[1].lower(), found[2], found.end()
             tags.append((name, attributes))
             if name in _FOREIGN or (awaited and name in _HOLDS_HTML):
-                if not attributes.endswith(b"/"):
+                if not _ends_in_slash(attributes):
                     awaited.append(b"/" + name)
             elif not awaited:
                 continue
@@ -142,6 +159,10 @@ class _Scanner:
                 awaited.clear()
             pattern = self._in_foreign if awaited else self._in_html
         return tags
+
+
+def _ends_in_slash(attributes: bytes) -> bool:
+    return attributes[-1:] == b"/" and _SELF_CLOSING.fullmatch(attributes) is not None
 
 
 _ODD_TAGS = _Scanner(*_PLAIN_TAGS)
@@ -248,7 +269,7 @@ class _Nesting:
                 continue
             if name in _IMPLIED and (in_paragraph or _IMPLIED[name] is not _ENDS_PARAGRAPH):
                 self._close(*_IMPLIED[name])
-            if name not in _VOID and not (tag[1][-1:] == b"/" and self._closes_itself(name)):
+            if name not in _VOID and not (_ends_in_slash(tag[1]) and self._closes_itself(name)):
                 stack.append(tag)
                 in_paragraph = in_paragraph or name == b"p"
                 if len(stack) > self._max_depth:

@@ -1,7 +1,9 @@
+import random
 import subprocess
 import sys
 
 import pytest
+from selectolax.lexbor import LexborHTMLParser
 
 from extractors import ExtractOptions, NoContent, TooComplex, _html
 from extractors._html import CLASSIC_NOTE, WHOLE_PAGE_NOTE, extract_html, limits
@@ -15,6 +17,7 @@ def numbered(pattern, count):
 
 HOSTILE = {
     "nesting": lambda: "<div>" * 30_000,
+    "slashes that end a value": lambda: "<svg>" + "<g id=a/>" * 30_000,
     "stray end tags": lambda: "<div></span>" * 20_000,
     "end tags first": lambda: "</div>" * 20_000 + "<div>" * 20_000,
     "end tags in comments": lambda: "<div><!--</div>-->" * 20_000,
@@ -54,6 +57,9 @@ def test_markup_that_would_stall_the_parser_is_refused(kind):
         "<math></svg><style>",
         '<svg><g a="</svg>"><!--</svg>--><style>',
         "<svg><![CDATA[><!--]]>",
+        "<svg class=icon/><style>",
+        "<svg><dl><![CDATA[>",
+        "<math></p><![CDATA[>",
         "<svg><foreignObject><p>Tide</p></foreignObject><style>",
         "<math><mi><b>x</b></mi><style>",
     ],
@@ -80,6 +86,48 @@ def test_markup_cannot_pose_as_raw_text_in_a_drawing(opening, harm):
 )
 def test_markup_in_a_script_after_a_drawing_is_text(drawing):
     check_markup(f"<body>{drawing}<script>show('{'<div>' * 30_000}')</script>".encode())
+
+
+PIECES = [
+    *("<script>", "</script>", "<SCRIPT/>", "<style>", "</style>", "<title>", "</title>", "<noscript>", "</noscript>"),
+    *("<p>", "</p>", "<!--", "-->", "--!>", "<!-->", "-", ">", "<", "<!", "<?", "</", "<![CDATA[", "]]>", "'", '"'),
+    *("<a x=", '<a x="', "<a\v", "<script\v>", "</script\v>", "\v", " "),
+]
+TOO_MANY_ATTRIBUTES = numbered("data-attribute-number-{} ", limits.MAX_ATTRIBUTES + 1)
+
+
+def is_markup_after(opening):
+    return LexborHTMLParser(f"<body>{opening}<hr><hr id=mark>", scripting=True).css_first("#mark") is not None
+
+
+def is_refused_after(opening):
+    try:
+        check_markup(f"<body>{opening}<hr><hr {TOO_MANY_ATTRIBUTES}>".encode())
+    except TooComplex:
+        return True
+    return False
+
+
+@pytest.mark.parametrize(
+    ("opening", "is_markup"),
+    [
+        ("<script><!--<script></script><!--</script>", True),
+        ("<script><!--<script>--></script>", True),
+        ("<script><!--><script></script>", True),
+        ("<script><!--<script></script>", False),
+        ("<script\v>", True),
+        ("</<style>", True),
+    ],
+)
+def test_the_scan_ends_raw_text_where_the_parser_does(opening, is_markup):
+    assert is_markup_after(opening) == is_refused_after(opening) == is_markup
+
+
+def test_the_scan_and_the_parser_agree_on_what_is_markup():
+    chance = random.Random(20)
+    for _ in range(300):
+        opening = "".join(chance.choices(PIECES, k=chance.randint(1, 8)))
+        assert is_refused_after(opening) == is_markup_after(opening), opening
 
 
 SLOPPY = {
