@@ -109,8 +109,7 @@ _LEAVES = tuple(
     for name in (b"span", b"code", b"a")
 )
 _NAMES = re.compile(rb"(%s)%s" % (_NAME, _VALUE))
-# After a value without quotes, a slash is part of that value.
-_SELF_CLOSING = re.compile(_repeat(_ATTRIBUTE) + rb"[%s/]++(?<=/)" % _SPACE)
+_ENDS_IN_GAP = re.compile(_repeat(_ATTRIBUTE) + rb"[%s/]++" % _SPACE)
 _CDATA = rb"!\[(?i:cdata)\[%s" % _repeat(rb"[^\]]++|\](?!\]>)")
 _FOREIGN = frozenset({b"svg", b"math"})
 _HOLDS_HTML = frozenset(b"foreignobject desc title annotation-xml mi mo mn ms mtext".split())
@@ -162,7 +161,8 @@ class _Scanner:
 
 
 def _ends_in_slash(attributes: bytes) -> bool:
-    return attributes[-1:] == b"/" and _SELF_CLOSING.fullmatch(attributes) is not None
+    """After a value without quotes, a slash is part of that value, and does not count."""
+    return attributes[-1:] == b"/" and _ENDS_IN_GAP.fullmatch(attributes) is not None
 
 
 _ODD_TAGS = _Scanner(*_PLAIN_TAGS)
